@@ -1,0 +1,1 @@
+"""Tabletop campaigns that can be replayed, audited and simulated."""

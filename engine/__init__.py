@@ -1,0 +1,1 @@
+"""What happens next: dice, commands, the rules of each game, campaigns and simulation."""

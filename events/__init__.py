@@ -1,0 +1,1 @@
+"""What can happen: events, their encoding, the hash chain and the store."""

@@ -1,0 +1,1 @@
+"""What is true now: folds from events to sheets, scenes and timelines."""

@@ -1,0 +1,1 @@
+"""Looking back: audit, verification, fairness, export and import."""
