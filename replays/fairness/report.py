@@ -1,0 +1,70 @@
+"""A fairness report. Unstructured with cattrs, it is the JSON of `legendlog fairness`."""
+
+from typing import Literal
+
+from attrs import frozen
+
+Verdict = Literal["biased", "no evidence of bias", "too few rolls", "incomplete"]
+LuckVerdict = Literal["unusually lucky", "unusually unlucky", "within chance", "too few rolls"]
+
+
+@frozen(kw_only=True)
+class Bar:
+    """One bar of a histogram: a face, or a range of faces on a very large die."""
+
+    low: int
+    high: int
+    count: int
+    expected: float
+
+
+@frozen(kw_only=True)
+class Finding:
+    """What one group of dice of one size shows."""
+
+    sides: int
+    origin: str | None
+    """None where the group has dice of several origins, which `by_origin` then keeps apart."""
+    n: int
+    sum: int
+    mean: float | None
+    missing: int
+    """Dice whose faces were not recorded. They are not in `n`."""
+    chi_square: float | None
+    p: float | None
+    """Pearson's plain p over all faces. The verdict asks for more than a small value here."""
+    verdict: Verdict
+    level: float
+    """This group's share of the report's chance of a false accusation."""
+    needed: int
+    """The fewest dice that get a verdict."""
+    could_miss: float | None
+    """One bar this many times its fair height is caught at least 4 times in 5; less may not be."""
+    histogram: tuple[Bar, ...]
+    by_origin: "dict[str, Finding]"
+
+
+@frozen(kw_only=True)
+class Luck:
+    rolls: int
+    score: float
+    """The mean share of possible outcomes that a roll beat, ties counting half. Par is 0.5."""
+    best: int
+    """How many rolls reached their best outcome."""
+    expected_best: float
+    luckier_than: float | None
+    """Roughly the share of characters making the same rolls who would have done worse."""
+    verdict: LuckVerdict
+
+
+@frozen(kw_only=True)
+class Report:
+    """Findings are keyed by die, as "d20". With no dice at all, the verdict is "too few rolls"."""
+
+    verdict: Verdict
+    n: int
+    tests: int
+    by_size: dict[str, Finding]
+    by_character: dict[str, dict[str, Finding]]
+    by_session: dict[str, dict[str, Finding]]
+    luck: dict[str, Luck]

@@ -1,0 +1,89 @@
+"""What every reader yields: one entry for each message or row, with its rolls or its excuses."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from attrs import Factory, define
+
+from legendlog.replays.sources.history import Die
+from legendlog.replays.sources.source import MAX_SIDES
+
+TALK = "messages without dice"
+OFF_THE_DIE = "faces that are not on their die"
+LAST_MILLISECOND = 253_402_300_799_999
+MAX_TEXT = 1_000
+
+
+class Throw(NamedTuple):
+    formula: str
+    total: str
+    dice: Sequence[Die]
+
+
+@define
+class Entry:
+    place: str
+    id: str | None = None
+    """The source's own name for the message. Of entries with one id, the last version stands."""
+    version: int = 0
+    time: int | None = None
+    """Milliseconds since 1970."""
+    speaker: str | None = None
+    secret: bool = False
+    session: str | None = None
+    clock: str | None = None
+    throws: list[Throw] = Factory(list)
+    skipped: list[str] = Factory(list)
+    missing: list[int] = Factory(list)
+    """The size of each die whose face is unknown."""
+
+    def add(self, formula: object, total: object, dice: Sequence[Die]) -> None:
+        """Record a roll, less any die that could not have been thrown."""
+        real = [die for die in dice if 1 <= die.face <= die.sides <= MAX_SIDES]
+        if len(real) < len(dice):
+            for die in dice:
+                if not 1 <= die.sides <= MAX_SIDES:
+                    self.skipped.append(f"dice with no sides or more than {MAX_SIDES:,}")
+                elif not 1 <= die.face <= die.sides:
+                    self.lack(die.sides, OFF_THE_DIE)
+        if real:
+            self.throws.append(Throw(text(formula), text(total), real))
+
+    def lack(self, sides: int, reason: str) -> None:
+        self.missing.append(sides)
+        self.skipped.append(reason)
+
+
+def text(value: object) -> str:
+    """A name, a formula or a number from a source, as one tidy line."""
+    if isinstance(value, str):
+        return " ".join(value[:MAX_TEXT].split()).encode(errors="replace").decode()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value) if isinstance(value, int | float) else ""
+
+
+def whole(value: object) -> int | None:
+    if type(value) is int:
+        return value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, str) and value.removeprefix("-").isdecimal() and len(value) < 18:
+        return int(value)
+    return None
+
+
+def milliseconds(value: object) -> int | None:
+    moment = value if isinstance(value, float) else whole(value)
+    return int(moment) if moment is not None and 0 < moment <= LAST_MILLISECOND else None
+
+
+def record(value: object) -> Mapping[str, object]:
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: object) -> Sequence[object]:
+    """A JSON list. Roll20 stores a list with gaps as an object."""
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else ()

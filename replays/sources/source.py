@@ -1,0 +1,85 @@
+"""The file being read, the user's choices about it, and the limits that every reader shares."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from attrs import frozen
+
+from legendlog.events.errors import BadInput
+
+MAX_SIDES = 1_000_000
+MAX_DEPTH = 100
+MAX_ENTRIES = 10_000_000
+MAX_LINE = 32_000_000
+CHUNK = 1 << 18
+
+Progress = Callable[[int, int], None]
+"""Called with the bytes read so far and the bytes in all."""
+
+
+@frozen(kw_only=True)
+class Options:
+    """Each field is the command-line option of the same name. A column is a heading or a number."""
+
+    sides: int | None = None
+    face_column: str | None = None
+    die_column: str | None = None
+    who_column: str | None = None
+    time_column: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    encoding: str = "utf-8-sig"
+
+
+class Unreadable(BadInput):
+    """What is wrong, and where, in the source. `read` puts the source's name in front."""
+
+
+def too_deep(place: str) -> Unreadable:
+    return Unreadable(f"{place} is nested more than {MAX_DEPTH} levels deep")
+
+
+def parse_json(text: str | bytes, place: str) -> object:
+    # JavaScript writes the halves of an emoji that was cut in two, and orjson refuses those.
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise too_deep(place) from None
+    except ValueError:
+        raise Unreadable(f"{place} is cut off or damaged: it is not complete JSON") from None
+
+
+@frozen
+class Source:
+    path: Path
+    options: Options
+    progress: Progress
+
+    def head(self) -> str:
+        with self.path.open(encoding=self.options.encoding) as file:
+            return file.read(4 * CHUNK)
+
+    def chunks(self) -> Iterator[str]:
+        return self._pieces(lambda file: file.read(CHUNK), every=1)
+
+    def lines(self) -> Iterator[str]:
+        lines = self._pieces(lambda file: file.readline(MAX_LINE), every=256)
+        for number, line in enumerate(lines, 1):
+            if len(line) == MAX_LINE:
+                raise Unreadable(f"line {number} is longer than {MAX_LINE:,} characters")
+            yield line
+
+    def quietly(self) -> "Source":
+        """The same source, for a look ahead that should not move the progress bar."""
+        return Source(self.path, self.options, lambda done, total: None)
+
+    def _pieces(self, take: Callable[[io.TextIOWrapper], str], every: int) -> Iterator[str]:
+        size = self.path.stat().st_size
+        with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.options.encoding) as file:
+            for count, piece in enumerate(iter(lambda: take(file), "")):
+                if count % every == 0:
+                    self.progress(min(size, raw.tell()), size)
+                yield piece
+        self.progress(size, size)
