@@ -1,0 +1,135 @@
+"""The events of every game."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from legendlog.events.base import Document, Event, event
+
+FORMAT = 1
+"""The version of the log and of the store that this release writes."""
+
+DiceSource = Literal["seeded", "secret", "physical", "reused", "imported"]
+
+
+@event("campaign.created")
+class CampaignCreated(Event):
+    game: str
+    settings: Document
+    format: int
+    setup: int = 0
+    """How many of the first commands are part of making it, and so cannot be undone."""
+    origin: str | None = None
+    """For a simulated run that was kept: what to repeat to get it again."""
+
+
+@frozen
+class Ruling:
+    concerns: int
+    reason: str
+
+
+@event("command.issued")
+class CommandIssued(Event):
+    command: str
+    args: Document
+    events: int
+    """How many of the following lines it caused."""
+    rolled: tuple[int, ...] | None = None
+    """The physical dice that were typed in with it."""
+    amends: int | None = None
+    ruling: Ruling | None = None
+
+
+@event("command.retracted")
+class CommandRetracted(Event):
+    """Lines `first` to `last` no longer count, though they stay in the log."""
+
+    first: int
+    last: int
+
+
+@event("session.opened")
+class SessionOpened(Event):
+    commitment: str | None = None
+    secret_commitment: str | None = None
+    chosen: bool = False
+    """The user named the seed, and so could know the dice."""
+    code: str | None = None
+    """The version of the rules code."""
+    title: str | None = None
+
+
+@event("session.closed")
+class SessionClosed(Event):
+    seed: str | None = None
+    offset: int | None = None
+
+
+@event("dice.stirred")
+class DiceStirred(Event):
+    text: str
+    offset: int
+
+
+@event("dice.rolled")
+class DiceRolled(Event):
+    source: DiceSource
+    dice: tuple[tuple[int, int], ...]
+    offset: int | None = None
+    of: int | None = None
+    values: tuple[int, ...] | None = None
+    """What each face is worth, for dice with custom faces."""
+
+
+@event("roll.totalled")
+class RollTotalled(Event):
+    who: str | None
+    expression: str
+    working: str
+    total: int
+
+
+@event("roll.imported")
+class RollImported(Event):
+    who: str | None
+    formula: str
+    total: str | None
+    """As the other tool wrote it, since it may be a fraction."""
+    when: str | None
+    dropped: tuple[int, ...]
+    """Positions, from 0, of the dice that did not count."""
+    key: str
+    """The same for this roll in every copy of its source."""
+
+
+@event("note.made")
+class NoteMade(Event):
+    text: str
+
+
+@event("rule.changed")
+class RuleChanged(Event):
+    key: str
+    value: str
+    settings: Document
+    """All the settings from here on."""
+
+
+@event("secret.revealed")
+class SecretRevealed(Event):
+    line: Document
+
+
+@event("secret_seed.revealed")
+class SecretSeedRevealed(Event):
+    session: int
+    seed: str
+
+
+@frozen
+class Withheld(Event):
+    """Stands for a secret line that this reader may not see. It is never logged."""
+
+    wire = "withheld"
+    version = 1

@@ -1,0 +1,147 @@
+"""Reading a log as events, in the referee's view or the players'."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import orjson
+
+from legendlog.events.base import Event
+from legendlog.events.chain import START, WITHHELD, Head, Record, checked, record_of
+from legendlog.events.codec import Undecodable, decode_event
+from legendlog.events.common import SecretRevealed, Withheld
+from legendlog.events.errors import BadInput, Damaged
+from legendlog.events.jsonl import Export
+
+Location = str | Path
+"""A campaign file, an export, or a PostgreSQL URL."""
+
+_UNSEEN = Withheld()
+
+
+class Source(Protocol):
+    """Where records are kept: a store or an export."""
+
+    name: str
+
+    def records(self, after: int = 0, types: Collection[str] = ()) -> Iterator[Record]:
+        """The records past `after`, unchecked; only those of `types`, if any are given."""
+
+    def seeds(self) -> dict[str, str]:
+        """The seeds that are kept outside the log, by commitment, in hex."""
+
+    def close(self) -> None: ...
+
+
+class Line(NamedTuple):
+    """An event and its place in the log."""
+
+    seq: int
+    event: Event
+    time: str
+    hash: str
+    secret: bool = False
+    """The players cannot see it, at least not yet."""
+    revealed: int | None = None
+    """For a line that was secret: the event that revealed it."""
+
+
+def is_url(location: Location) -> bool:
+    return isinstance(location, str) and "://" in location
+
+
+def holds_store(location: Location) -> bool:
+    """Whether a location is a database rather than an export. It must exist."""
+    if is_url(location):
+        return True
+    path = Path(location)
+    try:
+        empty = path.stat().st_size == 0
+    except FileNotFoundError as error:
+        raise BadInput(f"There is no file {path}. `legendlog new` makes a campaign.") from error
+    if not path.is_file():
+        raise BadInput(f"{path} is not a file, so it is not a campaign.")
+    # Only SQLite may open the file: closing any other handle on it drops this process's locks.
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as peek:
+            peek.execute("PRAGMA schema_version")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname != "SQLITE_NOTADB"
+    return not empty
+
+
+def open_source(location: Location) -> Source:
+    if not holds_store(location):
+        return Export(Path(location))
+    from legendlog.events.store import Store
+
+    return Store.open(location)
+
+
+def line_of(record: Record, revealed: int | None = None) -> Line:
+    if record.type == WITHHELD:
+        return Line(record.seq, _UNSEEN, "", record.hash, True)
+    try:
+        line = orjson.loads(record.text)
+        event = decode_event(line["type"], line["v"], line["data"])
+        seq, time = line["seq"], line["time"]
+    except (Undecodable, orjson.JSONDecodeError) as error:
+        raise Damaged(record.seq, str(error)) from error
+    except (KeyError, TypeError) as error:
+        raise Damaged(record.seq, "it lacks a field that every line has") from error
+    # The store keeps these beside the text, where no hash covers them.
+    if seq != record.seq or event.wire != record.type or ("salt" in line) != record.secret:
+        raise Damaged(record.seq, "its text disagrees with its place in the store")
+    if type(time) is not str:
+        raise Damaged(record.seq, "its time is not text")
+    return Line(seq, event, time, record.hash, record.secret and revealed is None, revealed)
+
+
+def scan(source: Source, *kinds: type[Event]) -> Iterator[Line]:
+    """A quick look ahead for some kinds of event. Damage is left for `read` to report."""
+    with suppress(Damaged):
+        for record in source.records(types=[kind.wire for kind in kinds]):
+            yield line_of(record)
+
+
+def reveals(source: Source) -> dict[int, tuple[Record, int]]:
+    """Each revealed line and the seq of the event that revealed it, by the line's own seq."""
+    found: dict[int, tuple[Record, int]] = {}
+    for line in scan(source, SecretRevealed):
+        if isinstance(line.event, SecretRevealed):
+            with suppress(Undecodable):
+                record = record_of(line.event.line)
+                found.setdefault(record.seq, (record, line.seq))
+    return found
+
+
+def read(
+    source: Source,
+    gm: bool,
+    after: Head = START,
+    *,
+    check: bool = True,
+    known_at: int | None = None,
+) -> Iterator[Line]:
+    """The lines past `after`, with the chain checked.
+
+    A secret line is `Withheld` from the players until it is revealed, and then stands in its own
+    place. `known_at` leaves out the reveals that came after that event.
+    """
+    revealed: dict[int, tuple[Record, int]] | None = None
+    records = source.records(after.seq)
+    for record in checked(records, after) if check else records:
+        if not record.secret:
+            yield line_of(record)
+            continue
+        if revealed is None:
+            revealed = reveals(source)
+        whole, at = revealed.get(record.seq, (None, 0))
+        if whole is None or (known_at is not None and at > known_at):
+            yield line_of(record if gm else record._replace(type=WITHHELD))
+        elif whole.withheld() == record.withheld() and whole.secret:
+            yield line_of(whole, at)
+        else:
+            raise Damaged(at, f"what it reveals is not what was logged as event {record.seq}")

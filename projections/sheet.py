@@ -1,0 +1,83 @@
+"""Sheets, in a form that the terminal, JSON and the pages all show without knowing the game."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from attrs import frozen
+
+
+@frozen
+class Row:
+    label: str
+    value: int | str | None = None
+    most: int | None = None
+    """With a number for a value, it is drawn as a bar or as boxes."""
+    note: str = ""
+    mark: Literal["", "good", "bad", "spent"] = ""
+
+    @property
+    def shown(self) -> str:
+        value = "" if self.value is None else str(self.value)
+        return value if self.most is None else f"{value}/{self.most}"
+
+
+@frozen
+class Section:
+    title: str
+    rows: tuple[Row, ...]
+    style: Literal["facts", "bars", "tags", "card", "history"] = "facts"
+    """A `history` is shown only on request, and is left out of what changed."""
+    note: str = ""
+
+
+@frozen
+class Sheet:
+    name: str
+    kind: str
+    status: str
+    sections: tuple[Section, ...]
+    seat: bool = False
+    """A player's character, rather than something of the referee's."""
+
+
+@frozen
+class Change:
+    who: str
+    section: str
+    label: str
+    before: str | None
+    after: str | None
+    """None where the row was not there."""
+
+    def __str__(self) -> str:
+        if self.before is None:
+            return f"+ {self.label} {self.after}".strip()
+        if self.after is None:
+            return f"- {self.label}"
+        return f"{self.label} {self.before or 'ready'} → {self.after or 'ready'}"
+
+
+def sections(*candidates: Section) -> tuple[Section, ...]:
+    """Those that have anything to show."""
+    return tuple(section for section in candidates if section.rows or section.note)
+
+
+def _cells(sheet: Sheet) -> dict[tuple[str, str], str]:
+    cells = {("", "status"): sheet.status}
+    for section in sheet.sections:
+        if section.style != "history":
+            for row in section.rows:
+                spent = " spent" if row.mark == "spent" else ""
+                cells[section.title, row.label] = f"{row.shown}{spent}".strip()
+    return cells
+
+
+def changes(before: Iterable[Sheet], after: Iterable[Sheet]) -> Iterator[Change]:
+    """What differs on the sheets that are there both before and after."""
+    earlier = {sheet.name: sheet for sheet in before}
+    for sheet in after:
+        if (old := earlier.get(sheet.name, sheet)) != sheet:
+            was, now = _cells(old), _cells(sheet)
+            for cell in now | was:
+                if was.get(cell) != now.get(cell):
+                    yield Change(sheet.name, *cell, was.get(cell), now.get(cell))

@@ -1,0 +1,80 @@
+"""The events of every game, in words."""
+
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+from legendlog.events import common
+from legendlog.events.chain import Head, receipt
+from legendlog.events.log import Line
+from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.projector import Told
+from legendlog.projections.wording import sentence
+
+
+def _dice(event: common.DiceRolled) -> Told:
+    runs = groupby(event.dice, key=lambda die: die[0])
+    faces = "; ".join(
+        f"d{sides}: " + ", ".join(str(face) for _, face in run) for sides, run in runs
+    )
+    match event.source:
+        case "physical":
+            return Told(f"Physical dice, typed in and not verifiable. {faces}", "note")
+        case "reused":
+            return Told(f"The same dice as in #{event.of}. {faces}", "quiet")
+    return Told(f"{event.source.capitalize()} dice. {faces}", "quiet")
+
+
+def _session(number: int, opened: common.SessionOpened) -> str:
+    title = f": {opened.title}" if opened.title else ""
+    if opened.commitment is None:
+        return f"Session {number}{title} (imported)."
+    chosen = " Its seed was chosen, so its dice could be known ahead." if opened.chosen else ""
+    return sentence(f"Session {number} opens{title}") + chosen
+
+
+def tell(
+    chronicle: Chronicle[Any], line: Line, spell: Callable[[common.CommandIssued], str]
+) -> Told:
+    number = len(chronicle.sessions)
+    match event := line.event:
+        case common.CommandIssued(ruling=common.Ruling(concerns, reason)):
+            return Told(f"Ruling on #{concerns}: {sentence(reason)}", "correction")
+        case common.CommandIssued():
+            return Told(spell(event), "quiet")
+        case common.DiceRolled():
+            return _dice(event)
+        case common.Withheld():
+            return Told("The referee logs something secret.", "note")
+        case common.CampaignCreated():
+            origin = f" {event.origin}" if event.origin else ""
+            return Told(f"The campaign begins.{origin}", "heading")
+        case common.CommandRetracted(first, last):
+            return Told(f"Taken back: #{first} to #{last}.", "correction")
+        case common.SessionOpened():
+            text = f"{_session(number, event)} Receipt {receipt(Head(line.seq, line.hash))}"
+            return Told(text if event.commitment else _session(number, event), "heading")
+        case common.SessionClosed(seed=None):
+            return Told(f"Session {number} ends.", "quiet")
+        case common.SessionClosed():
+            proof = receipt(Head(line.seq, line.hash))
+            return Told(
+                f"Session {number} closes and its seed is revealed. Receipt {proof}", "note"
+            )
+        case common.DiceStirred():
+            return Told(f"The dice are stirred with “{event.text}”.", "note")
+        case common.RollTotalled():
+            who = f"{event.who} rolls" if event.who else "Rolled"
+            return Told(f"{who} {event.working} = {event.total}")
+        case common.RollImported():
+            total = f" = {event.total}" if event.total else ""
+            return Told(f"{event.who or 'Someone'} rolled {event.formula}{total} (imported)")
+        case common.NoteMade():
+            return Told(event.text, "note")
+        case common.RuleChanged():
+            return Told(f"House rule: {event.key} is now {event.value}.", "correction")
+        case common.SecretRevealed():
+            return Told(f"#{event.line.get('seq')} is revealed.", "quiet")
+        case common.SecretSeedRevealed():
+            return Told(f"The secret seed of session {event.session} is revealed.", "note")
+    return chronicle.projector.tell(event)
