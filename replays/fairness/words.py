@@ -24,8 +24,8 @@ def sentences(report: Report) -> list[str]:
     lines += _standing_out(report, "Session {name}, {die}", report.by_session)
     lines += [f"{who}: {explain_luck(luck)}" for who, luck in report.luck.items()]
     if report.tests:
-        tests = "its one test" if report.tests == 1 else f"all {report.tests:,} of its tests"
-        lines.append(f"Counting {tests}, this report accuses fair dice at most 1 time in 100.")
+        tests = _counted(report.tests, "test")
+        lines.append(f"With its {tests}, this report accuses fair dice at most 1 time in 100.")
     return lines
 
 
@@ -112,4 +112,4 @@ def _blind_spot(found: Finding) -> str:
         size = f"{found.could_miss:.1f} times as often as"
     else:
         size = f"{max(0.01, found.could_miss - 1):.0%} more often than"
-    return f"A {what} that comes up as much as {size} it should could have been missed."
+    return f"This could have missed a {what} that comes up as much as {size} it should."

@@ -5,12 +5,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from legendlog.replays.sources.entries import whole
+
 YES = frozenset({"yes", "y", "true", "t", "1", "x", "✓", "✔", "ja", "oui", "si", "sí", "wahr"})
 NO = frozenset({"no", "n", "false", "f", "0", "nein", "non", "falsch"})
 BLANK = frozenset(
     {"", "null", "none", "nan", "na", "n/a", "#n/a", "n.a.", "unknown", "?", "-", "--", "–", "—"}
 )
-NUMBER = re.compile(r"(?:nat(?:ural)? ?)?([-+]?\d{1,9})(?:[.,]0+)?")
+NUMBER = re.compile(r"(?:nat(?:ural)? ?)?([-+]?\d{1,9}(?:[.,]0+)?|\d(?:[.,]\d{1,15})?e\+?0?\d)")
 DICE = re.compile(r"(\d{0,4}) ?[dw] ?(\d{1,9}|%)(.*)")
 
 
@@ -30,7 +32,7 @@ def tidy(cell: str) -> str:
 @lru_cache(maxsize=4096)
 def number(cell: str) -> int | None:
     found = NUMBER.fullmatch(tidy(cell))
-    return int(found[1]) if found else None
+    return whole(float(found[1].replace(",", "."))) if found else None
 
 
 def numbers(cell: str) -> list[int] | None:

@@ -71,14 +71,16 @@ def find_header(head: str, options: Options) -> Header | None:
     wanted = KNOWN | {_name(options.face_column or "face")}
     best, best_score = None, (0, 0)
     for separator in SEPARATORS:
+        numbers_above = False
         for index, line in enumerate(lines[:TITLE_LINES]):
             row = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
             filled = [cell for cell in row if cell.strip()]
             if any(cells.numbers(cell) for cell in filled):
-                break
+                numbers_above = True
+                continue
             names = [_name(cell) for cell in filled]
             known = sum(name in wanted or bool(SIZE.fullmatch(name)) for name in names)
-            if line.startswith("#") and known < 2:
+            if (numbers_above or line.startswith("#")) and known < 2:
                 continue
             if (known or len(filled) > 1) and (known, len(filled)) >= best_score:
                 best, best_score = (separator, index, row), (known, len(filled))
@@ -87,7 +89,7 @@ def find_header(head: str, options: Options) -> Header | None:
     separator, index, row = best
     below = csv.reader(lines[index + 1 :], delimiter=separator, skipinitialspace=True)
     sample = tuple(row for row in islice(below, SAMPLE_ROWS) if any(row))
-    if not best_score[0] and sum(len(cells) == len(row) for cells in sample) * 2 <= len(sample):
+    if not best_score[0] and sum(len(other) == len(row) for other in sample) * 2 <= len(sample):
         return None
     return Header(separator, index + 1, tuple(map(text, row)), sample)
 
@@ -116,9 +118,7 @@ def choose(header: Header, options: Options) -> Columns:
         return next(iter(named(*tiers)), None)
 
     sized = [(at, int(size[1])) for at, name in enumerate(names) if (size := SIZE.fullmatch(name))]
-    flags = [
-        (at, n) for at, n in sized if holds(at, lambda v: cells.tidy(v) in cells.YES | cells.NO)
-    ]
+    flags = [(at, sides) for at, sides in sized if _is_yes_or_no(header, at)]
     wide = [pair for pair in sized if pair not in flags]
     numeric = [at for at in range(len(names)) if holds(at, cells.numbers)]
     sure = named(NATURAL.replace("faces ", ""), NATURAL, among=numeric)
@@ -154,6 +154,12 @@ def choose(header: Header, options: Options) -> Columns:
         secret=first(SECRET),
         kept=first(KEPT),
     )
+
+
+def _is_yes_or_no(header: Header, column: int) -> bool:
+    values = {cells.tidy(row[column]) for row in header.sample if column < len(row)}
+    faces = any((cells.number(value) or 0) > 1 for value in values)
+    return not faces and not values.isdisjoint((cells.YES | cells.NO) - {"1"})
 
 
 def _name(heading: str) -> str:

@@ -29,7 +29,7 @@ def order_shown(written: str) -> DateOrder | Literal["either"] | None:
 
 def any_date(written: str, order: DateOrder | None) -> int | None:
     if re.fullmatch(r"\d{10}(\.\d+)?|\d{13}", written):
-        return milliseconds(float(written) * (1 if written[10:11].isdigit() else 1000))
+        return milliseconds(float(written))
     if re.fullmatch(r"[345]\d{4}([.,]\d+)?", written):
         days = float(written.replace(",", ".")) - SPREADSHEET_DAYS_TO_1970
         return round(days * 86_400) * 1000

@@ -75,6 +75,8 @@ def whole(value: object) -> int | None:
 
 def milliseconds(value: object) -> int | None:
     moment = value if isinstance(value, float) else whole(value)
+    if moment is not None and 10**9 <= moment < 10**10:
+        moment *= 1000  # It was in seconds: as milliseconds it would be early 1970.
     return int(moment) if moment is not None and 0 < moment <= LAST_MILLISECOND else None
 
 

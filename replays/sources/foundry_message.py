@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from legendlog.replays.sources.entries import Entry, items, milliseconds, record, text, whole
 from legendlog.replays.sources.history import Die
+from legendlog.replays.sources.markup import classes, parse
 from legendlog.replays.sources.source import MAX_DEPTH, Unreadable, parse_json, too_deep
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ DELETED = "deleted messages"
 # Game systems keep copies of rolls, and whole actors, under these keys.
 NOT_DICE = frozenset({"options", "data", "results", "modifiers"})
 MARKUP = re.compile(r"data-roll=|<li\b[^<>]*\broll\b")
-SIZE_CLASS = re.compile(r"(?:^|\s)d(\d{1,9})(?:\s|$)")
+SIZE_CLASS = re.compile(r"d(\d{1,9})")
 LABELS = {"fatedie": {"-": 1, "": 2, "0": 2, "+": 3}, "coin": {"T": 1, "H": 2}}
 
 
@@ -38,9 +39,7 @@ def read_message(message: Mapping[str, object], entry: Entry) -> Entry:
         part for key in ("flavor", "content") if isinstance(part := message.get(key), str)
     )
     if MARKUP.search(markup):
-        from selectolax.lexbor import LexborHTMLParser
-
-        page = LexborHTMLParser(markup)
+        page = parse(markup, entry.place)
         _add_inline_rolls(page.css("[data-roll]"), entry)
         _add_drawn_dice(page.css("li.roll"), entry)
     return entry
@@ -148,15 +147,14 @@ def _add_drawn_dice(faces: "list[LexborNode]", entry: Entry) -> None:
 
 
 def _drawn_die(node: "LexborNode") -> Die | None:
-    style = node.attributes.get("class") or ""
-    classes, label = style.split(), node.text().strip()
-    size, face = SIZE_CLASS.search(style), whole(label)
+    styles, label = classes(node), node.text().strip()
+    size, face = next(filter(None, map(SIZE_CLASS.fullmatch, styles)), None), whole(label)
     for name, labels in LABELS.items():
-        if name in classes:
+        if name in styles:
             face = labels.get(label)
     if size is None or face is None:
         return None
-    return Die(int(size[1]), face, "discarded" not in classes and "rerolled" not in classes)
+    return Die(int(size[1]), face, "discarded" not in styles and "rerolled" not in styles)
 
 
 def _card_of(node: "LexborNode") -> "LexborNode | None":
@@ -164,6 +162,6 @@ def _card_of(node: "LexborNode") -> "LexborNode | None":
         if node.parent is None or not node.parent.is_element_node:
             break
         node = node.parent
-        if "dice-roll" in (node.attributes.get("class") or "").split():
+        if "dice-roll" in classes(node):
             return node
     return None

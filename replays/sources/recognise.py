@@ -1,6 +1,5 @@
 """Telling what kind of source a path is, and handing it to the right reader."""
 
-import codecs
 import csv
 import re
 import sqlite3
@@ -73,8 +72,7 @@ def _check(options: Options) -> None:
     if options.sides is not None and not 1 <= options.sides <= MAX_SIDES:
         raise Unreadable(f"--sides must be from 1 to {MAX_SIDES:,}, not {options.sides}")
     try:
-        codecs.lookup(options.encoding)
-        "".encode(options.encoding)
+        "a".encode(options.encoding)
     except LookupError:
         raise Unreadable(f'--encoding "{options.encoding}" is not a known encoding') from None
 
@@ -115,8 +113,10 @@ def _in_file(source: Source) -> tuple[Kind, Iterator[Entry]]:
     if not first:
         raise Unreadable("it is empty")
     if "\0" in head:
-        raise UnicodeError
-    if first.startswith("{"):
+        raise Unreadable(
+            "it has NUL bytes, so it is damaged or not text; for UTF-16, add --encoding utf-16-le"
+        )
+    if first.startswith("{") or '\n{"' in first:
         return "foundry-nedb", nedb.entries(source)
     if first.startswith("<") or re.match(r"var\s+msgdata", first):
         return "roll20-archive", roll20_archive.entries(source)

@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from legendlog.replays.sources.entries import Entry, whole
 from legendlog.replays.sources.history import Die
@@ -40,15 +41,14 @@ def thrown(sides: int, shown: Sequence[tuple[int, bool]], suffix: str, entry: En
 
 def add_shown(entry: Entry, formula: str, total: str, groups: Sequence[Sequence[Shown]]) -> None:
     """Record a roll, pairing its groups of faces with the dice of its formula, in order."""
-    terms = [term for term in TERM.finditer(LABEL.sub(" ", formula.lower())) if term[1] != "0"]
+    terms = _terms(formula)
     if len(groups) > len(terms):
         entry.skipped.append(UNMATCHED)
         return
     dice: list[Die] = []
     # Words after the formula may look like more dice, so there may be terms to spare.
-    for term, group in zip(terms, groups, strict=False):
-        count, size, suffix = term.groups()
-        if size is None:
+    for (count, size, suffix), group in zip(terms, groups, strict=False):
+        if not size:
             entry.skipped.append(TABLE)
             continue
         sides = {"f": 3, "%": 100}.get(size) or whole(size.strip("() "))
@@ -64,6 +64,12 @@ def add_shown(entry: Entry, formula: str, total: str, groups: Sequence[Sequence[
     entry.add(formula, total, dice)
 
 
+@lru_cache(maxsize=1024)
+def _terms(formula: str) -> list[tuple[str, str, str]]:
+    """Each term's count, size and suffix. A table has no size, and no dice show no faces."""
+    return [term for term in TERM.findall(LABEL.sub(" ", formula.lower())) if term[0] != "0"]
+
+
 def face_value(label: str, fate: bool) -> int | None:
     value = FATE.get(label, whole(label)) if fate else whole(label)
     return value + 2 if fate and value is not None else value
@@ -72,6 +78,8 @@ def face_value(label: str, fate: bool) -> int | None:
 def _kept(values: Sequence[int], suffix: str) -> list[bool]:
     """Which dice count, worked out from the suffix, for text that does not grey the others."""
     kept = [True] * len(values)
+    if not suffix:
+        return kept
     for once, sign, point in REROLL.findall(suffix):
         compare = COMPARISONS.get(sign, operator.eq)
         for index, value in enumerate(values[:-1]):

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from legendlog.replays.sources.dates import named_date
 from legendlog.replays.sources.entries import Entry, text
 from legendlog.replays.sources.history import Die
+from legendlog.replays.sources.markup import classes, parse
 from legendlog.replays.sources.roll20_dice import TABLE, Shown, add_shown, face_value, thrown
-from legendlog.replays.sources.source import MAX_DEPTH, MAX_LINE, Source, Unreadable, too_deep
+from legendlog.replays.sources.source import MAX_LINE, Source, Unreadable
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
-MESSAGE = re.compile(r"""<div\b(?=[^<>]*\bclass=["']?message\b)""", re.I)
+MESSAGE = re.compile(r"""<div\b(?=[^<>]*\bclass=["']?message[\s"'>])""", re.I)
 DIV = re.compile(r"<(/?)div\b", re.I)
 SIZE = re.compile(r"d(\d{1,9}|f)", re.I)
 WHISPER = re.compile(r"\((To|From) (.*)\)")
@@ -34,12 +35,10 @@ def minted(name: str) -> int | None:
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    from selectolax.lexbor import LexborHTMLParser
-
     speaker, stamp, whispering = None, None, False
     for number, markup in enumerate(_messages(source), 1):
         place = f"message {number}"
-        node = LexborHTMLParser(_first_div(markup, place)).css("div")[0]
+        node = parse(_first_div(markup, place), place).css("div")[0]
         name = text(node.attributes.get("data-messageid"))
         if by := node.css_first(".by"):
             speaker = text(by.text()).removesuffix(":").strip() or None
@@ -53,7 +52,7 @@ def entries(source: Source) -> Iterator[Entry]:
         time = minted(name)
         if time is None or (stamp and abs(time - stamp) > TWO_DAYS):
             time = stamp
-        secret = whispering or not SECRET_CLASSES.isdisjoint(_classes(node))
+        secret = whispering or not SECRET_CLASSES.isdisjoint(classes(node))
         entry = Entry(place, name or None, time=time, speaker=speaker, secret=secret)
         for inline in node.css(".inlinerollresult"):
             _add_inline_roll(inline, entry)
@@ -91,13 +90,7 @@ def _first_div(markup: str, place: str) -> str:
         depth += -1 if tag[1] else 1
         if depth == 0:
             return markup[: tag.start()]
-        if depth > MAX_DEPTH:
-            raise too_deep(place)
     raise Unreadable(f"{place} is cut off; save the archive from Roll20 again")
-
-
-def _classes(node: "LexborNode") -> list[str]:
-    return (node.attributes.get("class") or "").split()
 
 
 def _add_roll(message: "LexborNode", entry: Entry) -> None:
@@ -105,14 +98,14 @@ def _add_roll(message: "LexborNode", entry: Entry) -> None:
     formula = text(heading.text()).partition("rolling ")[2] if heading else ""
     dice: list[Die] = []
     for node in message.css(".diceroll"):
-        classes, shown = _classes(node), node.css_first(".didroll")
-        size = next((found[1].lower() for name in classes if (found := SIZE.fullmatch(name))), "")
+        styles, shown = classes(node), node.css_first(".didroll")
+        size = next((found[1].lower() for name in styles if (found := SIZE.fullmatch(name))), "")
         value = face_value(shown.text().strip(), fate=size == "f") if shown else None
         if not size or value is None or ("t[" in formula and f"d{size}" not in formula.lower()):
             entry.skipped.append(TABLE)
             continue
         term = re.search(rf"d{size}(![!p][<>=\d]*)", formula.lower())
-        face = (value, "dropped" not in classes)
+        face = (value, "dropped" not in styles)
         dice += thrown(3 if size == "f" else int(size), [face], term[1] if term else "", entry)
     entry.add(formula, total.text() if total else "", dice)
 

@@ -4,15 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from attrs import Factory, define
+
 from legendlog.replays.sources.dates import named_date
-from legendlog.replays.sources.entries import Entry, text
+from legendlog.replays.sources.entries import MAX_TEXT, Entry, text
 from legendlog.replays.sources.roll20_dice import TERM, UNMATCHED, Shown, add_shown
 from legendlog.replays.sources.source import Source, Unreadable
 
 SIGN = re.compile(r"\brolling\s[^\n]{1,300}\n\s{0,50}[-+*/\d{(a-z]{0,30}\(", re.I)
 STAMP = re.compile(r"([A-Z][a-z]+ \d\d?, \d{4} )?\d\d?:\d\d ?[AP]M", re.I)
 SPEAKER = re.compile(r"([^:]{1,60}):(?:\s|$|(?=rolling |\(To )|(?<=\):))\s*", re.I)
-WHISPER = re.compile(r"\((To|From) ([^()]*(?:\(GM\))?)\):?\s*", re.I)
+WHISPER = re.compile(r"\((To|From) ([^()]*(?:\(GM\))?)\)(:?)\s*", re.I)
 SUM = re.compile(r"(?:floor|ceil|round|abs|[-+*/%(){},.\d\s]|\[[^\[\]]*\])++")
 GROUP = re.compile(r"\(\n([^()]*)\)")
 GROUP_ON_ONE_LINE = re.compile(r"\(([^()]*)\)")
@@ -20,9 +22,39 @@ MAX_ROLL_LINES = 10_000
 TALK = "lines of table talk, or of sheet rolls, which paste without their faces"
 
 
+@define
+class Chat:
+    """What carries over from one line to the next."""
+
+    speaker: str | None = None
+    time: int | None = None
+    whispering: bool = False
+    next_is_secret: bool = False
+    names: set[str] = Factory(set)
+
+    def hear(self, line: str, place: str) -> tuple[Entry, str]:
+        """An entry for the line, and what is left of it after any time, name and whisper."""
+        if stamp := STAMP.match(line):
+            self.time = named_date(stamp[0]) or self.time
+            line = line[stamp.end() :].lstrip()
+        name = None if WHISPER.match(line) or _is_roll(line) else SPEAKER.match(line)
+        # A line that ends at its colon may be talk, such as "Damage so far:".
+        if name and (name.end() < len(line) or name[1] in self.names or _is_a_name(name[1])):
+            self.speaker, self.whispering, line = text(name[1]), False, line[name.end() :]
+            self.names.add(name[1])
+        if whisper := WHISPER.match(line):
+            line = line[whisper.end() :]
+            # With a colon it stands for the speaker's name, and carries over as a name does.
+            if whisper[3]:
+                self.speaker = text(whisper[2]) if whisper[1].lower() == "from" else None
+                self.whispering = True
+        secret = self.whispering or self.next_is_secret or bool(whisper)
+        self.next_is_secret = bool(whisper) and not line
+        return Entry(place, time=self.time, speaker=self.speaker, secret=secret), line
+
+
 def entries(source: Source) -> Iterator[Entry]:
-    speaker, time, whispering = None, None, False
-    entry, formula = None, ""
+    chat, entry, formula = Chat(), None, ""
     body: list[str] = []
     for number, raw in enumerate(source.lines(), 1):
         line = (raw if raw.isascii() else _plain(raw)).strip()
@@ -34,31 +66,35 @@ def entries(source: Source) -> Iterator[Entry]:
                 yield entry
                 entry = None
                 continue
-            in_table = bool(body) and "t[" in formula and "rolling " not in line
-            if (line == "=" or in_table or SUM.fullmatch(line)) and len(body) < MAX_ROLL_LINES:
+            if _goes_on(line, body, formula):
                 body.append(line)
                 continue
             entry.skipped.append(UNMATCHED if "(" in body else TALK)
             yield entry
             entry = None
-        if stamp := STAMP.match(line):
-            time = named_date(stamp[0]) or time
-            line = line[stamp.end() :].lstrip()
-        if not WHISPER.match(line) and (name := SPEAKER.match(line)) and not _is_roll(line):
-            speaker, whispering, line = text(name[1]), False, line[name.end() :]
-        if whisper := WHISPER.match(line):
-            speaker = text(whisper[2]) if whisper[1].lower() == "from" else speaker
-            whispering, line = True, line[whisper.end() :]
-        found = Entry(f"line {number}", time=time, speaker=speaker, secret=whispering)
-        if _is_roll(line):
-            entry, formula, body = found, line[len("rolling ") :], []
-        elif line:
-            found.skipped.append(TALK)
-            yield found
+        heard, said = chat.hear(line, f"line {number}")
+        if _is_roll(said):
+            entry, formula, body = heard, said[len("rolling ") : MAX_TEXT], []
+        elif said:
+            heard.skipped.append(TALK)
+            yield heard
     if entry is not None:
         if body or TERM.match(formula):
             raise Unreadable(f"it is cut off in the middle of the roll at {entry.place}")
+        entry.skipped.append(TALK)
         yield entry
+
+
+def _goes_on(line: str, body: list[str], formula: str) -> bool:
+    if len(body) == MAX_ROLL_LINES:
+        return False
+    if line.isdigit() or line in "(+=" or line[0] == ")" or SUM.fullmatch(line):
+        return True
+    return bool(body) and "t[" in formula and (body[-1] == "(" or "rolling " not in line)
+
+
+def _is_a_name(words: str) -> bool:
+    return not words.rpartition(" ")[2].islower() or " " not in words
 
 
 def _plain(line: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from legendlog.replays.sources import cells
@@ -11,6 +12,7 @@ from legendlog.replays.sources.entries import OFF_THE_DIE, Entry, text
 from legendlog.replays.sources.history import Die
 from legendlog.replays.sources.source import MAX_SIDES, Source, Unreadable
 
+OPEN = cells.NO | cells.BLANK
 NO_FACE = "rows where the face was not noted"
 # A column of faces has a few slips of the pen; a column of totals has far more.
 TOLERATED_SLIPS = 0.05
@@ -20,8 +22,11 @@ def entries(source: Source, header: Header) -> Iterator[Entry]:
     columns = choose(header, source.options)
     order = source.options.date_order or _date_order(source, header, columns)
     rows, slips, first_slip = 0, 0, ""
+    spellings: dict[str, str] = {}
     for line, row in _rows(source, header):
         entry = _entry(f"line {line}", row, columns, order)
+        if entry.speaker:
+            entry.speaker = spellings.setdefault(cells.tidy(entry.speaker), entry.speaker)
         for column, sides in columns.faces:
             if len(columns.faces) == 1 or row[column].strip():
                 dice = cells.Dice(1, sides, "") if sides else _dice(row, columns, source)
@@ -94,13 +99,19 @@ def _cell(row: Sequence[str], column: int | None) -> str:
 
 
 def _label(row: Sequence[str], column: int | None) -> str | None:
-    cell = _cell(row, column)
+    return None if column is None else _tidy_label(row[column])
+
+
+@lru_cache(maxsize=4096)
+def _tidy_label(cell: str) -> str | None:
+    if (number := cells.number(cell)) is not None:
+        return str(number)
     return None if cells.tidy(cell) in cells.BLANK else text(cell)
 
 
 def _entry(place: str, row: Sequence[str], columns: Columns, order: DateOrder | None) -> Entry:
     entry = Entry(place, speaker=_label(row, columns.who), session=_label(row, columns.session))
-    entry.secret = cells.tidy(_cell(row, columns.secret)) not in cells.NO | cells.BLANK
+    entry.secret = cells.tidy(_cell(row, columns.secret)) not in OPEN
     when = f"{_label(row, columns.date) or ''} {_label(row, columns.time) or ''}".strip()
     if when and not CLOCK.fullmatch(when):
         entry.time = any_date(when, order)
