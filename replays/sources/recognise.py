@@ -22,6 +22,7 @@ CHAT_IN_A_WORLD = ("messages", "messages.db", "chat.db")
 FOUNDRY_EXPORT = re.compile(
     r"^\[\d[^\]\n]{5,30}\d:\d\d[^\]\n]{0,10}\] .*\n(?:.*\n){0,50}?-{20}", re.M
 )
+ROWS = re.compile(r"(?:(?=.{0,200}\d).{0,200}[,;\t].*\n){2}")
 SIGNATURES = {
     b"PK\3\4": "it is a zip file or a workbook; unzip it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "it is an Office file; save the sheet as CSV",
@@ -133,6 +134,11 @@ def _in_file(source: Source) -> tuple[Kind, Iterator[Entry]]:
     just_a_title = header is None or (source.options.sides and sum(map(bool, header.headings)) == 1)
     if just_a_title and throws.is_list(head):
         return "list", throws.entries(source)
+    if header is None and ROWS.match(head):
+        raise Unreadable(
+            "it looks like a table without a header; add a first line that names the columns, "
+            "such as who,die,face"
+        )
     if header is None:
         raise Unreadable(UNKNOWN)
     return "table", table.entries(source, header)

@@ -118,7 +118,8 @@ def _rows(entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
         # An entry without a time stays behind the one before it.
         moment = entry.time or moment
         # Only the day counts, since a spreadsheet drops the seconds when it saves.
-        context = entry.id or f"{entry.speaker}|{entry.session}|{(entry.time or 0) // DAY}"
+        day = (entry.time or 0) // DAY
+        context = entry.id or f"{entry.speaker}|{entry.session}|{day}".casefold()
         marks, dice, throws = b"", 0, []
         for formula, total, thrown in entry.throws:
             marks += keys.mark(context, thrown)

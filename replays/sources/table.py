@@ -146,7 +146,7 @@ def _add(
         entry.lack(dice.sides, NO_FACE if blank else "rows where the face is not a whole number")
     elif len(faces) < dice.number or "d" in dice.more.replace("dh", "").replace("dl", ""):
         entry.skipped.append("rows that do not give a face for each of several dice")
-    elif dice.more and not columns.certain:
+    elif dice.more and len(faces) == 1 and not columns.certain:
         raise Unreadable(
             f'{entry.place} rolls "{text(_cell(row, columns.die))}", so {faces[0]} could be the '
             "face or the total; name the column of bare faces with --face-column"

@@ -29,7 +29,7 @@ def entries(source: Source) -> Iterator[Entry]:
     top_faces: set[int] = set()
     for number, line in enumerate(source.lines(), 1):
         place, words = f"line {number}", _words(line)
-        if words and not started and cells.number(words[0]) is None:
+        if words and not started and _is_title(words):
             yield Entry(place, skipped=["title lines"])
             continue
         for word in words:
@@ -54,6 +54,14 @@ def entries(source: Source) -> Iterator[Entry]:
 
 def _words(line: str) -> list[str]:
     return [word for word in WORD.findall(line.partition("#")[0]) if cells.tidy(word)]
+
+
+def _is_title(words: list[str]) -> bool:
+    """A lone word that starts with a digit is a mistyped throw, and "null" is a lost one."""
+    first = cells.tidy(words[0])
+    if len(words) == 1:
+        return not first[0].isdigit() and first not in cells.BLANK and not cells.number(first)
+    return any(word.isalpha() and cells.tidy(word) not in cells.BLANK for word in words)
 
 
 def _check_one_column(head: str) -> None:

@@ -1,8 +1,9 @@
 import random
+from hashlib import blake2b
 
 import pytest
 
-from tests.replays.sources.builders import keys
+from tests.replays.sources.builders import die, keys, message, nedb, roll
 
 
 def throws(count, seed):
@@ -17,7 +18,7 @@ def new(load):
         known, added = set(), []
         for faces in lists:
             fresh = list(load("\n".join(map(str, faces)), sides=6).rolls.unseen(known))
-            known |= {roll.key for roll in fresh}
+            known |= {one.key for one in fresh}
             added.append(len(fresh))
         return added
 
@@ -55,3 +56,9 @@ def test_a_table_keeps_its_keys_when_a_spreadsheet_saves_it(load):
     again = load("Time;Who;Die;Face;Note\r\n25.03.2024 20:05;Ash;D20;7;ouch\r\n", name="copy.csv")
     other = load("time,who,die,face\n2024-04-01T20:05:31Z,Ash,d20,7\n")
     assert keys(first) == keys(again) != keys(other)
+
+
+def test_a_foundry_key_is_the_digest_of_its_id_and_faces(load):
+    """Campaigns store keys, so a change here would import every roll a second time."""
+    history = load(nedb(message("abc", roll(die(20, 7), die(6, 2)))))
+    assert keys(history) == {blake2b(b"abc|6:2 20:7", digest_size=8).hexdigest()}

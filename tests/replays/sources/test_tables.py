@@ -91,6 +91,7 @@ def test_tables_that_cannot_be_trusted_are_refused(refusal):
     assert "line 4 is cut off" in refusal(CLEAN + "Ash,d2")
     assert "line 4 is cut off" in refusal(CLEAN + 'Ash,d20,"1')
     assert "line 4 has 4 cells" in refusal(CLEAN + "Ash, the Bold,d20,4\n")
+    assert "without a header" in refusal("Ash,d20,17\nBryn,d20,4\n")
     assert "is not a column" in refusal(CLEAN, face_column="Pips")
     assert "--encoding cp1252" in refusal(CLEAN.encode("cp1252"))
 
@@ -115,6 +116,7 @@ def test_a_d10_may_be_printed_with_a_zero(load, refusal):
 
 def test_lists_that_cannot_be_trusted_are_refused(refusal):
     assert "--sides" in refusal("3\n1\n")
+    assert 'line 1 has "1O"' in refusal("1O\n2\n3\n", sides=20)
     assert 'line 2 has "7"' in refusal("3\n7\n", sides=6)
     assert 'line 2 has "four"' in refusal("3\nfour\n2\n", sides=6)
     assert "--face-column" in refusal("1,4\n2,6\n3,1\n", sides=6)
