@@ -1,1 +1,22 @@
-"""Tabletop campaigns that can be replayed, audited and simulated."""
+"""Tabletop campaigns that can be replayed, audited and simulated. docs/api.md is the guide."""
+
+from legendlog.api.campaign import Campaign
+from legendlog.events.errors import BadInput, Damaged, LegendlogError, Refused
+from legendlog.events.log import Line
+from legendlog.projections.sheet import Sheet
+from legendlog.projections.timeline import Beat
+from legendlog.replays.audit import Audit
+from legendlog.replays.verification import Verification
+
+__all__ = [
+    "Audit",
+    "BadInput",
+    "Beat",
+    "Campaign",
+    "Damaged",
+    "LegendlogError",
+    "Line",
+    "Refused",
+    "Sheet",
+    "Verification",
+]

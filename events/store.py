@@ -1,7 +1,7 @@
 """The append-only store of one campaign, in a SQLite file or on a PostgreSQL server."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -59,6 +59,14 @@ class Store:
         return store
 
     @classmethod
+    def exists(cls, location: Location) -> bool:
+        where = database(location)
+        if where.path:
+            return where.path.exists()
+        with closing(cls(where)) as store:
+            return store._stored_format() is not None
+
+    @classmethod
     @contextmanager
     def creating(cls, location: Location) -> Iterator["Store"]:
         """A new store inside its first transaction. If that fails, nothing is left behind."""
@@ -104,10 +112,14 @@ class Store:
         query = sa.select(CAMPAIGNS.c.format).filter_by(campaign=self._where.campaign)
         return self._connection.scalar(query.with_for_update() if lock else query)
 
-    def _check_format(self) -> None:
+    def _stored_format(self) -> object:
         with self._reporting("open"):
-            ours = sa.inspect(self._connection).has_table(CAMPAIGNS.name)
-            found = self._format() if ours else None
+            return (
+                self._format() if sa.inspect(self._connection).has_table(CAMPAIGNS.name) else None
+            )
+
+    def _check_format(self) -> None:
+        found = self._stored_format()
         if found is None and self._where.path:
             raise BadInput(f"{self.name} is a database, but not a legendlog campaign.")
         if found is None:

@@ -81,7 +81,7 @@ class Chronicle(Generic[S]):
         self._barrier = first.seq
         self._standing: deque[Standing] = deque(maxlen=UNDO_REACH // 2)
         self._current: Standing | None = None
-        self._amending = False
+        self._issued: CommandIssued | None = None
         self._checkpoints = deque([_Checkpoint(first.seq, pickle.dumps(self.state))])
 
     @property
@@ -130,7 +130,7 @@ class Chronicle(Generic[S]):
                 if not folded:
                     self.checkpoint()
                 self._current = Standing(line.seq, line.seq + event.events, line.secret)
-                self._amending = event.amends is not None
+                self._issued = event
                 if self._setup > 0:
                     self._setup -= 1
                     self._barrier = self._current.last
@@ -178,8 +178,11 @@ class Chronicle(Generic[S]):
         draws: tuple[Line, ...] = ()
         while self._standing and self._standing[-1].first >= event.first:
             draws = self._standing.pop().draws
-        if self._amending and self._current:
-            self._current.draws = draws
+        if self._current and self._issued and self._issued.amends is not None:
+            retyped = "physical" if self._issued.rolled else None
+            self._current.draws = tuple(
+                line for line in draws if getattr(line.event, "source", "") != retyped
+            )
             self._standing.append(self._current)
         if not folded:
             self.state = self.state_before(event.first)

@@ -1,15 +1,20 @@
 """The events of every game, in words."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
 from legendlog.events import common
-from legendlog.events.chain import Head, receipt
-from legendlog.events.log import Line
+from legendlog.events.chain import Head, receipt, record_of
+from legendlog.events.codec import Undecodable
+from legendlog.events.errors import Damaged
+from legendlog.events.log import Line, line_of
 from legendlog.projections.chronicle import Chronicle
 from legendlog.projections.projector import Told
 from legendlog.projections.wording import sentence
+
+Speller = Callable[[common.CommandIssued], str]
 
 
 def _dice(event: common.DiceRolled) -> Told:
@@ -33,9 +38,16 @@ def _session(number: int, opened: common.SessionOpened) -> str:
     return sentence(f"Session {number} opens{title}") + chosen
 
 
-def tell(
-    chronicle: Chronicle[Any], line: Line, spell: Callable[[common.CommandIssued], str]
-) -> Told:
+def _revealed(chronicle: Chronicle[Any], event: common.SecretRevealed, spell: Speller) -> Told:
+    with suppress(Undecodable, Damaged):
+        line = line_of(record_of(event.line))
+        if not isinstance(line.event, common.SecretRevealed):
+            text, tone = tell(chronicle, line, spell)
+            return Told(f"Revealed from #{line.seq}: {text}", tone if tone == "quiet" else "note")
+    return Told("Something is revealed that cannot be read.", "note")
+
+
+def tell(chronicle: Chronicle[Any], line: Line, spell: Speller) -> Told:
     number = len(chronicle.sessions)
     match event := line.event:
         case common.CommandIssued(ruling=common.Ruling(concerns, reason)):
@@ -74,7 +86,7 @@ def tell(
         case common.RuleChanged():
             return Told(f"House rule: {event.key} is now {event.value}.", "correction")
         case common.SecretRevealed():
-            return Told(f"#{event.line.get('seq')} is revealed.", "quiet")
+            return _revealed(chronicle, event, spell)
         case common.SecretSeedRevealed():
             return Told(f"The secret seed of session {event.session} is revealed.", "note")
     return chronicle.projector.tell(event)

@@ -1,20 +1,18 @@
 """The timeline: a log as commands, each with its events in words and what it changed."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from attrs import frozen
 
-from legendlog.events.base import subject
-from legendlog.events.common import CommandIssued, CommandRetracted, DiceRolled, Withheld
+from legendlog.events.base import Event, subject
+from legendlog.events.common import CommandIssued, CommandRetracted, Withheld
 from legendlog.events.log import Line
 from legendlog.projections.chronicle import Chronicle
 from legendlog.projections.projector import Tone
 from legendlog.projections.sheet import Change, Sheet, changes
-from legendlog.projections.telling import tell
-
-Speller = Callable[[CommandIssued], str]
+from legendlog.projections.telling import Speller, tell
 
 _LONGEST_WITHHELD_RUN = 10_000
 
@@ -32,7 +30,7 @@ class Entry:
     revealed: int | None
     retracted: int | None
     """The event that took it back."""
-    dice: DiceRolled | None
+    event: Event
 
 
 @frozen
@@ -51,6 +49,10 @@ class Beat:
         """The entries worth telling."""
         told = [entry for entry in self.entries if entry.tone != "quiet"]
         return told or list(self.entries[:1])
+
+    @property
+    def events(self) -> list[Event]:
+        return [entry.event for entry in self.entries]
 
     def __str__(self) -> str:
         return "\n".join(entry.text for entry in self.story)
@@ -128,7 +130,7 @@ def beat(
                 line.secret,
                 line.revealed,
                 retractions.of(line.seq) if retractions else None,
-                event if isinstance(event, DiceRolled) else None,
+                event,
             )
         )
     time = next((line.time for line in lines if line.time), "")

@@ -135,7 +135,7 @@ def fate_met(state: State, event: events.FateMet) -> None:
     character = state.characters[event.who]
     character.status, character.trauma = event.status, event.trauma
     if event.fate == "scarred":
-        character.scars.append(f"scar {len(character.scars) + 1}")
+        character.scars.append(f"Scar {len(character.scars) + 1}")
 
 
 @FOLDS.add

@@ -9,7 +9,7 @@ from legendlog.projections.wording import count, listed
 
 _PENDING = {
     "fate due": "{0} must roll a fate ({0} rolls fate).",
-    "crippling due": "The referee picks what is crippled (cripple {0} ATTRIBUTE).",
+    "crippling due": "The referee picks what is crippled (cripple {0} in ATTRIBUTE).",
     "debt due": "The referee sets Death's condition ({0} owes CONDITION).",
 }
 
@@ -30,7 +30,10 @@ def _character(who: Character) -> Sheet:
         for a in ATTRIBUTES
     )
     items = tuple(
-        Row(item.name, note=", ".join(filter(None, (item.kind, effect(item)))))
+        Row(
+            item.name,
+            note=", ".join(filter(None, (item.kind * (item.kind != "gear"), effect(item)))),
+        )
         for item in who.items.values()
     )
     due = (("Rewards", who.rewards_due), ("Keywords", who.keywords_due))
@@ -42,7 +45,7 @@ def _character(who: Character) -> Sheet:
         Section("Attributes", scores, "bars"),
         Section("Fame", (Row("Fame", who.fame, 100, mark="good"),), "bars"),
         Section("Keywords", _rows(who.keywords), "tags"),
-        Section("Gear, magic and helpers", items, "tags"),
+        Section("Belongings", items, "tags"),
         Section("Marks of fate", tuple(marks)),
         Section("Rewards", _rows(who.rewards), "tags"),
         Section("To claim", tuple(Row(f"{what} due", n) for what, n in due if n)),

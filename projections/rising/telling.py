@@ -49,7 +49,7 @@ def _danger(event: Event) -> Told | None:
         case events.ObstacleAppeared(who, kind, danger):
             return Told(f"{who} bars the way: {kind}, danger {danger}.", "bad")
         case events.DangerLowered(who, danger):
-            return Told(f"The danger of {who} falls to {danger}.", "plain" if danger else "quiet")
+            return Told(f"{who} is at danger {danger}.", "plain" if danger else "quiet")
         case events.ObstacleEnded(who, how):
             return Told(_ENDINGS[how].text.format(who), _ENDINGS[how].tone)
         case events.TurnTaken(who, opens_round):
@@ -63,7 +63,7 @@ def _danger(event: Event) -> Told | None:
             total = f"{event.face}{added(event.additions)} = {event.damage}"
             return Told(f"{event.who} harms {event.victim}: {total} damage.", "bad")
         case events.Harmed(who, attribute, damage, score):
-            return Told(f"{who} takes {damage} damage, and {attribute} is at {score}.", "bad")
+            return Told(f"{who}'s {attribute} falls by {damage}, to {score}.", "bad")
         case events.TakenOut(who, attribute):
             lies = "held fast by something strange" if attribute == "weird" else "senseless"
             return Told(f"{who} is taken out, and lies {lies}.", "fate")

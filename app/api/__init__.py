@@ -1,0 +1,1 @@
+"""The Python API, which `legendlog` exports and the command line is built on."""

@@ -1,0 +1,219 @@
+"""A campaign, as a program sees it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self, cast
+
+from legendlog.engine.command import Command, Order, Query
+from legendlog.engine.deciding import choose
+from legendlog.engine.explaining import forecast
+from legendlog.engine.explanation import Explanation
+from legendlog.engine.games import game_named
+from legendlog.engine.history import History
+from legendlog.engine.lines.completion import Completion, complete
+from legendlog.engine.lines.matcher import starts_with_dice
+from legendlog.engine.lines.parser import Parsed, parse
+from legendlog.engine.names import pick
+from legendlog.engine.referee import Referee, withheld
+from legendlog.events.chain import Head, receipt
+from legendlog.events.codec import Undecodable, decode, encode
+from legendlog.events.errors import BadInput, Refused
+from legendlog.events.jsonl import Export
+from legendlog.events.log import Line, Location, Source, open_source, read
+from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.sheet import Sheet
+from legendlog.projections.timeline import Beat, beat, commands
+from legendlog.replays.audit import Audit, audit
+from legendlog.replays.copies import Copied, export
+from legendlog.replays.spreadsheet import export_rolls
+from legendlog.replays.verification import Verification, verify
+
+
+class Campaign:
+    """An open campaign or export. All that it returns is the players' view, unless `gm`.
+
+    Each thread needs its own. Any number of them, in any number of processes, may write at once.
+    """
+
+    def __init__(self, source: Source, gm: bool = False) -> None:
+        self.source = source
+        self.gm = gm
+
+    @classmethod
+    def open(cls, location: Location, *, gm: bool = False) -> Self:
+        """Open a campaign file, an export or a PostgreSQL URL."""
+        return cls(open_source(location), gm)
+
+    @classmethod
+    def create(
+        cls,
+        location: Location,
+        game: str,
+        rules: Mapping[str, object] | None = None,
+        *,
+        gm: bool = False,
+    ) -> Self:
+        """Start a campaign, with any house rules. Nothing is ever overwritten."""
+        from legendlog.events.store import Store
+
+        chosen = game_named(game)
+        with Store.creating(location) as store:
+            Referee.found(store, chosen, rules or {})
+        return cls(store, gm)
+
+    def close(self) -> None:
+        self.source.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def history(self) -> History:
+        return History.of(self.source, self.gm)
+
+    @cached_property
+    def referee(self) -> Referee:
+        if isinstance(self.source, Export):
+            raise BadInput(
+                f"{self.source.name} is an export, which can only be read. "
+                f"To play on: legendlog import NEW.legend {self.source.name}"
+            )
+        return Referee(cast(Any, self.source))
+
+    def chronicle(self, at: int | None = None) -> Chronicle[Any]:
+        if at is not None or isinstance(self.source, Export):
+            return self.history.fold(at)
+        self.referee.catch_up()
+        return self.referee.chronicle(self.gm)
+
+    def parse(self, line: str, folder: Path | None = Path()) -> Parsed | None:
+        """Read a line without running it. None for a blank line or a comment."""
+        return parse(self.history.game, line, folder)
+
+    def play(self, line: str | Parsed, *, seat: str | None = None) -> Beat:
+        """Run a line as typed at the prompt, and commit it. `Refused` means nothing changed.
+
+        With `seat`, the line must be one that this character's player may give.
+        """
+        parsed = self.parse(line, None if seat else Path()) if isinstance(line, str) else line
+        if parsed is None:
+            raise Refused("That line is empty.")
+        referee = self.referee
+        with referee.batch():
+            try:
+                order = choose(referee.game, referee.chronicle(gm=seat is None), parsed)
+                if seat is not None:
+                    _refuse_unless_seats(order, seat)
+                lines = referee.execute(order)
+            except Refused as refusal:
+                if self.gm and seat is None:
+                    raise
+                raise referee.discreet(refusal, parsed) from None
+            shown = lines if self.gm else [withheld(line) for line in lines]
+            return beat(referee.chronicle(self.gm), shown, self.history.spell)
+
+    def run(self, command: Command, *, rolled: Iterable[int] = (), secret: bool = False) -> Beat:
+        """Run a command object, as `play` runs a line."""
+        if type(command) not in self.history.game.commands.values():
+            raise Refused(f"{self.history.game.title} has no command {type(command).__name__}.")
+        try:
+            command = decode(encode(command), type(command))
+            faces = decode(list(rolled), tuple[int, ...])
+        except (Undecodable, TypeError) as error:
+            raise Refused(
+                f"{type(command).__name__} has a field of the wrong type: {error}."
+            ) from error
+        return self.play(Parsed((Order(command, faces, secret),)))
+
+    def batch(self) -> AbstractContextManager[None]:
+        """Commit all the commands of a `with` block together, or none if an error leaves it.
+
+        Show no result before the block ends, or a failed block is a preview of the dice.
+        """
+        return self.referee.batch()
+
+    def state(self, at: int | None = None) -> Any:
+        """A copy of the game's own state, now or just after event `at`."""
+        return self.chronicle(at).copy_state()
+
+    def sheets(self, at: int | None = None) -> list[Sheet]:
+        return self.history.game.projector.sheets(self.chronicle(at).state)
+
+    def sheet(self, who: str, at: int | None = None) -> Sheet:
+        sheets = {sheet.name: sheet for sheet in self.sheets(at)}
+        return sheets[pick(who, sheets, "sheet for")]
+
+    def scene(self, at: int | None = None) -> Sheet:
+        return self.history.game.projector.scene(self.chronicle(at).state)
+
+    def waiting(self) -> str:
+        """Who must decide or act next, or nothing."""
+        return self.history.game.projector.waiting(self.chronicle().state)
+
+    def events(self) -> Iterator[Line]:
+        return self.history.lines()
+
+    def timeline(self, session: int | None = None) -> Iterator[Beat]:
+        """Each command in words, with what it changed on the sheets."""
+        last = 0
+        for told, _, _ in self.history.timeline():
+            last = told.session
+            if session is not None and last > session > 0:
+                return
+            if session in (None, last):
+                yield told
+        if session is not None and not 1 <= session <= last:
+            raise BadInput(f"There is no session {session}. The log reaches session {last}.")
+
+    @property
+    def head(self) -> Head:
+        return self.chronicle().head
+
+    def since(self, head: Head) -> list[Beat]:
+        """The commands after an earlier `head`, such as those of other writers."""
+        groups = list(commands(read(self.source, self.gm, head)))
+        chronicle = self.chronicle()
+        return [beat(chronicle, group, self.history.spell) for group in groups]
+
+    def receipt(self) -> str:
+        return receipt(self.head)
+
+    def odds(self, line: str) -> Explanation:
+        """The exact odds of a line's roll, or of a dice expression, without rolling."""
+        parsed = self.parse(f"roll {line}" if starts_with_dice(line) else line, None)
+        if parsed is None:
+            raise Refused("Say what to give the odds of.")
+        chronicle = self.chronicle()
+        order = choose(self.history.game, chronicle, parsed)
+        return forecast(self.history.game, chronicle, order.command)
+
+    def complete(self, line: str) -> list[Completion]:
+        return complete(self.history.game, self.chronicle().state, line)
+
+    def audit(self, seq: int | None = None) -> Audit:
+        """Everything on the roll that event `seq` is part of, or on the latest."""
+        return audit(History.of(self.source, self.gm, check=False), seq)
+
+    def verify(self, receipts: Iterable[str] = ()) -> Verification:
+        return verify(self.source, self.gm, receipts)
+
+    def export(self, path: str | Path) -> Copied:
+        """Write the log as JSON Lines: the players' copy or, if `gm`, everything."""
+        return export(self.source, Path(path), self.gm)
+
+    def export_rolls(self, path: str | Path) -> int:
+        """Write a CSV row for each die, and return how many."""
+        return export_rolls(self.history, Path(path))
+
+
+def _refuse_unless_seats(order: Order, seat: str) -> None:
+    field = order.command.spec.seat
+    if not field or order.secret or order.amend or order.ruling or isinstance(order.command, Query):
+        raise Refused("Only the referee can do that.")
+    if getattr(order.command, field) != seat:
+        raise Refused(f"This seat acts only for {seat}.")

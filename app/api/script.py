@@ -1,0 +1,69 @@
+"""Scripts: many lines, parsed whole before any of them runs."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from pathlib import Path
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine.command import Query
+from legendlog.engine.common import Quit
+from legendlog.engine.lines.parser import Parsed
+from legendlog.events.errors import BadInput, Refused
+from legendlog.projections.timeline import Beat
+from legendlog.projections.wording import count
+
+_LINES_A_COMMIT = 200
+
+
+class Script:
+    def __init__(self, campaign: Campaign, text: str, name: str, folder: Path = Path()) -> None:
+        """`name` is for messages, and `folder` is where the files that it loads are."""
+        self._campaign, self._name = campaign, name
+        self._lines: list[tuple[int, Parsed]] = []
+        self._kept = 0
+        for number, line in enumerate(text.split("\n"), 1):
+            try:
+                if parsed := campaign.parse(line, folder):
+                    self._lines.append((number, parsed))
+            except BadInput as error:
+                raise Refused(f"{name}, line {number}: {error}\nNothing was run.") from error
+
+    def stopped(self, number: int, error: BadInput) -> Refused:
+        kept = "Nothing was changed."
+        if self._kept:
+            last = self._campaign.head.seq
+            were = "was" if self._kept == 1 else "were"
+            kept = (
+                f"The {count(self._kept, 'command')} before it {were} kept, up to event {last}. "
+                f"Line {number} and those after it were not run."
+            )
+        return Refused(f"{self._name}, line {number}: {error}\n{kept}")
+
+    def __iter__(self) -> Iterator[tuple[int, Beat | Query]]:
+        """Run it. Each line's number comes with its result once committed, or with its query."""
+        for _, run in groupby(self._lines, key=lambda line: line[1].query is None):
+            while chunk := list(islice(run, _LINES_A_COMMIT)):
+                if chunk[0][1].query is None:
+                    yield from self._commit(chunk)
+                for number, parsed in chunk:
+                    if isinstance(parsed.query, Quit):
+                        return
+                    if parsed.query:
+                        yield number, parsed.query
+
+    def _commit(self, chunk: list[tuple[int, Parsed]]) -> Iterator[tuple[int, Beat]]:
+        beats, refusal = [], None
+        try:
+            with self._campaign.batch():
+                for number, parsed in chunk:
+                    try:
+                        beats.append((number, self._campaign.play(parsed)))
+                    except Refused as error:
+                        refusal = number, error
+                        break
+        except BadInput as error:
+            raise self.stopped(chunk[0][0], error) from error
+        self._kept += len(beats)
+        yield from beats
+        if refusal:
+            raise self.stopped(*refusal)

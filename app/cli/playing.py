@@ -1,0 +1,95 @@
+"""`new` and `play`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from legendlog.api.campaign import Campaign
+from legendlog.api.script import Script
+from legendlog.cli.options import File, Gm, Json
+from legendlog.engine.deciding import NoSession
+from legendlog.engine.files import LARGEST_FILE, assignment, read_text, text_of
+from legendlog.engine.games import GAMES, game_named
+from legendlog.engine.lines.tokens import quote
+from legendlog.engine.referee import Referee
+from legendlog.events.errors import BadInput
+from legendlog.projections.timeline import Beat
+from legendlog.terminal.answers import answer
+from legendlog.terminal.screen import line, show, show_json
+from legendlog.terminal.story import beat_lines
+
+
+def _load(campaign: Campaign, typed: str) -> list[Beat]:
+    try:
+        return [campaign.play(typed)]
+    except NoSession:
+        lines = 'session start "Making characters"', typed, "session end"
+        return [campaign.play(each) for each in lines]
+
+
+def new(
+    file: Annotated[
+        str, Argument(metavar="FILE", help="Such as NAME.legend, or a PostgreSQL URL.")
+    ],
+    game: Annotated[str, Option(metavar="|".join(GAMES), help="The game.")],
+    rule: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A house rule.")] = None,
+    world: Annotated[str | None, Option(metavar="TOML", help="Your own world.")] = None,
+    party: Annotated[str | None, Option(metavar="TOML", help="Characters to start with.")] = None,
+) -> None:
+    """Start a campaign."""
+    from legendlog.events.store import Store
+
+    chosen, rules = game_named(game), dict(map(assignment, rule or ()))
+    lines = [f"world {quote(world)}"] if world else []
+    lines += [f"party from {quote(party)}"] if party else []
+    with Store.creating(file) as store:
+        Referee.found(store, chosen, rules)
+        beats = [beat for typed in lines for beat in _load(Campaign(store), typed)]
+    store.close()
+    for beat in beats:
+        show(*beat_lines(beat))
+    show(line(f"Created {store.name} for {chosen.title}. Next: legendlog play {store.name}"))
+
+
+def run_script(campaign: Campaign, script: Script, json: bool = False) -> None:
+    beats = []
+    try:
+        for number, result in script:
+            if isinstance(result, Beat) and json:
+                beats.append(result)
+            elif isinstance(result, Beat):
+                show(*beat_lines(result))
+            elif not json:
+                try:
+                    show(*answer(campaign, result))
+                except BadInput as error:
+                    raise script.stopped(number, error) from error
+    finally:
+        if json:
+            show_json({"beats": beats})
+    if not json and (waiting := campaign.waiting()):
+        show(line(waiting, "dim"))
+
+
+def play(
+    file: File,
+    script: Annotated[Path | None, Argument(help="Run this file's lines instead.")] = None,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """Play at a prompt, or run the lines of a script or of standard input."""
+    with Campaign.open(file, gm=gm) as campaign:
+        campaign.referee.chronicle()
+        if script and str(script) != "-":
+            lines = Script(campaign, read_text(script), str(script), script.parent)
+        elif script or not sys.stdin.isatty():
+            typed = text_of(sys.stdin.buffer.read(LARGEST_FILE + 1), "Standard input")
+            lines = Script(campaign, typed, "Standard input")
+        else:
+            from legendlog.terminal.prompt import Prompt
+
+            Prompt(campaign).run()
+            return
+        run_script(campaign, lines, json)

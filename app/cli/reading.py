@@ -1,0 +1,132 @@
+"""`sheet`, `log`, `audit` and `verify`."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from legendlog.api.campaign import Campaign
+from legendlog.cli.options import File, Gm, Json, Session
+from legendlog.engine.names import pick, plain
+from legendlog.events.base import EVENT_TYPES, texts
+from legendlog.events.errors import BadInput
+from legendlog.projections.timeline import Beat, Entry, beat
+from legendlog.terminal.checks import audit_view, verification_view
+from legendlog.terminal.screen import line, show, show_json
+from legendlog.terminal.sheets import sheet_panel
+from legendlog.terminal.story import entry_line
+
+
+def sheet(
+    file: File,
+    who: Annotated[str | None, Argument(help="One name. By default, everyone.")] = None,
+    at: Annotated[
+        int | None, Option(metavar="SEQ", help="As it was just after this event.")
+    ] = None,
+    history: Annotated[bool, Option("--history", help="With how it came to be so.")] = False,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """Show the sheets and the scene, now or at any point in the log."""
+    with Campaign.open(file, gm=gm) as campaign:
+        chronicle = campaign.history.fold(at)
+    projector, state = chronicle.projector, chronicle.state
+    sheets = {each.name: each for each in projector.sheets(state)}
+    shown = [sheets[pick(who, sheets, "sheet for")]] if who else list(sheets.values())
+    scene, waiting = projector.scene(state), projector.waiting(state)
+    if json:
+        show_json({"seq": chronicle.head.seq, "sheets": shown, "scene": scene, "waiting": waiting})
+        return
+    show(*(sheet_panel(each, history) for each in shown))
+    if not who:
+        show(sheet_panel(scene), *([line(waiting)] if waiting else []))
+
+
+def _beats(campaign: Campaign, session: int | None) -> Iterator[Beat]:
+    if session is None:
+        chronicle, _ = campaign.history.start()
+        yield beat(chronicle, [next(campaign.events())], campaign.history.spell)
+    yield from campaign.timeline(session)
+
+
+def _everyone(campaign: Campaign) -> list[str]:
+    names = (getattr(each.event, "who", None) for each in campaign.events())
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def log(
+    file: File,
+    session: Session = None,
+    character: Annotated[
+        str | None, Option("--character", "--who", metavar="NAME", help="Commands that name them.")
+    ] = None,
+    kind: Annotated[
+        str | None, Option(metavar="TYPE", help="Events whose type holds this, such as dice.")
+    ] = None,
+    text: Annotated[str | None, Option(metavar="WORDS", help="Events told with these.")] = None,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """List every event, with its number."""
+    with Campaign.open(file, gm=gm) as campaign:
+        name = pick(character, _everyone(campaign), "character") if character else None
+        if (
+            kind
+            and campaign.history
+            and not any(plain(kind) in t for t in (*EVENT_TYPES, "withheld"))
+        ):
+            raise BadInput(f"No type of event holds “{kind}”. `legendlog log` shows the types.")
+        found: Iterator[tuple[Beat, Entry]] = (
+            (told, entry)
+            for told in _beats(campaign, session)
+            if not name or name in texts(told.events)
+            for entry in told.entries
+            if plain(kind or "") in entry.type and (not text or plain(text) in plain(entry.text))
+        )
+        if json:
+            keys = "seq", "type", "text", "who", "secret", "revealed", "retracted"
+            events = [
+                {key: getattr(entry, key) for key in keys}
+                | {"time": told.time, "session": told.session, "data": entry.event}
+                for told, entry in found
+            ]
+            show_json({"events": events})
+        else:
+            for _, entry in found:
+                show(entry_line(entry, kind=True))
+
+
+def audit(
+    file: File,
+    seq: Annotated[
+        int | None, Argument(help="Any event of the roll. By default, the last.")
+    ] = None,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """Walk through one roll, and recompute its dice from the seed."""
+    with Campaign.open(file, gm=gm) as campaign:
+        found = campaign.audit(seq)
+    if json:
+        show_json(found)
+    else:
+        show(*audit_view(found))
+    raise Exit(1 if found.problems else 0)
+
+
+def verify(
+    file: File,
+    receipt: Annotated[
+        list[str] | None, Option(metavar="R", help="A receipt that the log must honour.")
+    ] = None,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """Check the chain, the dice and the rules of a whole log."""
+    with Campaign.open(file, gm=gm) as campaign:
+        found = campaign.verify(receipt or ())
+    if json:
+        show_json(found)
+    else:
+        show(*verification_view(found))
+    raise Exit(0 if found.ok else 1)

@@ -1,0 +1,59 @@
+"""Answers to the lines that only look."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine import common
+from legendlog.engine.command import Query
+from legendlog.engine.lines.help import Topic, settings, topics
+from legendlog.terminal.checks import audit_view, forecast_view
+from legendlog.terminal.screen import grid, line
+from legendlog.terminal.sheets import sheet_panel
+
+
+def _overview(title: str, every: list[Topic]) -> Iterator[RenderableType]:
+    for heading, common_lines in ((title, False), ("Every game", True)):
+        yield Text(heading, "bold")
+        for topic in every:
+            if topic.common == common_lines:
+                yield Text(f"  {topic.examples[0] if topic.examples else topic.lines[0]}")
+    yield Text("`help WORD` explains a line, as in `help secret`. Tab completes.", "dim")
+
+
+def _details(found: list[Topic]) -> Iterator[RenderableType]:
+    for topic in found:
+        yield from (Text(usage, "bold") for usage in topic.lines)
+        yield Text(f"  {topic.about}")
+        yield from (Text(f"  > {example}", "cyan") for example in topic.examples)
+
+
+def answer(campaign: Campaign, query: Query) -> list[RenderableType]:
+    game = campaign.history.game
+    match query:
+        case common.Help(None):
+            return list(_overview(game.title, topics(game)))
+        case common.Help(topic):
+            return list(_details(topics(game, topic)))
+        case common.ShowSheet(None):
+            return [*map(sheet_panel, campaign.sheets())] or [Text("There are no sheets yet.")]
+        case common.ShowSheet(str(who)):
+            return [sheet_panel(campaign.sheet(who))]
+        case common.ShowHistory(who):
+            return [sheet_panel(campaign.sheet(who), history=True)]
+        case common.Look():
+            return [sheet_panel(campaign.scene()), line(campaign.waiting())]
+        case common.Odds(typed):
+            return list(forecast_view(campaign.odds(typed)))
+        case common.ShowAudit(seq):
+            return list(audit_view(campaign.audit(seq)))
+        case common.ShowReceipt():
+            return [Text(f"Receipt {campaign.receipt()}")]
+        case common.ShowRules():
+            table = grid("bold", "cyan", "")
+            for setting in settings(campaign.chronicle().state.rules):
+                table.add_row(line(setting.key), line(setting.value), line(setting.about))
+            return [table]
+    return []

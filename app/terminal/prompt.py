@@ -1,0 +1,122 @@
+"""The prompt at the table."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine.common import Quit
+from legendlog.events.common import CommandIssued
+from legendlog.events.errors import BadInput, LegendlogError
+from legendlog.projections.timeline import Beat
+from legendlog.terminal.answers import answer
+from legendlog.terminal.screen import line, show, text
+from legendlog.terminal.story import beat_lines
+
+_LINES_RECALLED = 500
+_POLL_SECONDS = 0.5
+
+
+class _Names(Completer):
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        with suppress(LegendlogError):
+            for offer in self._campaign.complete(document.text_before_cursor):
+                yield Completion(offer.text, -offer.replaces, display_meta=offer.kind)
+
+
+def _recalled(campaign: Campaign) -> InMemoryHistory:
+    """History comes from the log, so no file on the side holds a secret line."""
+    issued = (n for n in campaign.events() if isinstance(n.event, CommandIssued))
+    return InMemoryHistory(
+        [
+            "secret " * n.secret + campaign.history.spell(n.event)
+            for n in deque(issued, maxlen=_LINES_RECALLED)
+            if isinstance(n.event, CommandIssued)
+        ]
+    )
+
+
+class Prompt:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._seen = campaign.head
+        self._status = ""
+        self._session: PromptSession[str] = PromptSession(
+            "> ",
+            history=_recalled(campaign),
+            completer=_Names(campaign),
+            complete_while_typing=False,
+            auto_suggest=AutoSuggestFromHistory(),
+            bottom_toolbar=lambda: self._status,
+            reserve_space_for_menu=5,
+        )
+
+    def _news(self) -> list[Beat]:
+        """All that was logged since the last look, from this prompt or from elsewhere."""
+        campaign = self._campaign
+        head, beats = campaign.head, []
+        if head != self._seen:
+            beats = [beat for beat in campaign.since(self._seen) if beat.seq <= head.seq]
+            self._seen = head
+        session = campaign.chronicle().session
+        where = f"Session {session.number}" if session else "No session open: `session start`"
+        parts = where, "referee's view" * campaign.gm, campaign.waiting()
+        self._status = line(" " + " · ".join(filter(None, parts))).plain
+        return beats
+
+    def _tell(self, beats: list[Beat]) -> None:
+        for beat in beats:
+            show(*beat_lines(beat))
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            with suppress(LegendlogError):
+                if beats := self._news():
+                    await run_in_terminal(partial(self._tell, beats))
+
+    def _start_watching(self) -> None:
+        self._session.app.create_background_task(self._watch())
+
+    def _handle(self, typed: str) -> bool:
+        """Whether to go on."""
+        campaign = self._campaign
+        parsed = campaign.parse(typed)
+        if parsed and parsed.query:
+            show(*answer(campaign, parsed.query))
+        elif parsed:
+            beat = campaign.play(parsed)
+            self._tell(self._news())
+            if beat.entries[0].secret and not campaign.gm:
+                show(text("       To see your own secrets, start with: legendlog play --gm", "dim"))
+        return not (parsed and isinstance(parsed.query, Quit))
+
+    def run(self) -> None:
+        title = self._campaign.history.game.title
+        show(line(f"{title}: {self._campaign.source.name}", "bold"))
+        show(text("`help` lists the lines, Tab completes, and Ctrl-D leaves.", "dim"))
+        while True:
+            self._tell(self._news())
+            try:
+                typed = self._session.prompt(pre_run=self._start_watching)
+                for one in typed.split("\n"):
+                    if not self._handle(one):
+                        return
+            except KeyboardInterrupt:
+                continue
+            except EOFError:
+                return
+            except BadInput as error:
+                show(text(error, "yellow"))

@@ -1,0 +1,78 @@
+"""Reading a campaign: its game, its lines, and its state at any point."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import takewhile
+from typing import Any
+
+from attrs import frozen
+
+from legendlog.engine.game import Game
+from legendlog.engine.games import GAMES, game_named
+from legendlog.engine.lines.spelling import spell_issued
+from legendlog.events.common import FORMAT, CampaignCreated, CommandRetracted
+from legendlog.events.diagnostics import trace
+from legendlog.events.errors import BadInput, Damaged
+from legendlog.events.log import Line, Source, read, scan
+from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.sheet import Sheet
+from legendlog.projections.telling import Speller
+from legendlog.projections.timeline import Beat, Retractions, timeline
+
+
+def game_of(source: Source, first: Line | None) -> Game[Any]:
+    if first is None or not isinstance(created := first.event, CampaignCreated):
+        raise Damaged(1, "a campaign must start with campaign.created")
+    if created.format != FORMAT or created.game not in GAMES:
+        raise BadInput(
+            f"{source.name} is from a newer legendlog (format {created.format}, game "
+            f"{created.game}). This one reads format {FORMAT}; upgrade to open it."
+        )
+    return game_named(created.game)
+
+
+@frozen
+class History:
+    """A log in one view, the referee's or the players'. Each call reads it afresh."""
+
+    source: Source
+    game: Game[Any]
+    gm: bool
+
+    @classmethod
+    def of(cls, source: Source, gm: bool, check: bool = True) -> "History":
+        return cls(source, game_of(source, next(read(source, gm, check=check), None)), gm)
+
+    @property
+    def spell(self) -> Speller:
+        return partial(spell_issued, self.game)
+
+    def lines(self) -> Iterator[Line]:
+        return read(self.source, self.gm)
+
+    def start(
+        self, check: bool = True, known_at: int | None = None
+    ) -> tuple[Chronicle[Any], Iterator[Line]]:
+        """A chronicle of the first line alone, and the lines to feed it."""
+        lines = read(self.source, self.gm, check=check, known_at=known_at)
+        return Chronicle(self.game.projector, next(lines)), lines
+
+    def fold(self, at: int | None = None, known_at: int | None = None) -> Chronicle[Any]:
+        """The chronicle just after event `at`, or at the end."""
+        chronicle, lines = self.start(known_at=known_at)
+        for line in lines if at is None else takewhile(lambda line: line.seq <= at, lines):
+            chronicle.apply(line)
+        if at is not None and chronicle.head.seq != at:
+            last = "" if at < 1 else f" The last is {chronicle.head.seq}."
+            raise BadInput(f"There is no event {at}.{last}")
+        trace("folded", events=chronicle.head.seq, game=self.game.name)
+        return chronicle
+
+    def retractions(self) -> Retractions:
+        return Retractions(scan(self.source, CommandRetracted))
+
+    def timeline(self) -> Iterator[tuple[Beat, list[Sheet], Chronicle[Any]]]:
+        """Each command after the campaign's first line, with the sheets that it left."""
+        chronicle, lines = self.start()
+        for beat, sheets in timeline(chronicle, lines, self.spell, self.retractions()):
+            yield beat, sheets, chronicle

@@ -1,0 +1,103 @@
+"""The keeper of a live campaign's seeds: it draws the dice, and opens and closes sessions."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from legendlog.engine.common import EndSession, Keeping, RevealSeed, StartSession, Stir
+from legendlog.engine.dice import Stream, commitment, named_seed
+from legendlog.engine.games import code_version
+from legendlog.events.base import Event
+from legendlog.events.common import (
+    DiceRolled,
+    DiceStirred,
+    SecretSeedRevealed,
+    SessionClosed,
+    SessionOpened,
+)
+from legendlog.events.errors import Refused
+from legendlog.projections.chronicle import Chronicle
+
+if TYPE_CHECKING:
+    from legendlog.events.store import Store
+
+
+class Keeper:
+    """Supplies one command. Its place in a stream comes from the log, so failures use no dice."""
+
+    def __init__(
+        self, store: "Store", chronicle: Chronicle[Any], secret: bool, given: Sequence[Event] = ()
+    ) -> None:
+        self._store = store
+        self._chronicle = chronicle
+        self._secret = secret
+        self._given = given
+        self._stream: Stream | None = None
+
+    def _seed(self, promised: str | None) -> bytes:
+        seed = self._store.seeds(promised).get(promised) if promised else None
+        if seed is None or commitment(bytes.fromhex(seed)) != promised:
+            raise Refused(
+                "This copy lacks that session's seed. Import the referee's copy "
+                "(`legendlog export --gm`) to play on."
+            )
+        return bytes.fromhex(seed)
+
+    def _position(self) -> Stream:
+        session = self._chronicle.session
+        assert session
+        if self._stream is None:
+            opened = session.opened
+            promised = opened.secret_commitment if self._secret else opened.commitment
+            stream = Stream(self._seed(promised))
+            for stir in () if self._secret else session.stirs:
+                stream.offset = stir.offset
+                stream.stir(stir.text)
+            if latest := session.latest.get("secret" if self._secret else "seeded"):
+                stream.offset = latest.offset or 0
+                for sides, _ in latest.dice:
+                    stream.die(sides)
+            self._stream = stream
+        return self._stream
+
+    def draw(self, sides: int, count: int) -> DiceRolled:
+        stream = self._position()
+        offset = stream.offset
+        dice = tuple((sides, face) for face in stream.roll(sides, count))
+        return DiceRolled("secret" if self._secret else "seeded", dice, offset)
+
+    def facts(self, command: Keeping) -> Sequence[Event]:
+        match command:
+            case StartSession(title, name):
+                seeds = named_seed(name) if name else os.urandom(32), os.urandom(32)
+                self._store.keep_seeds({commitment(seed): seed.hex() for seed in seeds})
+                code = code_version(self._chronicle.created.game)
+                first, second = map(commitment, seeds)
+                return [SessionOpened(first, second, bool(name), code, title)]
+            case EndSession():
+                assert self._chronicle.session
+                seed = self._seed(self._chronicle.session.opened.commitment)
+                return [SessionClosed(seed.hex(), self._position().offset)]
+            case Stir(text):
+                return [DiceStirred(text, self._position().offset)]
+            case RevealSeed():
+                return [self._reveal_seed(command)]
+        if not self._given:
+            raise Refused("That command has nothing to log.")
+        return self._given
+
+    def _reveal_seed(self, command: RevealSeed) -> SecretSeedRevealed:
+        sessions, number = self._chronicle.sessions, command.session
+        if number > len(sessions) or not sessions[number - 1].secret_commitment:
+            raise Refused(f"There is no session {number} with a secret seed.")
+        if self._chronicle.session and number == len(sessions):
+            raise Refused(
+                f"Session {number} is open, and its secret seed foretells its secret dice."
+            )
+        if not command.sure:
+            raise Refused(
+                f"That lets anyone work out every secret die of session {number}, even of rolls "
+                f"that you have not revealed, and it cannot be undone. To go on, type: "
+                f"reveal seed {number} anyway"
+            )
+        return SecretSeedRevealed(number, self._seed(sessions[number - 1].secret_commitment).hex())

@@ -1,0 +1,1 @@
+"""The lines typed at the table: parsing, checking, spelling, help and completion."""

@@ -1,0 +1,90 @@
+"""The rolls of Rising Legends, explained for an audit."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import product
+
+from legendlog.engine.explanation import Explanation, Odds
+from legendlog.engine.rising.fates import fate_of
+from legendlog.engine.rising.obstacles import damage
+from legendlog.engine.rising.rolls import outcome
+from legendlog.events import rising as events
+from legendlog.events.base import Event
+from legendlog.projections.rising.state import State
+from legendlog.projections.rising.telling import purpose
+from legendlog.projections.wording import added, listed
+
+_WORST_FIRST = range(6, 0, -1)
+
+
+def _shares(outcomes: Iterable[str]) -> Odds:
+    counts = Counter(outcomes)
+    return tuple((label, Fraction(n, counts.total())) for label, n in counts.items())
+
+
+def _tested(test: events.Tested) -> Explanation:
+    room = test.score - sum(amount for amount, _ in test.additions)
+    kept = sorted(map(min, product(range(1, 21), repeat=len(test.faces))), reverse=True)
+    notes = [f"{test.score} - ({min(test.faces)}{added(test.additions)}) = margin {test.margin}"]
+    if test.keywords:
+        gives = (
+            "two dice, and the lower counts" if len(test.faces) > 1 else "one die (literal rule)"
+        )
+        notes.append(f"Keywords: {listed(test.keywords)}, for {gives}.")
+    counted = test.faces.index(min(test.faces))
+    return Explanation(
+        test.who,
+        f"{test.attribute} {purpose(test)}".strip(),
+        f"A d20 with its additions succeeds at {test.attribute} ({test.score}) or under, "
+        "and with style at 10 or more under.",
+        test.outcome,
+        test.additions,
+        _shares(outcome(room - face) for face in kept),
+        tuple(n for n in range(len(test.faces)) if n != counted),
+        tuple(notes),
+    )
+
+
+def _harm(harm: events.HarmRolled) -> Explanation:
+    def label(dealt: int) -> str:
+        return "taken out" if dealt and dealt >= harm.score else f"{dealt} damage"
+
+    return Explanation(
+        harm.victim,
+        f"harm to {harm.attribute} from {harm.who}",
+        f"Harm is 1d6 + danger, less protective gear, off {harm.attribute} ({harm.score}). "
+        "At 0 the character is taken out.",
+        label(harm.damage),
+        harm.additions,
+        _shares(label(damage(face, harm.additions)) for face in _WORST_FIRST),
+        notes=(f"{harm.face}{added(harm.additions)} = {harm.damage} damage",),
+    )
+
+
+def explain(state: State, event: Event) -> Explanation | None:
+    match event:
+        case events.Tested():
+            return _tested(event)
+        case events.HarmRolled():
+            return _harm(event)
+        case events.FateRolled(who, _, extra, fate):
+            return Explanation(
+                who,
+                "fate",
+                "A d6: 1 scarred, 2 traumatized, 3 crippled, 4 in debt, 5 spiritless, 6 dead.",
+                fate,
+                ((extra, "trauma"),) if extra else (),
+                _shares(fate_of(face + extra)[0] for face in _WORST_FIRST),
+            )
+        case events.KeywordRolled(who, _, choices, keyword):
+            chance = Fraction(1, choices)
+            return Explanation(
+                who,
+                "a keyword",
+                f"One of the {choices} keywords of {state.world.name} that are new to {who}.",
+                keyword,
+                odds=(("another keyword", 1 - chance), (keyword, chance)),
+                luck=False,
+            )
+    return None

@@ -1,0 +1,1 @@
+"""Whole campaigns played by bots, through the same rules as any table."""

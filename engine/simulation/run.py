@@ -1,0 +1,82 @@
+"""One simulated campaign. It keeps no log, since its seed makes it again."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from random import Random
+from typing import Any, Generic
+
+from legendlog.engine.command import Command
+from legendlog.engine.dice import Stream, named_seed
+from legendlog.engine.game import Game
+from legendlog.engine.table import P
+from legendlog.events.base import E, Event
+from legendlog.projections.projector import S
+
+
+class OutOfCommands(Exception):
+    """A run reached its scenario's limit."""
+
+
+def session_seed(master: str, run: int, session: int) -> str:
+    """The name of a session's seed, as `session start seed NAME` would take it."""
+    return sha256(f"{master}/{run}/dice/{session}".encode()).hexdigest()
+
+
+def choices_of(master: str, run: int) -> Random:
+    return Random(int.from_bytes(named_seed(f"{master}/{run}/choices")))
+
+
+class BareRun(Generic[S]):
+    """Both the `Run` that bots see and the `Table` that rules see."""
+
+    def __init__(self, game: Game[S], state: S, master: str, number: int, limit: int) -> None:
+        self.state = state
+        self.choices = choices_of(master, number)
+        self.sessions = 0
+        self._game, self._master, self._number, self._left = game, master, number, limit
+        self._rules = game.rules
+        self._folds = dict(game.projector.folds)
+        self._observers: dict[object, Callable[[Any], None]] = {}
+        self._stream: Stream | None = None
+
+    def do(self, command: Command) -> None:
+        if not self._left:
+            raise OutOfCommands
+        self._left -= 1
+        self._rules[type(command)](self, command)
+
+    def start_session(self) -> None:
+        if not self._stream:
+            self.sessions += 1
+            self._stream = Stream(
+                named_seed(session_seed(self._master, self._number, self.sessions))
+            )
+
+    def end_session(self) -> None:
+        if self._stream:
+            self._game.session_ends(self)
+            self._stream = None
+
+    def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
+        if fold := self._folds.get(kind):
+
+            def fold_and_observe(state: S, event: E) -> None:
+                fold(state, event)
+                observer(event)
+
+            self._folds[kind] = fold_and_observe
+        else:
+            self._observers[kind] = observer
+
+    def roll(
+        self, sides: int, count: int = 1, values: tuple[int, ...] | None = None
+    ) -> tuple[int, ...]:
+        assert self._stream, "bots must start a session before they roll"
+        return self._stream.roll(sides, count)
+
+    def record(self, event: Event) -> None:
+        self._folds[type(event)](self.state, event)
+
+    def report(self, kind: Callable[P, Event], *fields: P.args, **named: P.kwargs) -> None:
+        if kind in self._observers:
+            self._observers[kind](kind(*fields, **named))

@@ -1,0 +1,142 @@
+"""Copies of a campaign: exporting one, and importing one to restore or extend a campaign."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import orjson
+from attrs import frozen
+
+from legendlog.engine.history import History
+from legendlog.events.chain import WITHHELD, Record, checked
+from legendlog.events.codec import canonical
+from legendlog.events.common import CommandIssued
+from legendlog.events.errors import BadInput, Damaged, LegendlogError
+from legendlog.events.jsonl import Export
+from legendlog.events.log import Location, Source, holds_store, is_url
+from legendlog.replays.outputs import writing
+from legendlog.replays.verification.dice import known_seeds
+
+if TYPE_CHECKING:
+    from legendlog.events.store import Store
+
+_BATCH = 5_000
+
+
+@frozen
+class Copied:
+    events: int
+    """How many were written or added."""
+    damage: Damaged | None = None
+    """Where an export had to stop."""
+    still_withheld: int = 0
+    """Lines that an import could not fill in, since a stored line never changes."""
+
+
+def _whole_commands(source: Source) -> Iterator[Record]:
+    """The checked records, holding each command back until all its lines have been read."""
+    held: list[Record] = []
+    lacking = 0
+    for record in checked(source.records()):
+        held.append(record)
+        lacking -= 1
+        if record.type == CommandIssued.wire:
+            match orjson.loads(record.text):
+                case {"data": {"events": int(caused)}}:
+                    lacking = caused
+        if lacking <= 0:
+            yield from held
+            held = []
+    yield from held
+
+
+def _supersedes(source: Source, gm: bool, path: Path) -> bool:
+    """Whether `path` is an earlier export of this log, with nothing that a new one would lack."""
+    with suppress(LegendlogError):
+        if holds_store(path) or (Path(source.name).exists() and path.samefile(source.name)):
+            return False
+        earlier = Export(path)
+        pairs = zip_longest(earlier.records(), source.records())
+        return (gm or not earlier.seeds()) and all(
+            old is None or (new is not None and old.hash == new.hash and _covers(new, old, gm))
+            for old, new in pairs
+        )
+    return False
+
+
+def _covers(new: Record, old: Record, gm: bool) -> bool:
+    return not old.secret or old.type == WITHHELD or (gm and new.type != WITHHELD)
+
+
+def export(source: Source, path: Path, gm: bool) -> Copied:
+    """Write the players' copy or the referee's. A damaged log is written up to the damage."""
+    written, damage = 0, None
+    with writing(path, lambda existing: _supersedes(source, gm, existing)) as file:
+        if gm:
+            Path(file.name).chmod(0o600)
+        try:
+            for record in _whole_commands(source):
+                shown = record.withheld() if record.secret and not gm else record
+                file.write(f"{shown.exported().decode()}\n")
+                written += 1
+        except Damaged as error:
+            if not written:
+                raise
+            damage = error
+        if gm:
+            revealed = {} if damage else known_seeds(source, gm=False)
+            try:
+                seeds = {key: seed for key, seed in source.seeds().items() if key not in revealed}
+            except BadInput:
+                seeds, damage = {}, damage or Damaged(written + 1, "its seeds cannot be read")
+            file.write(f"{canonical({'seeds': seeds}).decode()}\n")
+    return Copied(written, damage)
+
+
+def _extend(store: "Store", copy: Source) -> Copied:
+    theirs, unfilled, added = checked(copy.records()), 0, 0
+    for ours, record in zip(checked(store.records()), theirs, strict=False):
+        if ours.hash != record.hash:
+            kinds = f"{ours.type or 'a secret'} here, {record.type or 'a secret'} there"
+            if ours.secret or record.secret:
+                kinds = "one of the two is secret"
+            hint = "They are different campaigns. " if ours.seq == 1 else ""
+            raise BadInput(
+                f"{copy.name} and {store.name} first differ at event {ours.seq} ({kinds}). "
+                f"{hint}Nothing was imported. To keep both, import it under a new name."
+            )
+        unfilled += ours.type == WITHHELD and record.type != WITHHELD
+    while batch := list(islice(theirs, _BATCH)):
+        store.append(batch)
+        added += len(batch)
+    seeds = {key: seed.hex() for key, seed in known_seeds(copy, gm=True).items() if key}
+    store.keep_seeds(seeds)
+    return Copied(added, still_withheld=unfilled)
+
+
+def _refuse_if_cut(copy: Source) -> None:
+    chronicle, lines = History.of(copy, gm=True).start()
+    end = 0
+    for line in lines:
+        chronicle.apply(line)
+        end = line.seq + line.event.events if isinstance(line.event, CommandIssued) else end
+    if end > chronicle.head.seq:
+        raise Damaged(chronicle.head.seq + 1, f"{copy.name} stops in the middle of a command")
+
+
+def import_copy(location: Location, copy: Source) -> Copied:
+    """Make a campaign from a copy, or add what a longer copy has. It is all or nothing."""
+    from legendlog.events.store import Store
+
+    _refuse_if_cut(copy)
+    if not Store.exists(location):
+        with Store.creating(location) as store:
+            copied = _extend(store, copy)
+        store.close()
+        return copied
+    if not is_url(location) and not holds_store(location):
+        raise BadInput(f"{location} is not a campaign, so nothing can be imported into it.")
+    with closing(Store.open(location)) as store, store.writing():
+        return _extend(store, copy)

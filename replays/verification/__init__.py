@@ -1,0 +1,75 @@
+"""Verification: three separate findings on a log. What could not be checked never passes."""
+
+from collections.abc import Iterable, Iterator
+
+from attrs import field, frozen
+
+from legendlog.engine.history import History
+from legendlog.events.chain import read_receipt, receipt
+from legendlog.events.errors import Damaged
+from legendlog.events.log import Line, Source, read
+from legendlog.projections.timeline import commands
+from legendlog.replays.verification.chain import check_chain
+from legendlog.replays.verification.dice import DiceCheck
+from legendlog.replays.verification.finding import Finding, finding
+from legendlog.replays.verification.rules import RulesCheck
+
+__all__ = ["Finding", "Verification", "verify"]
+
+
+@frozen
+class Verification:
+    chain: Finding
+    dice: Finding
+    rules: Finding
+    receipt: str
+    """For the last event up to which the chain is whole."""
+    receipts: int
+    """How many were given to check."""
+    ok: bool = field(init=False)
+    """Nothing failed. Each finding says what it left unchecked."""
+
+    @ok.default
+    def _ok(self) -> bool:
+        return all(found.status != "failed" for found in (self.chain, self.dice, self.rules))
+
+
+def _follow(source: Source, gm: bool, dice: DiceCheck) -> Finding:
+    """Feed the dice check every readable line, and check the rules up to their first failure."""
+    unreadable: list[Damaged] = []
+
+    def followed(lines: Iterator[Line]) -> Iterator[Line]:
+        try:
+            for line in lines:
+                dice.follow(line)
+                yield line
+        except Damaged as damage:
+            unreadable.append(damage)
+            dice.unread = damage.seq
+
+    try:
+        history = History.of(source, gm, check=False)
+        chronicle, lines = history.start(check=False)
+    except Damaged as damage:
+        for _ in followed(read(source, gm, check=False)):
+            pass
+        return finding(0, damage)
+    rules = RulesCheck(history, chronicle)
+    for group in commands(followed(lines)):
+        if not (rules.damage or unreadable):
+            try:
+                folded = rules.check(group) is True
+                for line in () if rules.damage else group:
+                    chronicle.apply(line, folded)
+            except Damaged as damage:
+                rules.damage = damage
+    rules.damage = rules.damage or next(iter(unreadable), None)
+    return rules.finding()
+
+
+def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Verification:
+    held = [read_receipt(text) for text in receipts]
+    chain, head = check_chain(source, held)
+    dice = DiceCheck(source, gm)
+    rules = _follow(source, gm, dice)
+    return Verification(chain, dice.finding(), rules, receipt(head), len(held))

@@ -1,0 +1,188 @@
+"""The second check: every seeded die follows from its committed seed, with no gaps."""
+
+from collections import Counter, OrderedDict
+from contextlib import suppress
+
+from attrs import frozen
+
+from legendlog.engine.dice import Stream, commitment
+from legendlog.events.common import (
+    DiceRolled,
+    DiceStirred,
+    SecretSeedRevealed,
+    SessionClosed,
+    SessionOpened,
+    Withheld,
+)
+from legendlog.events.errors import Damaged
+from legendlog.events.log import Line, Source, scan
+from legendlog.projections.chronicle import UNDO_REACH
+from legendlog.projections.wording import count
+from legendlog.replays.verification.finding import Finding, finding
+
+_MOST_SIDES = 1_000_000
+
+
+@frozen
+class Recomputed:
+    """What is known of one `dice.rolled` line."""
+
+    verified: bool
+    account: str
+    faces: tuple[int, ...] | None = None
+    """As the seed gives them."""
+    wrong: bool = False
+
+
+def _seed(text: str | None) -> bytes:
+    with suppress(ValueError):
+        return bytes.fromhex(text or "")
+    return b""
+
+
+def known_seeds(source: Source, gm: bool) -> dict[str | None, bytes]:
+    """By commitment. The players know those that the log reveals."""
+    texts = list(source.seeds().values()) if gm else []
+    for line in scan(source, SessionClosed, SecretSeedRevealed):
+        if isinstance(line.event, SessionClosed | SecretSeedRevealed) and line.event.seed:
+            texts.append(line.event.seed)
+    return {commitment(seed): seed for seed in map(_seed, texts) if len(seed) == 32}
+
+
+class DiceCheck:
+    def __init__(self, source: Source, gm: bool) -> None:
+        self._seeds = known_seeds(source, gm)
+        self._sessions: list[SessionOpened] = []
+        self._open: SessionOpened | None = None
+        self._streams: dict[str, Stream] = {}
+        self._stirs = 0
+        self._withheld = self._may_skip = False
+        self._recent: OrderedDict[int, tuple[Line, Recomputed]] = OrderedDict()
+        self._checked = 0
+        self._unchecked: Counter[str] = Counter()
+        self.damage: Damaged | None = None
+        self.unread: int | None = None
+        """The event from which the log could not be read."""
+
+    def finding(self) -> Finding:
+        dice = (f"{count(n, 'die', 'dice')} {why}" for why, n in self._unchecked.items())
+        rest = [f"all from #{self.unread} on, which cannot be read"] if self.unread else []
+        hidden = ["any secret dice in the withheld lines"] if self._withheld else []
+        return finding(self._checked, self.damage, (*dice, *hidden, *rest))
+
+    def _fail(self, line: Line, problem: str, faces: tuple[int, ...] | None = None) -> Recomputed:
+        self.damage = self.damage or Damaged(line.seq, problem)
+        return Recomputed(False, f"Wrong: {problem}.", faces, wrong=True)
+
+    def _skip(self, roll: DiceRolled, why: str) -> Recomputed:
+        self._unchecked[why] += len(roll.dice)
+        return Recomputed(False, f"Not verified: dice {why}.")
+
+    def follow(self, line: Line) -> Recomputed | None:
+        match event := line.event:
+            case DiceRolled():
+                result = self._roll(line, event)
+                self._recent[line.seq] = line, result
+                if len(self._recent) > UNDO_REACH // 2:
+                    self._recent.popitem(last=False)
+                return result
+            case Withheld():
+                self._withheld = self._may_skip = True
+            case SessionOpened():
+                self._opened(line, event)
+            case DiceStirred():
+                if stream := self._reach(line, event.offset):
+                    stream.stir(event.text)
+                self._stirs += 1
+            case SessionClosed():
+                self._closed(line, event)
+            case SecretSeedRevealed(number, seed):
+                session = self._sessions[number - 1 : number] if number > 0 else []
+                if [commitment(_seed(seed))] != [s.secret_commitment for s in session]:
+                    self._fail(line, f"that is not the secret seed that session {number} promised")
+        return None
+
+    def _opened(self, line: Line, event: SessionOpened) -> None:
+        if self._open:
+            self._fail(line, "the session before it was never closed, so its seed stays hidden")
+        self._open, self._stirs, self._may_skip = event, 0, False
+        self._sessions.append(event)
+        promised = {"seeded": event.commitment, "secret": event.secret_commitment}
+        self._streams = {
+            source: Stream(self._seeds[p]) for source, p in promised.items() if p in self._seeds
+        }
+
+    def _closed(self, line: Line, event: SessionClosed) -> None:
+        if not self._open:
+            self._fail(line, "it closes a session that is not open")
+        elif self._open.commitment is not None:
+            seed = _seed(event.seed)
+            if len(seed) != 32 or commitment(seed) != self._open.commitment:
+                self._fail(line, "its seed is not the one that the session committed to")
+            self._reach(line, event.offset)
+        self._open, self._streams = None, {}
+
+    def _reach(self, line: Line, offset: int | None, source: str = "seeded") -> Stream | None:
+        """The stream, moved to `offset`, which must be where it already stands."""
+        stream = self._streams.get(source)
+        if stream and offset != stream.offset:
+            forward = offset is not None and offset > stream.offset
+            if not (forward and source == "secret" and self._may_skip):
+                slip = "a roll is missing" if forward else "dice were used twice"
+                at = f"it is at byte {offset} of the stream, and the rolls before it reach"
+                self._fail(line, f"{at} byte {stream.offset}, so {slip}")
+            stream.offset = max(0, offset or 0)
+        return stream
+
+    def _roll(self, line: Line, roll: DiceRolled) -> Recomputed:
+        for sides, face in roll.dice:
+            if not 1 <= face <= sides or (sides > _MOST_SIDES and roll.source != "imported"):
+                return self._fail(line, f"a d{sides} cannot show {face}")
+        match roll.source:
+            case "physical":
+                return self._skip(roll, "rolled by hand and typed in, which no log can check")
+            case "imported":
+                return self._skip(roll, "imported from another tool, which no log can check")
+            case "reused":
+                return self._reused(line, roll)
+        if not (self._open and self._open.commitment):
+            return self._fail(line, "it is outside any session with a committed seed")
+        if (roll.source == "secret") != (line.secret or line.revealed is not None):
+            return self._fail(line, "secret lines must use the secret seed, and open ones may not")
+        return self._drawn(line, roll)
+
+    def _drawn(self, line: Line, roll: DiceRolled) -> Recomputed:
+        which = "secret seed" if roll.source == "secret" else "seed"
+        seed = f"{which} of session {len(self._sessions)}"
+        if not (stream := self._reach(line, roll.offset, roll.source)):
+            return self._skip(roll, f"from the {seed}, which is not revealed yet")
+        self._may_skip &= roll.source != "secret"
+        faces = tuple([stream.die(sides) for sides, _ in roll.dice])
+        for (sides, face), due in zip(roll.dice, faces, strict=True):
+            if face != due:
+                return self._fail(
+                    line, f"a d{sides} shows {face} where the seed gives {due}", faces
+                )
+        if self.damage and self.damage.seq == line.seq:
+            return self._fail(line, self.damage.problem, faces)
+        self._checked += len(faces)
+        stirred = f" after {count(self._stirs, 'stir')}" * (
+            roll.source == "seeded" and self._stirs > 0
+        )
+        return Recomputed(
+            True, f"Recomputed from the {seed}, at byte {roll.offset}{stirred}.", faces
+        )
+
+    def _reused(self, line: Line, roll: DiceRolled) -> Recomputed:
+        if roll.of is None or roll.of not in self._recent:
+            if line.revealed:
+                return self._skip(roll, "reused from a roll that is still secret")
+            return self._fail(line, f"it reuses event {roll.of}, which is not a recent roll")
+        original, result = self._recent[roll.of]
+        assert isinstance(original.event, DiceRolled)
+        dice, n = original.event.dice, len(roll.dice)
+        if not any(dice[start : start + n] == roll.dice for start in range(len(dice))):
+            return self._fail(line, f"its dice are not those of event {roll.of}, which it reuses")
+        faces = tuple(face for _, face in roll.dice) if result.verified else None
+        account = f"The same dice as #{roll.of}. {result.account}"
+        return Recomputed(result.verified, account, faces, result.wrong)
