@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic
 
@@ -37,6 +38,8 @@ class Game(Generic[S]):
     """Records what the end of a session changes. It rolls no dice and refuses nothing."""
     unsettled: Callable[[S], bool] = lambda state: False
     """A roll still waits on someone's choice, so its audit goes on into the next command."""
+    adopt: Callable[[Path], Command | None] = lambda path: None
+    """The command that brings in another tool's character file. None for any other file."""
 
     @cached_property
     def commands(self) -> dict[str, type[Command]]:
