@@ -1,0 +1,74 @@
+"""The fairness of a campaign: its dice as they were thrown, and the outcomes that stand."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from legendlog.engine.history import History
+from legendlog.events.common import CommandIssued, DiceRolled, Withheld
+from legendlog.projections.timeline import Beat
+from legendlog.replays.audit import AuditedRoll, audits
+from legendlog.replays.fairness.assess import Thrown, assess
+from legendlog.replays.fairness.luck import Outcome
+from legendlog.replays.fairness.report import Report
+
+
+class _Tallies:
+    def __init__(self) -> None:
+        self._drawn: Counter[Thrown] = Counter()
+        self._typed: dict[int, list[Thrown]] = {}
+        """Physical dice by command, since an amendment may type them again."""
+        self._shown: Counter[tuple[str | None, tuple[int, ...], int]] = Counter()
+        self._outcomes: Counter[Outcome] = Counter()
+
+    def take(self, beat: Beat, rolls: list[AuditedRoll]) -> None:
+        events = {entry.seq: entry.event for entry in beat.entries}
+        issued = events[beat.seq]
+        if isinstance(issued, CommandIssued) and issued.amends in self._typed:
+            earlier = self._typed.pop(issued.amends)
+            self._typed[beat.seq] = [] if issued.rolled else earlier
+        whole = not any(isinstance(event, Withheld) for event in events.values())
+        for roll in rolls:
+            for seq in dict.fromkeys(die.seq for die in roll.dice):
+                if isinstance(dice := events[seq], DiceRolled):
+                    self._count(beat, roll.who, dice)
+            if whole and roll.luck and not roll.retracted:
+                self._outcomes.update(_outcome(roll))
+
+    def _count(self, beat: Beat, who: str | None, rolled: DiceRolled) -> None:
+        for sides, face in rolled.dice:
+            if rolled.source == "physical":
+                face = self._side(who, rolled.values, face)
+                thrown = Thrown(sides, face, who, beat.session, "physical")
+                self._typed.setdefault(beat.seq, []).append(thrown)
+            elif rolled.source != "reused":
+                origin = "imported" if rolled.source == "imported" else "seeded"
+                self._drawn[Thrown(sides, face, who, beat.session, origin)] += 1
+
+    def _side(self, who: str | None, values: tuple[int, ...] | None, face: int) -> int:
+        """Nobody can tell which of two like sides came up, so they are credited in turn."""
+        if not values or not 1 <= face <= len(values):
+            return face
+        alike = [side for side, value in enumerate(values, 1) if value == values[face - 1]]
+        self._shown[who, values, face] += 1
+        return alike[self._shown[who, values, face] % len(alike)]
+
+    def report(self) -> Report:
+        dice = self._drawn + Counter(die for typed in self._typed.values() for die in typed)
+        return assess(dice.elements(), (), self._outcomes.elements())
+
+
+def _outcome(roll: AuditedRoll) -> Iterator[Outcome]:
+    labels = [chance.outcome for chance in roll.odds]
+    if roll.who and roll.outcome in labels:
+        odds = tuple(float(chance.chance) for chance in roll.odds)
+        yield Outcome(roll.who, odds, labels.index(roll.outcome))
+
+
+def assess_campaign(history: History) -> Report:
+    """An undone roll was still thrown, so its dice count, but it is no part of anyone's luck."""
+    tallies = _Tallies()
+    for audit in audits(history):
+        for beat in audit.beats:
+            last = beat.entries[-1].seq
+            tallies.take(beat, [roll for roll in audit.rolls if beat.seq <= roll.seq <= last])
+    return tallies.report()
