@@ -1,0 +1,71 @@
+"""The manual's examples. Each page runs in an empty folder, block by block.
+
+`console` blocks run their `$` lines, `play=FILE` blocks their `>` lines, and `python` blocks whole.
+What is written under a line must appear in its output. `file=NAME` blocks are saved.
+"""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*) ?([^\n]*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+def runs(block):
+    return block[0] in ("console", "python") or block[1].startswith("play=")
+
+
+def steps(body, marker):
+    for step in re.split(rf"^{re.escape(marker)} ", body.replace("\\\n", ""), flags=re.MULTILINE)[
+        1:
+    ]:
+        typed, *expected = step.splitlines()
+        yield typed, expected
+
+
+def assert_shows(typed, expected, output):
+    rest = " ".join(output.split())
+    for line in expected:
+        for piece in " ".join(line.split()).split("..."):
+            assert piece.strip() in rest, f"{typed}\ndoes not show: {line}\n{output}"
+            rest = rest[rest.index(piece.strip()) + len(piece.strip()) :]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(map(runs, blocks(page)))], ids=lambda page: page.name
+)
+def test_examples_do_what_the_page_says(page, cli):
+    names = {"__name__": "__main__"}
+    for language, options, body in blocks(page):
+        key, _, value = options.partition("=")
+        if key == "file":
+            Path(value).write_text(body, encoding="utf-8")
+        elif key == "play":
+            for typed, expected in steps(body, ">"):
+                ran = cli("play", *value.split(), stdin=typed)
+                assert ran.status == 0 or expected, f"{typed}\n{ran.err}"
+                assert_shows(typed, expected, ran.out + ran.err)
+        elif language == "console":
+            for typed, expected in steps(body, "$"):
+                program, *arguments = shlex.split(typed, comments=True)
+                assert program == "legendlog"
+                ran = cli(*arguments)
+                assert ran.status == 0, f"{typed}\n{ran.out}{ran.err}"
+                assert_shows(typed, expected, ran.out + ran.err)
+        elif language == "python":
+            exec(compile(body, page.name, "exec"), names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
+        assert (page.parent / target).exists(), target
