@@ -101,6 +101,10 @@ class RollImported(Event):
     """Positions, from 0, of the dice that did not count."""
     key: str
     """The same for this roll in every copy of its source."""
+    unrecorded: tuple[int, ...] | None = None
+    """The size of each die that was thrown, but whose face the source lacks."""
+    transcribed: bool = False
+    """It comes from a table or a list of throws, and not from a virtual tabletop's own log."""
 
 
 @event("note.made")

@@ -30,6 +30,13 @@ def _dice(event: common.DiceRolled) -> Told:
     return Told(f"{event.source.capitalize()} dice. {faces}", "quiet")
 
 
+def _imported(roll: common.RollImported) -> Told:
+    total = f" = {roll.total}" if roll.total else ""
+    facts = ["imported", roll.when, "face not recorded" if roll.unrecorded else None]
+    account = ", ".join(filter(None, facts))
+    return Told(f"{roll.who or 'Someone'} rolled {roll.formula}{total} ({account})")
+
+
 def _session(number: int, opened: common.SessionOpened) -> str:
     title = f": {opened.title}" if opened.title else ""
     if opened.commitment is None:
@@ -67,7 +74,7 @@ def tell(chronicle: Chronicle[Any], line: Line, spell: Speller) -> Told:
             text = f"{_session(number, event)} Receipt {receipt(Head(line.seq, line.hash))}"
             return Told(text if event.commitment else _session(number, event), "heading")
         case common.SessionClosed(seed=None):
-            return Told(f"Session {number} ends.", "quiet")
+            return Told(f"Session {number} ends.", "note")
         case common.SessionClosed():
             proof = receipt(Head(line.seq, line.hash))
             return Told(
@@ -79,8 +86,7 @@ def tell(chronicle: Chronicle[Any], line: Line, spell: Speller) -> Told:
             who = f"{event.who} rolls" if event.who else "Rolled"
             return Told(f"{who} {event.working} = {event.total}")
         case common.RollImported():
-            total = f" = {event.total}" if event.total else ""
-            return Told(f"{event.who or 'Someone'} rolled {event.formula}{total} (imported)")
+            return _imported(event)
         case common.NoteMade():
             return Told(event.text, "note")
         case common.RuleChanged():
