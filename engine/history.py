@@ -1,15 +1,18 @@
 """Reading a campaign: its game, its lines, and its state at any point."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import takewhile
 from typing import Any
 
+import orjson
 from attrs import frozen
 
 from legendlog.engine.game import Game
 from legendlog.engine.games import GAMES, game_named
 from legendlog.engine.lines.spelling import spell_issued
+from legendlog.events.chain import START, link
 from legendlog.events.common import FORMAT, CampaignCreated, CommandRetracted
 from legendlog.events.diagnostics import trace
 from legendlog.events.errors import BadInput, Damaged
@@ -20,15 +23,18 @@ from legendlog.projections.telling import Speller
 from legendlog.projections.timeline import Beat, Retractions, timeline
 
 
-def game_of(source: Source, first: Line | None) -> Game[Any]:
-    if first is None or not isinstance(created := first.event, CampaignCreated):
-        raise Damaged(1, "a campaign must start with campaign.created")
-    if created.format != FORMAT or created.game not in GAMES:
-        raise BadInput(
-            f"{source.name} is from a newer legendlog (format {created.format}, game "
-            f"{created.game}). This one reads format {FORMAT}; upgrade to open it."
-        )
-    return game_named(created.game)
+def _refuse_if_newer(source: Source) -> None:
+    """Looks at the bare JSON, since a newer first line may not decode."""
+    first = next(source.records(), None)
+    with suppress(orjson.JSONDecodeError):
+        match orjson.loads(first.text if first and first.type == CampaignCreated.wire else b"0"):
+            case {"data": {"format": int(found), "game": str(game)}} if first:
+                intact = link(START.hash, first.sealed, first.secret) == first.hash
+                if intact and (found > FORMAT or game not in GAMES):
+                    raise BadInput(
+                        f"{source.name} is from a newer legendlog (format {found}, game "
+                        f"{game:.40}). This one reads format {FORMAT}; upgrade to open it."
+                    )
 
 
 @frozen
@@ -41,7 +47,13 @@ class History:
 
     @classmethod
     def of(cls, source: Source, gm: bool, check: bool = True) -> "History":
-        return cls(source, game_of(source, next(read(source, gm, check=check), None)), gm)
+        _refuse_if_newer(source)
+        match next(read(source, gm, check=check), None):
+            case Line(event=CampaignCreated(game, format=found)) if (
+                game in GAMES and found == FORMAT
+            ):
+                return cls(source, game_named(game), gm)
+        raise Damaged(1, "a campaign must start with campaign.created, of a known game and format")
 
     @property
     def spell(self) -> Speller:

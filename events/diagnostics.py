@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _LOGGER = logging.getLogger("legendlog")
 
@@ -17,6 +19,13 @@ def trace(what: str, **facts: object) -> None:
         structlog.wrap_logger(_LOGGER, processors=processors).debug(what, **facts)
 
 
-def show_diagnostics() -> None:
-    _LOGGER.handlers = [logging.StreamHandler(sys.stderr)]
+@contextmanager
+def diagnostics_shown() -> Iterator[None]:
+    handler = logging.StreamHandler(sys.stderr)
+    _LOGGER.addHandler(handler)
     _LOGGER.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        _LOGGER.setLevel(logging.NOTSET)
+        _LOGGER.removeHandler(handler)

@@ -1,5 +1,9 @@
 """The errors that a user can cause. Each message is complete and meant to be shown as it is."""
 
+import re
+
+_PASSWORD = re.compile(r"(:/+[^\s:/@]*:)\S+(?=@)|(password=)[^\s&]+", re.IGNORECASE)
+
 
 class LegendlogError(Exception):
     """The base of every error that is not a bug in legendlog."""
@@ -7,6 +11,10 @@ class LegendlogError(Exception):
 
 class BadInput(LegendlogError):
     """A file, an option or a line cannot be used."""
+
+    def __str__(self) -> str:
+        # Messages repeat what was typed, which may be a database URL in the wrong place.
+        return _PASSWORD.sub(r"\1\2***", super().__str__())
 
 
 class Refused(BadInput):

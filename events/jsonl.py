@@ -48,6 +48,8 @@ class Export:
         _, first = next(self._lines(), (0, ""))
         if not first:
             raise BadInput(f"{path} is empty, so it is not a campaign.")
+        if first.startswith("SQLite format"):
+            raise BadInput(f"Cannot open {path}: the file is damaged or cut short.")
         if not (first.startswith("{") and ('"seq"' in first or '"hash"' in first)):
             raise BadInput(f"{path} is neither a campaign nor an export of one.")
 

@@ -14,6 +14,7 @@ from legendlog.events.common import (
     CommandIssued,
     DiceRolled,
     DiceSource,
+    Ruling,
     SessionOpened,
     Withheld,
 )
@@ -22,6 +23,7 @@ from legendlog.events.log import Line
 from legendlog.projections.chronicle import Chronicle
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat, beat, commands
+from legendlog.projections.wording import sentence
 from legendlog.replays.verification.chain import check_chain
 from legendlog.replays.verification.dice import DiceCheck, Recomputed
 from legendlog.replays.verification.rules import RulesCheck
@@ -148,6 +150,14 @@ class _Auditor:
         self._rules = RulesCheck(history, self.chronicle) if thorough else None
         self._retractions = history.retractions()
         self._retries = _retries(history)
+        self._rulings: dict[int, list[str]] = {}
+        for line in history.start(check=False)[1]:
+            match line.event:
+                case CommandIssued(ruling=Ruling(concerns, why)) if not self._retractions.of(
+                    line.seq
+                ):
+                    remark = sentence(f"The referee ruled on this at #{line.seq}: {why}")
+                    self._rulings.setdefault(concerns, []).append(remark)
         self._first_tries = {again: first for first, again in self._retries.items()}
 
     def skip(self, group: Sequence[Line]) -> None:
@@ -155,7 +165,10 @@ class _Auditor:
             self._dice.follow(line)
             self.chronicle.apply(line)
 
-    def _remarks(self, first: Line) -> Iterator[str]:
+    def _remarks(self, group: Sequence[Line]) -> Iterator[str]:
+        first = group[0]
+        for line in group:
+            yield from self._rulings.get(line.seq, ())
         if by := self._retractions.of(first.seq):
             yield f"#{first.seq} was taken back by #{by}, and no longer counts."
         if again := self._retries.get(first.seq):
@@ -203,7 +216,7 @@ class _Auditor:
             (beat(chronicle, group, self.history.spell, self._retractions),),
             tuple(rolls),
             tuple(sheet for sheet in sheets or () if sheet.name in named),
-            (*self._remarks(first), *remarks, *_chosen(chronicle, rolls)),
+            (*self._remarks(group), *remarks, *_chosen(chronicle, rolls)),
             tuple(problems),
         )
 

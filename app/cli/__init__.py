@@ -1,21 +1,21 @@
 """The command line. Exit status: 0 fine, 1 a check failed, 2 bad input."""
 
 import sys
+from contextlib import nullcontext
 from importlib.metadata import version
 from io import TextIOWrapper
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Exit, Option, Typer, TyperException
 
-from legendlog.cli import copying, playing, reading, replay
-from legendlog.events.diagnostics import show_diagnostics
+from legendlog.cli import copying, playing, reading, replay, simulate
+from legendlog.events.diagnostics import diagnostics_shown
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.terminal.screen import show, text
 
 _VERBOSE = ("-v", "--verbose")
 
 app = Typer(
-    no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -27,6 +27,7 @@ app.command()(reading.log)
 app.command()(replay.replay)
 app.command()(reading.audit)
 app.command()(reading.verify)
+app.command()(simulate.simulate)
 app.command()(copying.export)
 app.command("import")(copying.import_)
 
@@ -47,16 +48,26 @@ def legendlog(
     """Tabletop campaigns that can be replayed, audited and simulated. Try: legendlog demo"""
 
 
+def _run(arguments: list[str]) -> int:
+    try:
+        return int(app(arguments or ["--help"], "legendlog", standalone_mode=False) or 0)
+    except TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "legendlog")
+        raise BadInput(f"{error.format_message()} See: {command} --help") from error
+    except OSError as error:
+        raise BadInput(f"{error.filename or 'System error'}: {error.strerror}.") from error
+
+
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
-    if any(argument in _VERBOSE for argument in arguments):
-        show_diagnostics()
+    given = sys.argv[1:] if arguments is None else arguments
+    wanted = [argument for argument in given if argument not in _VERBOSE]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app([argument for argument in arguments if argument not in _VERBOSE], "legendlog")
-    except (BadInput, Damaged, OSError) as error:
-        problem = f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else error
-        show(text(problem, "red"), stderr=True)
-        sys.exit(1 if isinstance(error, Damaged) else 2)
+        with diagnostics_shown() if wanted != given else nullcontext():
+            status = _run(wanted)
+    except (BadInput, Damaged) as error:
+        show(text(error, "red"), stderr=True)
+        status = 1 if isinstance(error, Damaged) else 2
+    sys.exit(status)

@@ -107,7 +107,8 @@ def test_100_fame_makes_a_legend_who_leaves_play():
 def test_a_groups_own_world_and_party_are_read_from_toml(tmp_path):
     world, people = tmp_path / "moon.toml", tmp_path / "crew.toml"
     world.write_text(
-        'name = "Moon"\nkeywords = ["pale", "light"]\nsupplies = [{name="suit", protects="weird", by=3}]\n'
+        'name = "Moon"\nkeywords = ["pale", "light"]\n'
+        'supplies = [{name="suit", protects="weird", by=3}]\n'
         '[[obstacles]]\nname = "Dust"\nkind = "hazard"\ndanger = 7\n'
     )
     people.write_text(

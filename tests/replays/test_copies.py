@@ -1,0 +1,99 @@
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from legendlog import Campaign
+from tests import logs
+
+
+@pytest.fixture
+def live(cli):
+    with logs.played("a.legend", logs.EVENING + "session start\nsecret roll d6") as campaign:
+        yield campaign
+
+
+def test_only_the_referees_copy_ends_with_the_unrevealed_seeds(live, cli):
+    cli("export", "a.legend", "players.jsonl")
+    cli("export", "a.legend", "gm.jsonl", "--gm")
+    *lines, last = logs.load("gm.jsonl")
+    opened = [line["data"] for line in lines if line["type"] == "session.opened"]
+    unrevealed = {
+        opened[0]["secret_commitment"],
+        opened[1]["commitment"],
+        opened[1]["secret_commitment"],
+    }
+    assert set(last["seeds"]) == unrevealed
+    assert [line["hash"] for line in logs.load("players.jsonl")] == [line["hash"] for line in lines]
+
+
+def test_a_longer_copy_extends_and_a_shorter_one_adds_nothing(live, cli):
+    cli("export", "a.legend", "early.jsonl", "--gm")
+    cli("import", "b.legend", "early.jsonl")
+    live.play("roll d6")
+    cli("export", "a.legend", "late.jsonl", "--gm")
+    assert "3 events" in cli("import", "b.legend", "late.jsonl").out
+    assert "Nothing is new" in cli("import", "b.legend", "early.jsonl").out
+    assert Campaign.open("b.legend").receipt() == live.receipt()
+
+
+def test_a_copy_that_diverged_is_refused_at_the_first_difference(live, cli):
+    shutil.copy("a.legend", "b.legend")
+    fork = live.head.seq + 1
+    live.play("note one way")
+    live.play("note and further")
+    cli("play", "b.legend", stdin="note another way")
+    cli("export", "a.legend", "a.jsonl")
+    before = Path("b.legend").read_bytes()
+    ran = cli("import", "b.legend", "a.jsonl")
+    assert (ran.status, f"first differ at event {fork} " in ran.err) == (2, True)
+    assert Path("b.legend").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text[:-40],
+        lambda text: text.replace("pepper", "salt"),
+        lambda text: "".join(text.splitlines(True)[:-1]),
+    ],
+)
+def test_a_spoiled_copy_imports_nothing(cli, spoil):
+    logs.played("a.legend").export("a.jsonl")
+    Path("a.jsonl").write_text(spoil(Path("a.jsonl").read_text()))
+    assert (cli("import", "b.legend", "a.jsonl").status, Path("b.legend").exists()) == (1, False)
+
+
+def test_the_players_copy_cannot_roll_in_the_open_session(live, cli):
+    cli("export", "a.legend", "players.jsonl")
+    cli("import", "b.legend", "players.jsonl")
+    assert "lacks that session's seed" in cli("play", "b.legend", stdin="roll d6").err
+
+
+def test_an_export_replaces_only_an_earlier_export_that_it_includes(live, cli):
+    Path("diary.jsonl").write_text("mine")
+    cli("export", "a.legend", "gm.jsonl", "--gm")
+    logs.played("other.legend").export("other.jsonl")
+    for name in ("diary.jsonl", "a.legend", "gm.jsonl", "other.jsonl"):
+        before = Path(name).read_bytes()
+        assert (cli("export", "a.legend", name).status, Path(name).read_bytes()) == (2, before)
+    live.play("note more")
+    assert cli("export", "a.legend", "gm.jsonl", "--gm").status == 0
+    assert len(logs.load("gm.jsonl")) == live.head.seq + 1
+
+
+def test_the_csv_has_every_die_and_no_formulas(cli):
+    script = """session start
+    character "=cmd()" 12/9/6 keywords a, b
+    "=cmd()" rolls savvy using a rolled 3 18
+    undo
+    roll 4d6kh3"""
+    logs.played("a.legend", script).export_rolls("rolls.csv")
+    with Path("rolls.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(r["who"], r["face"], r["kept"], r["source"], r["retracted"]) for r in rows[:2]] == [
+        ("'=cmd()", "3", "True", "physical", "True"),
+        ("'=cmd()", "18", "False", "physical", "True"),
+    ]
+    assert sorted(row["kept"] for row in rows[2:]) == ["False", "True", "True", "True"]
