@@ -1,6 +1,9 @@
 """Tabletop campaigns that can be replayed, audited and simulated. docs/api.md is the guide."""
 
 from legendlog.api.campaign import Campaign
+from legendlog.api.simulation import simulate
+from legendlog.api.simulation_results import Interrupted, Results
+from legendlog.engine.simulation.trial import RunFailed
 from legendlog.events.errors import BadInput, Damaged, LegendlogError, Refused
 from legendlog.events.log import Line
 from legendlog.projections.sheet import Sheet
@@ -14,9 +17,13 @@ __all__ = [
     "Beat",
     "Campaign",
     "Damaged",
+    "Interrupted",
     "LegendlogError",
     "Line",
     "Refused",
+    "Results",
+    "RunFailed",
     "Sheet",
     "Verification",
+    "simulate",
 ]

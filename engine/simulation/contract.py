@@ -24,6 +24,8 @@ class Scenario:
     about: str = ""
     limit: Annotated[int, Range(1, 10_000_000)] = 20_000
     """The most commands in a run. One that gets there is stopped, and reported as such."""
+    first: tuple[str, ...] = ()
+    """Lines, as typed at the table, that each run plays before the bots take over."""
 
 
 class Run(Protocol[S_co]):
@@ -87,3 +89,5 @@ class Simulator(Generic[S, Sc]):
     """Orders runs by their metrics, from the worst for the players to the best."""
     survivors: Callable[[S], float]
     """The share of the players' characters who are still in play."""
+    what_next: str | None = None
+    """A scenario that ends with the trouble at hand: the default when starting from a campaign."""

@@ -1,0 +1,127 @@
+"""What is asked of a simulation: its scenario and variants, and the command that asks it again."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from itertools import product
+from math import prod
+from pathlib import Path
+from subprocess import list2cmdline
+
+from attrs import frozen
+
+from legendlog.engine.files import Toml, key_of
+from legendlog.engine.games import game_named
+from legendlog.engine.history import History
+from legendlog.engine.lines.settling import check_text
+from legendlog.engine.simulation import scenarios
+from legendlog.engine.simulation.fork import Fork, fork
+from legendlog.engine.simulation.ranges import values_of
+from legendlog.engine.simulation.scenarios import written
+from legendlog.engine.simulation.tactics import Tactics
+from legendlog.engine.simulation.trial import Trial
+from legendlog.events.errors import BadInput
+from legendlog.events.log import Location, is_url, open_source
+
+MOST_VARIANTS = 400
+
+Values = str | Iterable[object]
+
+
+def _is_campaign(typed: Location) -> bool:
+    return is_url(typed) or Path(typed).suffix.lower() in (".legend", ".jsonl")
+
+
+@frozen
+class Question:
+    scenario: str
+    """As the user named it."""
+    data: Toml
+    seed: str
+    changes: Mapping[str, object]
+    first: tuple[str, ...]
+    fork: Fork | None
+    campaign: Location | None
+    tactics: Tactics
+    survival: bool
+
+    def trials(self, axes: Mapping[str, Sequence[str]]) -> list[Trial]:
+        if (size := prod(map(len, axes.values()))) > MOST_VARIANTS:
+            raise BadInput(f"That makes {size:,} variants, and {MOST_VARIANTS} is the most.")
+        for key in {*map(key_of, axes)} & {*map(key_of, self.changes)}:
+            raise BadInput(f"{key} is both set and varied. Choose one.")
+        grid = (tuple(zip(axes, values, strict=True)) for values in product(*axes.values()))
+        return [self._trial(settings) for settings in grid]
+
+    def _trial(self, settings: tuple[tuple[str, str], ...]) -> Trial:
+        scenario = scenarios.build(self.data, {**self.changes, **dict(settings)}, self.scenario)
+        return Trial(scenario, self.seed, settings, self.fork, self.tactics, self.survival)
+
+    def command(self, *more: str, settings: Iterable[tuple[str, str]] = ()) -> str:
+        words = ["legendlog", "simulate", self.scenario]
+        if self.fork:
+            words += ["--from", self.fork.campaign, "--at", str(self.fork.head.seq)]
+            words += ["--gm"] * self.fork.gm
+        words += ["--seed", self.seed]
+        words += [word for line in self.first for word in ("--first", line)]
+        for key, value in (*self.changes.items(), *settings):
+            words += ["--set", f"{key}={written(value)}"]
+        return (list2cmdline if sys.platform == "win32" else shlex.join)([*words, *more])
+
+    def keeping(self, trial: Trial, run: int) -> str | None:
+        """The command that writes a run as a campaign, if one can."""
+        if self.tactics.players or self.tactics.referee:
+            return None
+        values = (re.sub(r"[^\w.+]+", "-", value)[:20].strip("-") for _, value in trial.settings)
+        out = "-".join(["run", str(run), *values]) + ".legend"
+        return self.command("--keep", str(run), "--out", out, settings=trial.settings)
+
+
+def ask(
+    scenario: Location | None,
+    seed: str | int | None,
+    changes: Mapping[str, object],
+    first: Sequence[str],
+    campaign: Location | None,
+    at: int | None,
+    gm: bool,
+    tactics: Tactics,
+    survival: bool,
+) -> Question:
+    if scenario is not None and campaign is None and _is_campaign(scenario):
+        scenario, campaign = None, scenario
+    start = None
+    if campaign is not None:
+        with closing(open_source(campaign)) as source:
+            start = fork(History.of(source, gm), at)
+        simulator = game_named(start.game).simulator
+        scenario = scenario or simulator.what_next or simulator.default
+    elif at is not None:
+        raise BadInput("--at is a point in a campaign. Name the campaign with --from.")
+    if scenario is None:
+        raise BadInput(
+            f"Name a campaign, a scenario file or one of: {', '.join(scenarios.bundled())}."
+        )
+    seed = os.urandom(4).hex() if seed is None else str(seed)
+    check_text("seed", seed, 200)
+    lines = (first,) if isinstance(first, str) else tuple(first)
+    data = scenarios.read(scenarios.locate(str(scenario)), start, lines)
+    for metric in game_named(str(data["game"])).simulator.metrics:
+        if metric.name in tactics.metrics:
+            raise BadInput(f"The game already has a metric {metric.name}. Give yours another name.")
+    return Question(str(scenario), data, seed, changes, lines, start, campaign, tactics, survival)
+
+
+def axes_of(vary: Mapping[str, Values], steps: int = 10) -> dict[str, list[str]]:
+    if len(vary) > 2:
+        raise BadInput("At most two keys can be varied at once.")
+    axes = {
+        key: values_of(values, steps) if isinstance(values, str) else [*map(written, values)]
+        for key, values in vary.items()
+    }
+    for key in (key for key, values in axes.items() if not values):
+        raise BadInput(f"{key} needs values to vary over, such as a,b,c or 1..5.")
+    return {key: list(dict.fromkeys(values)) for key, values in axes.items()}

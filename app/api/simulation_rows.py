@@ -1,0 +1,43 @@
+"""A simulation as CSV, with a row for each run of each variant."""
+
+import csv
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from legendlog.engine.simulation.trial import Outcome, Trial
+from legendlog.replays.outputs import cell, writing
+
+_LEADING = ("run", "seed", "reached_limit")
+
+
+def is_ours(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(100).startswith(",".join(_LEADING).encode())
+
+
+def _setting(value: str) -> str:
+    return value if value.removeprefix("-").replace(".", "", 1).isdigit() else cell(value)
+
+
+@contextmanager
+def row_writer(
+    path: Path | None, trials: Sequence[Trial]
+) -> Iterator[Callable[[int, Sequence[Outcome]], None]]:
+    if path is None:
+        yield lambda number, outcomes: None
+        return
+    metrics = [metric.name for metric in trials[0].metrics]
+    keys = [f"set.{key}" if key in metrics else key for key, _ in trials[0].settings]
+    settings = [[_setting(value) for _, value in trial.settings] for trial in trials]
+    seed = cell(trials[0].seed)
+    with writing(path, is_ours) as file:
+        table = csv.writer(file)
+        table.writerow((*_LEADING, *map(cell, keys + metrics)))
+
+        def write(number: int, outcomes: Sequence[Outcome]) -> None:
+            for setting, outcome in zip(settings, outcomes, strict=True):
+                values = ("" if value is None else value + 0 for value in outcome.values)
+                table.writerow((number, seed, int(outcome.limited), *setting, *values))
+
+        yield write

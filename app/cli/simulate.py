@@ -1,0 +1,139 @@
+"""`simulate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from legendlog.api import simulation
+from legendlog.api.simulation_results import Interrupted
+from legendlog.api.simulation_rows import is_ours
+from legendlog.cli.options import Gm, Json
+from legendlog.engine.files import assignment, key_of
+from legendlog.engine.names import pick
+from legendlog.events.errors import BadInput
+from legendlog.events.log import is_url
+from legendlog.replays.outputs import marked, refuse_to_overwrite
+from legendlog.terminal.screen import line, show, show_json
+from legendlog.terminal.simulation import progress_bar, show_results
+
+_INTERRUPTED = 130
+_STORIES = ("typical", "best", "worst")
+
+
+def _option(metavar: str, about: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=about, show_default=False)
+
+
+def _pairs(typed: list[str] | None) -> dict[str, str]:
+    return dict(map(assignment, typed or ()))
+
+
+def _run_to_keep(
+    keep: str | None, out: str | None, runs: int | None, varied: bool
+) -> int | str | None:
+    if (keep is None) != (out is None):
+        raise BadInput("--keep RUN and --out FILE go together.")
+    if keep is None:
+        return None
+    if varied:
+        raise BadInput("--keep writes a run of one variant. Choose it with --set, without --vary.")
+    if key_of(keep) in _STORIES:
+        return key_of(keep)
+    most = simulation.MOST_RUNS if runs is None else runs
+    if not (keep.isdecimal() and len(keep) < 20 and 1 <= int(keep) <= most):
+        raise BadInput(f"--keep takes a run from 1 to {most:,}, or typical, best or worst.")
+    return int(keep)
+
+
+def _check_outputs(out: str | None, csv: Path | None, html: Path | None) -> None:
+    """Before the runs, so that none is wasted."""
+    campaign = Path(out) if out and not is_url(out) else None
+    paths = [(p, ours) for p, ours in ((campaign, None), (csv, is_ours), (html, marked)) if p]
+    if len({path.resolve() for path, _ in paths}) < len(paths):
+        raise BadInput("--out, --csv and --html each need a file of their own.")
+    for path, ours in paths:
+        refuse_to_overwrite(path, ours)
+
+
+def simulate(
+    scenario: Annotated[
+        str | None,
+        Argument(metavar="SCENARIO", help="A TOML file, a bundled name, a game, or a campaign."),
+    ] = None,
+    runs: Annotated[
+        int | None, _option("N", "1,000, or a ceiling of 100,000 with a target.")
+    ] = None,
+    seed: Annotated[str | None, _option("TEXT", "The same seed gives the same results.")] = None,
+    set_: Annotated[list[str] | None, _option("KEY=VALUE", "Change a key.", "--set")] = None,
+    vary: Annotated[
+        list[str] | None, _option("KEY=VALUES", "Compare a,b,c or 1..5 or 0..1:0.25. Up to two.")
+    ] = None,
+    target_error: Annotated[
+        list[str] | None, _option("[METRIC=]E", "Run until a metric is known to ±E.")
+    ] = None,
+    find: Annotated[
+        str | None, _option("METRIC=VALUE", "Find the value of the varied key that gives this.")
+    ] = None,
+    from_: Annotated[str | None, _option("FILE", "Start from this campaign.", "--from")] = None,
+    at: Annotated[int | None, _option("SEQ", "Start from this event of the campaign.")] = None,
+    first: Annotated[list[str] | None, _option("LINE", "Play this line first in each run.")] = None,
+    keep: Annotated[
+        str | None, _option("RUN", "Write a run as a campaign: a number, typical, best or worst.")
+    ] = None,
+    out: Annotated[str | None, _option("FILE", "Where --keep writes.")] = None,
+    only: Annotated[
+        list[str] | None, _option("METRIC", "Show only this metric of a sweep.", "--show")
+    ] = None,
+    html: Annotated[Path | None, _option("OUT", "Write a page with plots.")] = None,
+    csv: Annotated[Path | None, _option("OUT", "Write a row for each run.")] = None,
+    workers: Annotated[int | None, _option("N", "Processes. By default, one a core.")] = None,
+    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask cluster.")] = None,
+    gm: Gm = False,
+    json: Json = False,
+) -> None:
+    """Play a scenario, or what lies ahead of a campaign, many times over."""
+    from legendlog.engine.simulation.workers import cores
+
+    run = _run_to_keep(keep, out, runs, bool(vary))
+    _check_outputs(out, csv, html)
+    if len(_pairs(vary)) < len(vary or ()):
+        raise BadInput("A key is varied twice. List its values together: --vary KEY=a,b,c")
+    bare = [typed for typed in target_error or () if "=" not in typed]
+    if bare and len(target_error or ()) > 1:
+        raise BadInput("With several targets, name each one's metric: --target-error METRIC=0.01")
+    alone = isinstance(run, int) and runs is None and not (target_error or html or csv)
+    try:
+        with progress_bar() as progress:
+            results = simulation.simulate(
+                scenario,
+                runs=range(run, run + 1) if alone and isinstance(run, int) else runs,
+                seed=seed,
+                set=_pairs(set_),
+                vary=_pairs(vary),
+                target_error=bare[0] if bare else _pairs(target_error),
+                find=_pairs([find]) if find else None,
+                campaign=from_,
+                at=at,
+                gm=gm,
+                first=first or (),
+                survival=html is not None,
+                workers=cores() if workers is None else workers,
+                scheduler=scheduler,
+                csv=csv,
+                progress=progress,
+            )
+    except Interrupted as interrupted:
+        results = interrupted.results
+    kept = results.keep(run, out) if run and out and not results.partial else None
+    notes = [f"Wrote {csv}."] if csv and csv.exists() else []
+    if kept:
+        notes.append(f"Wrote run {kept.run} to {out}. Next: legendlog replay {out}")
+    if json:
+        show_json(results.document() | ({"kept": kept} if kept else {}))
+    else:
+        shown = [pick(key_of(name), results.metrics, "metric") for name in only or ()]
+        show_results(results, shown, brief=alone)
+        show(*map(line, notes))
+    if results.partial:
+        raise Exit(_INTERRUPTED)

@@ -1,0 +1,99 @@
+"""Workers on a Dask cluster."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from legendlog.engine.games import code_version
+from legendlog.engine.simulation.trial import RunFailed, Trial
+from legendlog.engine.simulation.workers import Crew, Timed, timed_batch
+from legendlog.events.errors import BadInput
+
+_PATIENCE_SECONDS = 10
+"""For the scheduler to answer, and for a first worker to join it."""
+_DESERTED_SECONDS = 60
+"""For a worker to come back, once all have gone."""
+
+
+def _version_there(game: str) -> Callable[[], str]:
+    # Dask sends a nested function whole, so this one runs where legendlog is old or absent.
+    def version() -> str:
+        try:
+            from legendlog.engine import games
+
+            return games.code_version(game)
+        except ImportError:
+            return "none"
+
+    return version
+
+
+def _refuse_unless(ours: str, theirs: str, worker: str) -> None:
+    if theirs != ours:
+        raise BadInput(
+            f"{worker} has another version of legendlog ({theirs}) than this one ({ours}), "
+            "so its runs could differ. Install the same one everywhere."
+        )
+
+
+def _work(ours: str, trials: Sequence[Trial], numbers: range) -> Timed:
+    """A worker may join at any time, so each batch checks the version again."""
+    _refuse_unless(ours, code_version(trials[0].scenario.game), "A worker that joined")
+    return timed_batch(trials, numbers)
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError as error:
+        raise BadInput('A cluster needs Dask: pip install "legendlog[cluster]"') from error
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    connect: Any = distributed.Client
+    try:
+        return connect(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise BadInput(
+            f"No Dask scheduler answers at {address}. An address looks like tcp://HOST:8786."
+        ) from error
+
+
+@contextmanager
+def cluster(trials: Sequence[Trial], address: str) -> Iterator[Crew]:
+    """Dask plays a lost batch again on another worker, which gives the same outcomes."""
+    game = trials[0].scenario.game
+    ours = code_version(game)
+    with _connect(address) as client:
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+
+        def await_workers(seconds: int) -> None:
+            try:
+                client.wait_for_workers(1, seconds)
+            except TimeoutError as error:
+                raise BadInput(f"The scheduler at {address} has no workers.") from error
+
+        def submit(numbers: range) -> Callable[[], Timed]:
+            future = client.submit(_work, ours, tuple(trials), numbers, pure=False)
+
+            def collect() -> Timed:
+                while not future.done():
+                    try:
+                        return future.result(_PATIENCE_SECONDS)  # type: ignore[no-any-return]
+                    except TimeoutError:
+                        await_workers(_DESERTED_SECONDS)
+                return future.result()  # type: ignore[no-any-return]
+
+            return collect
+
+        await_workers(_PATIENCE_SECONDS)
+        versions = client.run(_version_there(game), on_error="ignore")
+        for worker, theirs in versions.items():
+            _refuse_unless(ours, theirs, f"The worker at {worker}")
+        try:
+            yield Crew(max(1, sum(client.nthreads().values())), 0.4, submit)
+        except KilledWorker as error:
+            raise RunFailed(f"Some run of seed {trials[0].seed} keeps killing workers.") from error
+        except (CancelledError, ConnectionError) as error:
+            raise BadInput(f"The scheduler at {address} went away.") from error

@@ -1,0 +1,94 @@
+"""A user's own policies and metrics, and the run that lets them in between bots and rules."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, cast
+
+from attrs import field, frozen
+
+from legendlog.engine.command import Command, Order
+from legendlog.engine.deciding import choose
+from legendlog.engine.game import Game
+from legendlog.engine.lines.parser import Parsed, parse
+from legendlog.engine.simulation.contract import Run
+from legendlog.events.base import E, Event
+from legendlog.events.errors import Refused
+
+Move = Command | str
+Policy = Callable[[Run[Any], Any], Move | Sequence[Move] | None]
+"""Given the run and the command that a bot is about to give: what to do instead, if anything."""
+Measure = Callable[[Any], float | None] | type[Event]
+"""A function of the final state, or a class of event to count."""
+
+
+@frozen
+class Tactics:
+    players: Policy | None = None
+    """Sees the commands that a player's seat may give."""
+    referee: Policy | None = None
+    """Sees all the others."""
+    metrics: Mapping[str, Measure] = field(factory=dict)
+
+
+_parse = lru_cache(maxsize=4096)(parse)
+
+
+def exact(game: Game[Any], run: Run[Any], move: Move) -> Command:
+    """A line or a command, with its names and limits checked as at the table."""
+    if not isinstance(move, Command | str):
+        raise Refused(f"A policy returns a command, a line or None, not {move!r:.60}.")
+    parsed = _parse(game, move, None) if isinstance(move, str) else Parsed((Order(move),))
+    orders = [*parsed.readings, *(order for _, order in parsed.if_named)] if parsed else []
+    if parsed and all(order == Order(order.command) for order in orders):
+        if not any(type(order.command) in game.rules for order in orders) and orders:
+            raise Refused(f"“{move}” is not one of the game's own lines.")
+        # With nothing to take back, `choose` reads no more of a chronicle than its state.
+        return choose(game, cast(Any, run), parsed).command
+    raise Refused(f"“{move}” must be a plain line: no secret, amendment, ruling or typed dice.")
+
+
+class Steered:
+    """A run as the bots see it when someone else watches it, or has a say in it."""
+
+    def __init__(self, game: Game[Any], run: Run[Any], tactics: Tactics) -> None:
+        self.state, self.choices = run.state, run.choices
+        self.survivors: list[float] = []
+        """The share still in play after each session."""
+        self._game, self._run, self._tactics = game, run, tactics
+        self._observers: dict[type, list[Callable[[Any], None]]] = {}
+        self._in_session = False
+
+    def do(self, command: Command) -> None:
+        policy = self._tactics.players if command.spec.seat else self._tactics.referee
+        instead = policy and policy(self._run, command)
+        if not instead or instead is command:
+            self._run.do(command)
+            return
+        for move in instead if isinstance(instead, list | tuple) else [instead]:
+            self._run.do(exact(self._game, self, cast(Move, move)))
+
+    def start_session(self) -> None:
+        self._in_session = True
+        self._run.start_session()
+
+    def end_session(self) -> None:
+        self._run.end_session()
+        if self._in_session:
+            self.survivors.append(self._game.simulator.survivors(self.state))
+        self._in_session = False
+
+    def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
+        if kind not in self._observers:
+            observers = self._observers[kind] = []
+
+            def tell_all(event: E) -> None:
+                for each in observers:
+                    each(event)
+
+            self._run.watch(kind, tell_all)
+        self._observers[kind].append(observer)
+
+    def survival(self) -> tuple[float, ...]:
+        """`survivors`, with any session that the run's end left open."""
+        last = [self._game.simulator.survivors(self.state)]
+        return (*self.survivors, *last) if self._in_session else (*self.survivors[:-1], *last)

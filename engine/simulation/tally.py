@@ -1,0 +1,157 @@
+"""Everything that is remembered of one variant's runs. It does not grow with their number."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from math import sqrt
+from operator import itemgetter
+
+from legendlog.engine.simulation.intervals import Totals, Z
+from legendlog.engine.simulation.results import (
+    Difference,
+    Estimate,
+    Story,
+    Survival,
+    Variant,
+    Verdict,
+)
+from legendlog.engine.simulation.trial import Outcome, Trial
+
+FEWEST_SIGHTINGS = 10
+_FEWEST_PAIRS = 20
+_TYPICAL_AMONG = 1_001
+_MOST_SESSIONS = 1_000
+
+Ranked = tuple[tuple[float, ...], int, Outcome]
+_MERIT = itemgetter(0)
+
+
+class Tally:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.runs = 0
+        self._metrics = trial.metrics
+        self._names = [metric.name for metric in self._metrics]
+        self._totals = [Totals() for _ in self._metrics]
+        self._differences = [Totals() for _ in self._metrics]
+        self._limited = 0
+        self._early: list[Ranked] = []
+        self._extremes: list[Ranked] = []
+        # By session: the change in the sum of the shares still in play, and of their squares.
+        self._changes: list[list[float]] = []
+
+    def add(self, first: int, outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:
+        """The runs from number `first` on, and the same runs of the variant to compare with."""
+        self.runs += len(outcomes)
+        columns = list(zip(*[outcome.values for outcome in outcomes], strict=True))
+        for totals, column in zip(self._totals, columns, strict=True):
+            totals.add(column)
+        if baseline is not outcomes:
+            bases = zip(*[outcome.values for outcome in baseline], strict=True)
+            for totals, column, base in zip(self._differences, columns, bases, strict=True):
+                pairs = zip(column, base, strict=True)
+                totals.add([a - b for a, b in pairs if a is not None and b is not None])
+        self._limited += sum([outcome.limited for outcome in outcomes])
+        ranked = [(outcome.merit, run, outcome) for run, outcome in enumerate(outcomes, first)]
+        self._early += ranked[: _TYPICAL_AMONG - len(self._early)]
+        rivals = self._extremes + ranked
+        self._extremes = [max(rivals, key=_MERIT), min(rivals, key=_MERIT)]
+        if self.trial.survival:
+            for outcome in outcomes:
+                self._add_survival(outcome.survival[:_MOST_SESSIONS])
+
+    def _add_survival(self, shares: Sequence[float]) -> None:
+        self._changes += [[0.0, 0.0] for _ in range(len(shares) - len(self._changes))]
+        before = 0.0
+        for change, share in zip(self._changes, shares, strict=False):
+            change[0] += share - before
+            change[1] += share**2 - before**2
+            before = share
+
+    def _is_proportion(self, index: int) -> bool:
+        if self._names[index] in self.trial.tactics.metrics:
+            return self._totals[index].yes_or_no
+        return self._metrics[index].kind == "proportion"
+
+    def within(self, name: str, error: float) -> bool:
+        """Whether a metric is known to ±`error`, from enough sightings to trust that."""
+        index = self._names.index(name)
+        totals = self._totals[index]
+        if totals.sightings < FEWEST_SIGHTINGS:
+            return False
+        interval = totals.interval(self._is_proportion(index))
+        assert interval
+        return max(interval.high - totals.mean, totals.mean - interval.low) <= error
+
+    def _estimate(self, index: int) -> Estimate:
+        totals, proportion = self._totals[index], self._is_proportion(index)
+        low, high = totals.interval(proportion) or (None, None)
+        return Estimate(
+            totals.mean if totals.n else None,
+            low,
+            high,
+            sqrt(totals.variance) if totals.n > 1 else None,
+            totals.n,
+            "proportion" if proportion else "mean",
+            self._metrics[index].about,
+            tuple(sorted(totals.bins.items())),
+        )
+
+    def _difference(self, index: int, baseline: "Tally", comparisons: int) -> Difference:
+        totals = self._differences[index]
+        proportion = self._is_proportion(index) and baseline._is_proportion(index)
+        interval = totals.paired(proportion)
+        strict = totals.paired(proportion, 1 - 0.05 / comparisons)
+        if not (interval and strict):
+            mean = totals.mean if totals.n else None
+            return Difference(mean, None, None, totals.n, "too few runs", None)
+        verdict: Verdict
+        if totals.n < _FEWEST_PAIRS:
+            verdict = "too few runs"
+        elif totals.bins.keys() == {0}:
+            verdict = "identical"
+        elif interval.low <= 0 <= interval.high:
+            verdict = "no clear difference"
+        else:
+            verdict = "unsure" if strict.low <= 0 <= strict.high else "real"
+        apart = sum(t.variance / t.n for t in (self._totals[index], baseline._totals[index]))
+        narrowing = sqrt(apart * totals.n / totals.variance) if totals.variance else None
+        return Difference(totals.mean, *interval, totals.n, verdict, narrowing)
+
+    def _survival(self) -> tuple[Survival, ...]:
+        n, points = self.runs, []
+        sums = accumulate(change[0] for change in self._changes)
+        squares = accumulate(change[1] for change in self._changes)
+        for session, (total, square) in enumerate(zip(sums, squares, strict=True), 1):
+            mean = min(1.0, max(0.0, total / n))
+            half = Z * sqrt(max(0.0, square / n - mean**2) / max(1, n - 1))
+            points.append(Survival(session, mean, max(0.0, mean - half), min(1.0, mean + half)))
+        return tuple(points)
+
+    def variant(
+        self, baseline: "Tally", others: int, command: Callable[[Trial, int], str | None]
+    ) -> Variant:
+        """`others` is how many variants are compared with the baseline."""
+        trial, places = self.trial, list(enumerate(self._names))
+        typical = sorted(self._early, key=_MERIT)[len(self._early) // 2 :][:1]
+        chosen = zip(("typical", "best", "worst"), typical + self._extremes, strict=False)
+        return Variant(
+            dict(trial.settings),
+            {name: self._estimate(index) for index, name in places},
+            {
+                name: self._difference(index, baseline, others * len(places))
+                for index, name in places
+                if baseline is not self
+            },
+            self._limited,
+            {
+                which: Story(run, named(trial, outcome), command(trial, run))
+                for which, (_, run, outcome) in chosen
+            },
+            self._survival(),
+            tuple(trial.game.simulator.assumptions(trial.scenario)),
+        )
+
+
+def named(trial: Trial, outcome: Outcome) -> dict[str, float | None]:
+    values = (None if value is None else value + 0 for value in outcome.values)
+    return {metric.name: value for metric, value in zip(trial.metrics, values, strict=True)}
