@@ -1,6 +1,7 @@
 """Tabletop campaigns that can be replayed, audited and simulated. docs/api.md is the guide."""
 
 from legendlog.api.campaign import Campaign
+from legendlog.api.imports import fairness, import_into
 from legendlog.api.simulation import simulate
 from legendlog.api.simulation_results import Interrupted, Results
 from legendlog.engine.simulation.trial import RunFailed
@@ -9,6 +10,7 @@ from legendlog.events.log import Line
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import Audit
+from legendlog.replays.sources import ReadOptions
 from legendlog.replays.verification import Verification
 
 __all__ = [
@@ -20,10 +22,13 @@ __all__ = [
     "Interrupted",
     "LegendlogError",
     "Line",
+    "ReadOptions",
     "Refused",
     "Results",
     "RunFailed",
     "Sheet",
     "Verification",
+    "fairness",
+    "import_into",
     "simulate",
 ]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 
-from legendlog.cli import copying, playing, reading, replay, simulate
+from legendlog.cli import copying, fairness, playing, reading, replay, simulate
 from legendlog.events.diagnostics import diagnostics_shown
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.terminal.screen import show, text
@@ -30,6 +30,7 @@ app.command()(reading.verify)
 app.command()(simulate.simulate)
 app.command()(copying.export)
 app.command("import")(copying.import_)
+app.command()(fairness.fairness)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,17 +1,24 @@
 """`export` and `import`."""
 
-from contextlib import closing
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from legendlog.api.campaign import Campaign
+from legendlog.api.imports import import_into
+from legendlog.cli import sources
 from legendlog.cli.options import File, Gm, Json
-from legendlog.events.log import open_source
+from legendlog.engine.games import GAMES
+from legendlog.projections.timeline import Beat
 from legendlog.projections.wording import count
-from legendlog.replays.copies import import_copy
+from legendlog.replays.copies import Copied
+from legendlog.replays.importing import Added
+from legendlog.replays.sources import ReadOptions
+from legendlog.terminal.meter import meter
 from legendlog.terminal.screen import line, show, show_json
+from legendlog.terminal.story import beat_lines
 
 
 def export(
@@ -44,17 +51,58 @@ def export(
 
 def import_(
     file: Annotated[str, Argument(metavar="FILE", help="The campaign to make or add to.")],
-    source: Annotated[str, Argument(help="An export.")],
+    source: Annotated[
+        str,
+        Argument(help="An export, a hero, Foundry or Roll20 chat, a table or a list of throws."),
+    ],
+    game: Annotated[
+        str | None, Option(metavar="|".join(GAMES), help="The game, if FILE is to be made.")
+    ] = None,
     json: Json = False,
+    sides: sources.Sides = None,
+    face_column: sources.FaceColumn = None,
+    die_column: sources.DieColumn = None,
+    who_column: sources.WhoColumn = None,
+    time_column: sources.TimeColumn = None,
+    date_order: sources.DateOrder = None,
+    encoding: sources.Encoding = "utf-8-sig",
 ) -> None:
-    """Restore a campaign from an export, or extend it from a longer copy."""
-    with closing(open_source(source)) as copy:
-        copied = import_copy(file, copy)
-    if json:
-        show_json({"events": copied.events})
-        return
-    show(line(f"Added {count(copied.events, 'event')}." if copied.events else "Nothing is new."))
+    """Restore or extend a campaign from an export, or add another tool's rolls or a hero."""
+    columns = face_column, die_column, who_column, time_column
+    options = ReadOptions(sides, *columns, date_order, encoding)
+    with meter() as progress:
+        result = import_into(file, source, options, game=game, progress=progress)
+    match result:
+        case Beat() if json:
+            show_json({"events": len(result.entries), "beat": result})
+        case Beat():
+            show(*beat_lines(result))
+        case Added() if json:
+            show_json(result)
+        case Added():
+            show(*map(line, _told_added(result)))
+        case Copied() if json:
+            show_json({"events": result.events})
+        case Copied():
+            show(*map(line, _told_copied(result)))
+
+
+def _told_copied(copied: Copied) -> Iterator[str]:
+    yield f"Added {count(copied.events, 'event')}." if copied.events else "Nothing is new."
     if copied.still_withheld:
-        show(
-            line("Lines that were stored as withheld stay so. To have them, import to a new file.")
-        )
+        yield "Lines that were stored as withheld stay so. To have them, import to a new file."
+
+
+def _told_added(added: Added) -> Iterator[str]:
+    yield from added.read.sentences()
+    if added.known:
+        yield f"Already in the campaign: {count(added.known, 'roll')}."
+    if not added.rolls:
+        yield "Nothing is new."
+        return
+    rolls, sessions = count(added.rolls, "roll"), count(added.sessions, "session")
+    yield f"Added {rolls} in {sessions}, marked as imported: no log can verify their dice."
+    if added.read.unrecorded:
+        yield "Rolls without a face are among them, so that `fairness` can allow for the gaps."
+    if added.secret:
+        yield f"Whispered or blind, and now secret: {count(added.secret, 'roll')}."

@@ -1,9 +1,10 @@
-"""Are these dice fair, and who has been lucky? Pure functions from thrown dice to a report."""
+"""Are these dice fair, and who has been lucky? From thrown dice to a report."""
 
-from legendlog.replays.fairness.assess import Thrown, Unrecorded, assess
+from legendlog.replays.fairness.assess import Thrown, assess
 from legendlog.replays.fairness.campaign import assess_campaign
 from legendlog.replays.fairness.luck import Outcome
 from legendlog.replays.fairness.report import Finding, Luck, Report, Verdict
+from legendlog.replays.fairness.source import assess_source
 from legendlog.replays.fairness.words import explain, explain_luck, headline, sentences
 
 __all__ = [
@@ -12,10 +13,10 @@ __all__ = [
     "Outcome",
     "Report",
     "Thrown",
-    "Unrecorded",
     "Verdict",
     "assess",
     "assess_campaign",
+    "assess_source",
     "explain",
     "explain_luck",
     "headline",

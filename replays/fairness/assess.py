@@ -28,21 +28,17 @@ GRAVEST_FIRST: tuple[Verdict, ...] = (
 
 class Thrown(NamedTuple):
     sides: int
-    face: int
+    face: int | None
+    """None for a die that was thrown without its face being noted."""
     who: str | None = None
     session: int | str | None = None
     origin: str = "imported"
     """Dice of different origins, such as "seeded" and "physical", are never tested together."""
 
 
-class Unrecorded(NamedTuple):
-    """Dice that were thrown without their faces being noted."""
-
-    sides: int
-    number: int
-    who: str | None = None
-    session: int | str | None = None
-    origin: str = "imported"
+def origin_of(transcribed: bool) -> str:
+    """The origin of dice from outside a campaign."""
+    return "transcribed" if transcribed else "imported"
 
 
 @define
@@ -59,20 +55,21 @@ Group = tuple[str | None, int, str]
 
 
 def assess(
-    dice: Iterable[Thrown], missing: Iterable[Unrecorded] = (), outcomes: Iterable[Outcome] = ()
+    dice: Iterable[Thrown], outcomes: Iterable[Outcome] = (), sides: int | None = None
 ) -> Report:
-    cells = _tally(dice, missing)
+    """`dice` may be a Counter of them. With `sides`, dice of other sizes are left out."""
+    cells = {cell: tally for cell, tally in _tally(dice).items() if sides in (None, cell[0])}
     sizes = _regroup(cells, lambda cell: "")
     characters = _regroup(cells, lambda cell: cell[2])
     sessions = _regroup(cells, lambda cell: None if cell[3] is None else str(cell[3]))
     by_size, size_tests = _test(sizes, SIZE_LEVEL, {})
-    known = {(sides, origin): found for (_, sides, origin), found in by_size.items()}
+    known = {group[1:]: found for group, found in by_size.items()}
     by_character, character_tests = _test(characters, CHARACTER_LEVEL, known)
     by_session, session_tests = _test(sessions, SESSION_LEVEL, known)
     luck = weigh_luck(outcomes, LUCK_LEVEL)
     luck_tests = sum(found.verdict != "too few rolls" for found in luck.values())
     return Report(
-        verdict=_gravest([*by_size.values(), *by_character.values(), *by_session.values()]),
+        verdict=gravest([*by_size.values(), *by_character.values(), *by_session.values()]),
         n=sum(found.n for found in by_size.values()),
         tests=size_tests + character_tests + session_tests + luck_tests,
         by_size=_arrange(by_size, sizes).get("", {}),
@@ -82,16 +79,15 @@ def assess(
     )
 
 
-def _tally(dice: Iterable[Thrown], missing: Iterable[Unrecorded]) -> dict[Cell, Tally]:
+def _tally(dice: Iterable[Thrown]) -> dict[Cell, Tally]:
     cells: defaultdict[Cell, Tally] = defaultdict(Tally)
-    for sides, face, who, session, origin in dice:
-        if not 1 <= face <= sides:
+    for (sides, face, who, session, origin), number in Counter(dice).items():
+        if not 1 <= (1 if face is None else face) <= sides:
             raise BadInput(f"A d{sides} has no face {face}.")
-        cells[sides, origin, who, session].faces[face] += 1
-    for sides, number, who, session, origin in missing:
-        if sides < 1 or number < 0:
-            raise BadInput(f"{number} throws of a d{sides} cannot be missing.")
-        cells[sides, origin, who, session].missing += number
+        if face is None:
+            cells[sides, origin, who, session].missing += number
+        else:
+            cells[sides, origin, who, session].faces[face] += number
     return cells
 
 
@@ -172,7 +168,7 @@ def _judge(sides: int, origin: str, tally: Tally, level: float) -> Finding:
     return evolve(found, verdict=verdict, level=level, could_miss=could_miss)
 
 
-def _gravest(findings: Iterable[Finding]) -> Verdict:
+def gravest(findings: Iterable[Finding]) -> Verdict:
     verdicts = {found.verdict for found in findings if found.sides > 1}
     return next((verdict for verdict in GRAVEST_FIRST if verdict in verdicts), "too few rolls")
 
@@ -193,7 +189,7 @@ def _arrange(
         pooled = _describe(sides, None, Tally(faces, sum(p.missing for p in parts.values())))
         return evolve(
             pooled,
-            verdict=_gravest(parts.values()) if sides > 1 else pooled.verdict,
+            verdict=gravest(parts.values()) if sides > 1 else pooled.verdict,
             level=sum(part.level for part in parts.values()),
             by_origin=parts,
         )

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from legendlog.engine.history import History
-from legendlog.events.common import CommandIssued, DiceRolled, Withheld
+from legendlog.events.common import CommandIssued, DiceRolled, RollImported, Withheld
 from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import AuditedRoll, audits
-from legendlog.replays.fairness.assess import Thrown, assess
+from legendlog.replays.fairness.assess import Thrown, assess, origin_of
 from legendlog.replays.fairness.luck import Outcome
 from legendlog.replays.fairness.report import Report
+from legendlog.replays.sources import Progress, unwatched
 
 
 class _Tallies:
@@ -28,20 +29,25 @@ class _Tallies:
             self._typed[beat.seq] = [] if issued.rolled else earlier
         whole = not any(isinstance(event, Withheld) for event in events.values())
         for roll in rolls:
+            origin = origin_of(transcribed=False)
+            if isinstance(imported := events[roll.seq], RollImported):
+                origin = origin_of(imported.transcribed)
+                for sides in imported.unrecorded or ():
+                    self._drawn[Thrown(sides, None, roll.who, beat.session, origin)] += 1
             for seq in dict.fromkeys(die.seq for die in roll.dice):
                 if isinstance(dice := events[seq], DiceRolled):
-                    self._count(beat, roll.who, dice)
+                    self._count(beat, roll.who, dice, origin)
             if whole and roll.luck and not roll.retracted:
                 self._outcomes.update(_outcome(roll))
 
-    def _count(self, beat: Beat, who: str | None, rolled: DiceRolled) -> None:
+    def _count(self, beat: Beat, who: str | None, rolled: DiceRolled, outside: str) -> None:
         for sides, face in rolled.dice:
             if rolled.source == "physical":
                 face = self._side(who, rolled.values, face)
                 thrown = Thrown(sides, face, who, beat.session, "physical")
                 self._typed.setdefault(beat.seq, []).append(thrown)
             elif rolled.source != "reused":
-                origin = "imported" if rolled.source == "imported" else "seeded"
+                origin = outside if rolled.source == "imported" else "seeded"
                 self._drawn[Thrown(sides, face, who, beat.session, origin)] += 1
 
     def _side(self, who: str | None, values: tuple[int, ...] | None, face: int) -> int:
@@ -52,9 +58,9 @@ class _Tallies:
         self._shown[who, values, face] += 1
         return alike[self._shown[who, values, face] % len(alike)]
 
-    def report(self) -> Report:
+    def report(self, sides: int | None) -> Report:
         dice = self._drawn + Counter(die for typed in self._typed.values() for die in typed)
-        return assess(dice.elements(), (), self._outcomes.elements())
+        return assess(dice, self._outcomes.elements(), sides)
 
 
 def _outcome(roll: AuditedRoll) -> Iterator[Outcome]:
@@ -64,11 +70,15 @@ def _outcome(roll: AuditedRoll) -> Iterator[Outcome]:
         yield Outcome(roll.who, odds, labels.index(roll.outcome))
 
 
-def assess_campaign(history: History) -> Report:
+def assess_campaign(
+    history: History, sides: int | None = None, progress: Progress = unwatched
+) -> Report:
     """An undone roll was still thrown, so its dice count, but it is no part of anyone's luck."""
     tallies = _Tallies()
+    total = 0 if progress is unwatched else sum(1 for _ in history.source.records())
     for audit in audits(history):
+        progress("Counting", audit.last, total)
         for beat in audit.beats:
             last = beat.entries[-1].seq
             tallies.take(beat, [roll for roll in audit.rolls if beat.seq <= roll.seq <= last])
-    return tallies.report()
+    return tallies.report(sides)

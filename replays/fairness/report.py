@@ -1,8 +1,10 @@
-"""A fairness report. Unstructured with cattrs, it is the JSON of `legendlog fairness`."""
+"""A fairness report. As it stands, it is the JSON of `legendlog fairness`."""
 
 from typing import Literal
 
 from attrs import frozen
+
+from legendlog.replays.sources import Summary
 
 Verdict = Literal["biased", "no evidence of bias", "too few rolls", "incomplete"]
 LuckVerdict = Literal["unusually lucky", "unusually unlucky", "within chance", "too few rolls"]
@@ -68,3 +70,5 @@ class Report:
     by_character: dict[str, dict[str, Finding]]
     by_session: dict[str, dict[str, Finding]]
     luck: dict[str, Luck]
+    read: Summary | None = None
+    """For another tool's file: what was read from it, and what was skipped."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from legendlog.projections.wording import count
 from legendlog.replays.fairness.report import Bar, Finding, Luck, Report
 
 HEADLINES = {
@@ -20,13 +21,20 @@ def sentences(report: Report) -> list[str]:
     """The whole answer: every size, any character or session that stands out, and luck."""
     lines = [headline(report)]
     lines += [f"{die}: {explain(found)}" for die, found in report.by_size.items()]
-    lines += _standing_out(report, "{name}'s {die}", report.by_character)
-    lines += _standing_out(report, "Session {name}, {die}", report.by_session)
+    lines += standing_out(report)
     lines += [f"{who}: {explain_luck(luck)}" for who, luck in report.luck.items()]
-    if report.tests:
-        tests = _counted(report.tests, "test")
-        lines.append(f"With its {tests}, this report accuses fair dice at most 1 time in 100.")
-    return lines
+    return [*lines, assurance(report)] if report.tests else lines
+
+
+def standing_out(report: Report) -> Iterator[str]:
+    """The characters and sessions whose dice show something that all the dice together do not."""
+    yield from _standing_out(report, "{name}'s {die}", report.by_character)
+    yield from _standing_out(report, "Session {name}, {die}", report.by_session)
+
+
+def assurance(report: Report) -> str:
+    tests = count(report.tests, "test")
+    return f"With its {tests}, this report accuses fair dice at most 1 time in 100."
 
 
 def explain(found: Finding) -> str:
@@ -35,7 +43,7 @@ def explain(found: Finding) -> str:
             f"{origin.capitalize()} dice: {explain(part)}"
             for origin, part in found.by_origin.items()
         )
-    throws = _counted(found.n, "throw")
+    throws = count(found.n, "throw")
     if found.sides == 1:
         return f"{throws} of a die with one face, which cannot be unfair."
     match found.verdict:
@@ -47,7 +55,7 @@ def explain(found: Finding) -> str:
             )
             return f"biased, over {throws}. {_lean(found)}{despite}"
         case "incomplete":
-            gap = _counted(found.missing, "more throw") if found.missing else "other throws"
+            gap = count(found.missing, "more throw") if found.missing else "other throws"
             return (
                 f"incomplete. The {throws} on record are uneven. {_lean(found)} "
                 f"But {gap} went unrecorded, which could explain it."
@@ -59,7 +67,7 @@ def explain(found: Finding) -> str:
 
 def explain_luck(luck: Luck) -> str:
     record = (
-        f"the best outcome in {luck.best:,} of {_counted(luck.rolls, 'roll')}, "
+        f"the best outcome in {luck.best:,} of {count(luck.rolls, 'roll')}, "
         f"where the odds give {luck.expected_best:,.1f}."
     )
     if luck.luckier_than is None:
@@ -87,10 +95,6 @@ def _standing_out(
                 yield f"{title.format(name=name, die=die)}: {explain(found)}"
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _faces(bar: Bar) -> str:
     return f"{bar.low:,}" if bar.low == bar.high else f"{bar.low:,} to {bar.high:,}"
 
@@ -99,8 +103,8 @@ def _lean(found: Finding) -> str:
     ranked = sorted(found.histogram, key=lambda bar: bar.count / bar.expected)
     low, high = ranked[0], ranked[-1]
     return (
-        f"{_faces(high)} came up {_counted(high.count, 'time')} and {_faces(low)} came up "
-        f"{_counted(low.count, 'time')}; a fair die gives each about {high.expected:,.0f}."
+        f"{_faces(high)} came up {count(high.count, 'time')} and {_faces(low)} came up "
+        f"{count(low.count, 'time')}; a fair die gives each about {high.expected:,.0f}."
     )
 
 

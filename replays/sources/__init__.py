@@ -1,7 +1,9 @@
-"""Rolls read from other tools' files: Foundry, Roll20, tables and plain lists of throws."""
+"""Rolls read from other tools' files: Foundry, Roll20, tables and plain lists of throws.
 
-from legendlog.replays.sources.history import Die, History, Missing, Roll, Skipped, Summary
-from legendlog.replays.sources.recognise import read
-from legendlog.replays.sources.source import Options, Progress
+`recognise.read` is the way in. It is not imported here, so that play starts without the readers.
+"""
 
-__all__ = ["Die", "History", "Missing", "Options", "Progress", "Roll", "Skipped", "Summary", "read"]
+from legendlog.replays.sources.history import Die, History, Roll, Skipped, Summary
+from legendlog.replays.sources.source import Progress, ReadOptions, unwatched
+
+__all__ = ["Die", "History", "Progress", "ReadOptions", "Roll", "Skipped", "Summary", "unwatched"]

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from legendlog.replays.sources import cells
 from legendlog.replays.sources.entries import text
-from legendlog.replays.sources.source import Options, Unreadable
+from legendlog.replays.sources.source import ReadOptions, Unreadable
 
 SEPARATORS = ",\t;|"
 TITLE_LINES = 50
@@ -32,6 +32,7 @@ TOTAL = ("total totalroll totalvalue rolltotal sum",)
 SESSION = ("session episode ep sessionnumber",)
 SECRET = ("secret hidden whisper whispered blind private",)
 KEPT = ("kept",)
+SOURCE = ("source",)
 FORMULA = DIE[1:]
 ROLES = (NATURAL, VAGUE, *DIE, *WHO, *DATE, *TIME, *TOTAL, *SESSION)
 KNOWN = frozenset(" ".join(ROLES).split())
@@ -63,9 +64,17 @@ class Columns:
     session: int | None
     secret: int | None
     kept: int | None
+    source: int | None
+    """In legendlog's own CSV, it marks the dice that an earlier row already has."""
+
+    @property
+    def of_the_roll(self) -> list[int]:
+        """All but those that say who rolled, and when."""
+        single = self.die, self.total, self.formula, self.secret, self.kept, self.source
+        return [at for at, _ in self.faces + self.flags] + [at for at in single if at is not None]
 
 
-def find_header(head: str, options: Options) -> Header | None:
+def find_header(head: str, options: ReadOptions) -> Header | None:
     """The line, near the top, that looks most like a header under any of the separators."""
     lines = head.splitlines(keepends=True)[: TITLE_LINES + SAMPLE_ROWS]
     wanted = KNOWN | {_name(options.face_column or "face")}
@@ -94,7 +103,7 @@ def find_header(head: str, options: Options) -> Header | None:
     return Header(separator, index + 1, tuple(map(text, row)), sample)
 
 
-def choose(header: Header, options: Options) -> Columns:
+def choose(header: Header, options: ReadOptions) -> Columns:
     names = [_name(heading) for heading in header.headings]
 
     def holds(column: int, test: Callable[[str], object]) -> bool:
@@ -153,6 +162,7 @@ def choose(header: Header, options: Options) -> Columns:
         session=first(SESSION),
         secret=first(SECRET),
         kept=first(KEPT),
+        source=first(SOURCE),
     )
 
 

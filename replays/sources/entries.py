@@ -17,7 +17,9 @@ MAX_TEXT = 1_000
 class Throw(NamedTuple):
     formula: str
     total: str
-    dice: Sequence[Die]
+    dice: tuple[Die, ...]
+    unrecorded: tuple[int, ...] = ()
+    """The size of each die whose face is unknown."""
 
 
 @define
@@ -34,24 +36,19 @@ class Entry:
     clock: str | None = None
     throws: list[Throw] = Factory(list)
     skipped: list[str] = Factory(list)
-    missing: list[int] = Factory(list)
-    """The size of each die whose face is unknown."""
 
     def add(self, formula: object, total: object, dice: Sequence[Die]) -> None:
-        """Record a roll, less any die that could not have been thrown."""
-        real = [die for die in dice if 1 <= die.face <= die.sides <= MAX_SIDES]
-        if len(real) < len(dice):
-            for die in dice:
-                if not 1 <= die.sides <= MAX_SIDES:
-                    self.skipped.append(f"dice with no sides or more than {MAX_SIDES:,}")
-                elif not 1 <= die.face <= die.sides:
-                    self.lack(die.sides, OFF_THE_DIE)
-        if real:
-            self.throws.append(Throw(text(formula), text(total), real))
-
-    def lack(self, sides: int, reason: str) -> None:
-        self.missing.append(sides)
-        self.skipped.append(reason)
+        """Record a roll. A die that could not have shown its face has none on record."""
+        real = tuple([die for die in dice if 1 <= die.face <= die.sides <= MAX_SIDES])
+        lost = []
+        for die in dice if len(real) < len(dice) else ():
+            if not 1 <= die.sides <= MAX_SIDES:
+                self.skipped.append(f"dice with no sides or more than {MAX_SIDES:,}")
+            elif not 1 <= die.face <= die.sides:
+                self.skipped.append(OFF_THE_DIE)
+                lost.append(die.sides)
+        if real or lost:
+            self.throws.append(Throw(text(formula), text(total), real, tuple(lost)))
 
 
 def text(value: object) -> str:

@@ -125,7 +125,7 @@ def _add_inline_rolls(anchors: "list[LexborNode]", entry: Entry) -> None:
 def _add_drawn_dice(faces: "list[LexborNode]", entry: Entry) -> None:
     """Dice drawn in a card count only where they cannot be a picture of a roll already read."""
     known = {die[:2] for throw in entry.throws for die in throw.dice}
-    sizes = {sides for sides, _ in known} | set(entry.missing)
+    sizes = {sides for sides, _ in known} | {n for each in entry.throws for n in each.unrecorded}
     cards: dict[int, tuple[LexborNode | None, list[Die]]] = {}
     for node in faces:
         die = _drawn_die(node)

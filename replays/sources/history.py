@@ -1,13 +1,14 @@
-"""What reading a source gives: its rolls, the faces that it lacks, and an account of the rest."""
+"""What reading a source gives: its rolls, and an account of everything else in it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple, Protocol
 
 from attrs import frozen
 
+from legendlog.projections.wording import count
+
 Kind = Literal["foundry-nedb", "foundry-leveldb", "roll20-archive", "roll20-paste", "table", "list"]
-Medium = Literal["physical", "virtual", "unknown"]
 
 KIND_NAMES: dict[Kind, str] = {
     "foundry-nedb": "a Foundry chat database (to v10)",
@@ -27,34 +28,25 @@ class Die(NamedTuple):
     kept: bool = True
 
 
-@frozen
-class Roll:
+class Roll(NamedTuple):
     key: str
-    """16 hex digits, unique in the source and the same in a later copy of it."""
+    """Unique in the source, and the same in another copy of it."""
     speaker: str | None
     time: datetime | None
     """In UTC. A time that was written without a zone is taken as UTC."""
+    clock: str | None
+    """A table's time without a date, such as a position in a video."""
+    session: int
+    """From 1. A gap in time starts the next, or a new `label` does."""
+    label: str | None
+    """A table's own name for the session or episode."""
+    secret: bool
     formula: str
     total: str
     """As written, since it may be a fraction. Empty if the source has none."""
     dice: tuple[Die, ...]
-    secret: bool
-    medium: Medium
-    session: str | None
-    """A table's own name for the session or episode."""
-    clock: str | None
-    """A table's time without a date, such as a position in a video."""
-
-
-@frozen
-class Missing:
-    """Dice that were thrown, but whose faces the source does not give."""
-
-    sides: int
-    count: int
-    speaker: str | None
-    session: str | None
-    secret: bool
+    unrecorded: tuple[int, ...]
+    """The size of each die that was thrown, but whose face the source does not give."""
 
 
 @frozen
@@ -69,12 +61,21 @@ class Skipped:
 class Summary:
     kind: Kind
     rolls: int
+    """Those with at least one face on record."""
     dice: int
+    hidden: int
+    """How many of the dice were whispered or blind."""
+    unrecorded: int
+    """Dice without a face. They are not among `dice`."""
     skipped: tuple[Skipped, ...]
 
+    @property
+    def transcribed(self) -> bool:
+        """Whether someone wrote these rolls down, rather than a virtual tabletop logging them."""
+        return self.kind in ("table", "list")
+
     def sentences(self) -> list[str]:
-        rolls = "1 roll" if self.rolls == 1 else f"{self.rolls:,} rolls"
-        dice = "1 die" if self.dice == 1 else f"{self.dice:,} dice"
+        rolls, dice = count(self.rolls, "roll"), count(self.dice, "die", "dice")
         return [
             f"Read {rolls} with {dice} from {KIND_NAMES[self.kind]}.",
             *(f"Skipped {s.reason}: {s.count:,} (first at {s.first})." for s in self.skipped),
@@ -88,19 +89,11 @@ class Rolls(Protocol):
 
     def __len__(self) -> int: ...
 
-    def unseen(self, known: Container[str]) -> Iterator[Roll]:
+    def unseen(self, known: Iterable[str]) -> Iterator[Roll]:
         """The rolls that are new, given the keys of those that were imported before."""
 
 
 @frozen
 class History:
     rolls: Rolls
-    missing: tuple[Missing, ...]
     summary: Summary
-    """Everything, for the referee."""
-    open_summary: Summary
-    """The same without secret messages, for the players."""
-
-    @property
-    def kind(self) -> Kind:
-        return self.summary.kind

@@ -33,14 +33,14 @@ def entries(source: Source) -> Iterator[Entry]:
     for file in files:
         for count, found in enumerate(_records(file)):
             if count % 256 == 0:
-                source.progress(min(total, done + found.offset), total)
+                source.advance(min(total, done + found.offset), total)
             if found.user_key.startswith(PREFIX):
                 messages = True
                 yield _entry(found)
             else:
                 others = True
         done += file.stat().st_size
-    source.progress(total, total)
+    source.advance(total, total)
     if others and not messages:
         raise Unreadable("this database holds no chat; give data/messages, or the world folder")
 

@@ -14,7 +14,14 @@ from legendlog.replays.sources import leveldb, nedb, roll20_archive, roll20_past
 from legendlog.replays.sources.columns import find_header
 from legendlog.replays.sources.entries import Entry
 from legendlog.replays.sources.history import KIND_NAMES, History, Kind
-from legendlog.replays.sources.source import MAX_SIDES, Options, Progress, Source, Unreadable
+from legendlog.replays.sources.source import (
+    MAX_SIDES,
+    Progress,
+    ReadOptions,
+    Source,
+    Unreadable,
+    unwatched,
+)
 from legendlog.replays.sources.spool import Spool
 
 # Newest format first: Foundry leaves the old file behind when it migrates a world.
@@ -43,14 +50,15 @@ NOT_TEXT = (
 
 
 def read(
-    path: Path | str, options: Options | None = None, progress: Progress | None = None
+    path: Path | str, options: ReadOptions | None = None, progress: Progress = unwatched
 ) -> History:
     """Read a whole source, or raise BadInput. The source is never written to."""
-    source = Source(Path(path), options or Options(), progress or (lambda done, total: None))
+    source = Source(Path(path), options or ReadOptions(), progress)
     try:
         _check(source.options)
         kind, entries = _in_folder(source) if source.path.is_dir() else _in_file(source)
-        history = Spool(kind, entries).history()
+        rolls = Spool(kind, entries)
+        history = History(rolls, rolls.summary())
     except Unreadable as error:
         problem = str(error)
     except UnicodeError:
@@ -69,7 +77,7 @@ def read(
     raise BadInput(f"Cannot read {path}: {problem}.")
 
 
-def _check(options: Options) -> None:
+def _check(options: ReadOptions) -> None:
     if options.sides is not None and not 1 <= options.sides <= MAX_SIDES:
         raise Unreadable(f"--sides must be from 1 to {MAX_SIDES:,}, not {options.sides}")
     try:

@@ -36,7 +36,7 @@ def entries(source: Source) -> Iterator[Entry]:
     for name, message in _messages(_decoded(_encoded(source))):
         yield _entry(text(name), record(message))
     size = source.path.stat().st_size
-    source.progress(size, size)
+    source.advance(size, size)
 
 
 def _encoded(source: Source) -> Iterator[str]:

@@ -27,6 +27,8 @@ Shown = tuple[str, bool | None]
 
 def thrown(sides: int, shown: Sequence[tuple[int, bool]], suffix: str, entry: Entry) -> list[Die]:
     """The dice behind one term's numbers. A compounding die shows the sum of its throws."""
+    if "!" not in suffix:
+        return [Die(sides, value, kept) for value, kept in shown]
     if "!p" in suffix or re.search(r"!![<>=\d]", suffix):
         entry.skipped.append(ALTERED)
         return []
@@ -70,6 +72,7 @@ def _terms(formula: str) -> list[tuple[str, str, str]]:
     return [term for term in TERM.findall(LABEL.sub(" ", formula.lower())) if term[0] != "0"]
 
 
+@lru_cache(maxsize=1024)
 def face_value(label: str, fate: bool) -> int | None:
     value = FATE.get(label, whole(label)) if fate else whole(label)
     return value + 2 if fate and value is not None else value

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from attrs import Factory, define
 
@@ -19,6 +20,8 @@ SUM = re.compile(r"(?:floor|ceil|round|abs|[-+*/%(){},.\d\s]|\[[^\[\]]*\])++")
 GROUP = re.compile(r"\(\n([^()]*)\)")
 GROUP_ON_ONE_LINE = re.compile(r"\(([^()]*)\)")
 MAX_ROLL_LINES = 10_000
+# Most lines are one of these, and need no closer look.
+USUAL = {f"{line}\n": str(line) for line in ("(", "+", ")", *range(101))}
 TALK = "lines of table talk, or of sheet rolls, which paste without their faces"
 
 
@@ -34,6 +37,8 @@ class Chat:
 
     def hear(self, line: str, place: str) -> tuple[Entry, str]:
         """An entry for the line, and what is left of it after any time, name and whisper."""
+        if not self.next_is_secret and _is_roll(line):
+            return Entry(place, None, 0, self.time, self.speaker, self.whispering), line
         if stamp := STAMP.match(line):
             self.time = named_date(stamp[0]) or self.time
             line = line[stamp.end() :].lstrip()
@@ -57,12 +62,16 @@ def entries(source: Source) -> Iterator[Entry]:
     chat, entry, formula = Chat(), None, ""
     body: list[str] = []
     for number, raw in enumerate(source.lines(), 1):
+        if entry and raw in USUAL and 0 < len(body) < MAX_ROLL_LINES and body[-1] != "=":
+            body.append(USUAL[raw])
+            continue
         line = (raw if raw.isascii() else _plain(raw)).strip()
         if not line:
             continue
         if entry is not None:
             if body and (body[-1] == "=" or (line[0] == "=" and line != "=")):
-                add_shown(entry, formula, line.lstrip("= "), _groups(body, formula))
+                rolled = _rolled(formula, line.lstrip("= "), "\n".join(body))
+                entry.throws, entry.skipped = rolled.throws, rolled.skipped
                 yield entry
                 entry = None
                 continue
@@ -105,8 +114,14 @@ def _is_roll(line: str) -> bool:
     return line[:8].lower() == "rolling "
 
 
-def _groups(body: list[str], formula: str) -> list[list[Shown]]:
-    joined = "\n".join(body)
+@lru_cache(maxsize=16_384)
+def _rolled(formula: str, total: str, body: str) -> Entry:
+    entry = Entry("")
+    add_shown(entry, formula, total, _groups(body, formula))
+    return entry
+
+
+def _groups(joined: str, formula: str) -> list[list[Shown]]:
     if groups := GROUP.findall(joined):
         # Faces and plus signs take turns, but Fate dice are themselves signs, with none between.
         fate = "df" in formula.lower()

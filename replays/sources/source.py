@@ -2,7 +2,9 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -15,13 +17,18 @@ MAX_DEPTH = 100
 MAX_ENTRIES = 10_000_000
 MAX_LINE = 32_000_000
 CHUNK = 1 << 18
+LINE = re.compile(r".*\n|.+")
 
-Progress = Callable[[int, int], None]
-"""Called with the bytes read so far and the bytes in all."""
+Progress = Callable[[str, int, int], None]
+"""Called with the name of a stage, how much of it is done, and how much there is."""
 
 
-@frozen(kw_only=True)
-class Options:
+def unwatched(stage: str, done: int, total: int) -> None:
+    """Progress that nobody is shown."""
+
+
+@frozen
+class ReadOptions:
     """Each field is the command-line option of the same name. A column is a heading or a number."""
 
     sides: int | None = None
@@ -54,32 +61,39 @@ def parse_json(text: str | bytes, place: str) -> object:
 @frozen
 class Source:
     path: Path
-    options: Options
+    options: ReadOptions
     progress: Progress
+
+    def advance(self, done: int, total: int) -> None:
+        self.progress("Reading", done, total)
 
     def head(self) -> str:
         with self.path.open(encoding=self.options.encoding) as file:
             return file.read(4 * CHUNK)
 
     def chunks(self) -> Iterator[str]:
-        return self._pieces(lambda file: file.read(CHUNK), every=1)
+        return self._pieces(lambda file: file.read(CHUNK))
 
     def lines(self) -> Iterator[str]:
-        lines = self._pieces(lambda file: file.readline(MAX_LINE), every=256)
-        for number, line in enumerate(lines, 1):
-            if len(line) == MAX_LINE:
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[list[str]]:
+        number = 0
+        for block in self._pieces(lambda file: file.read(CHUNK) + file.readline(MAX_LINE)):
+            lines = LINE.findall(block)
+            number += len(lines)
+            if len(lines[-1]) >= MAX_LINE:
                 raise Unreadable(f"line {number} is longer than {MAX_LINE:,} characters")
-            yield line
+            yield lines
 
     def quietly(self) -> "Source":
         """The same source, for a look ahead that should not move the progress bar."""
-        return Source(self.path, self.options, lambda done, total: None)
+        return Source(self.path, self.options, unwatched)
 
-    def _pieces(self, take: Callable[[io.TextIOWrapper], str], every: int) -> Iterator[str]:
+    def _pieces(self, take: Callable[[io.TextIOWrapper], str]) -> Iterator[str]:
         size = self.path.stat().st_size
         with self.path.open("rb") as raw, io.TextIOWrapper(raw, self.options.encoding) as file:
-            for count, piece in enumerate(iter(lambda: take(file), "")):
-                if count % every == 0:
-                    self.progress(min(size, raw.tell()), size)
+            while piece := take(file):
+                self.advance(min(size, raw.tell()), size)
                 yield piece
-        self.progress(size, size)
+        self.advance(size, size)

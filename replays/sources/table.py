@@ -4,11 +4,12 @@ import csv
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 
 from legendlog.replays.sources import cells
 from legendlog.replays.sources.columns import Columns, Header, choose
 from legendlog.replays.sources.dates import CLOCK, DateOrder, any_date, order_shown
-from legendlog.replays.sources.entries import OFF_THE_DIE, Entry, text
+from legendlog.replays.sources.entries import OFF_THE_DIE, Entry, Throw, text
 from legendlog.replays.sources.history import Die
 from legendlog.replays.sources.source import MAX_SIDES, Source, Unreadable
 
@@ -16,6 +17,8 @@ OPEN = cells.NO | cells.BLANK
 NO_FACE = "rows where the face was not noted"
 # A column of faces has a few slips of the pen; a column of totals has far more.
 TOLERATED_SLIPS = 0.05
+MOST_LOST = 100
+REMEMBERED = 10_000
 
 
 def entries(source: Source, header: Header) -> Iterator[Entry]:
@@ -23,20 +26,24 @@ def entries(source: Source, header: Header) -> Iterator[Entry]:
     order = source.options.date_order or _date_order(source, header, columns)
     rows, slips, first_slip = 0, 0, ""
     spellings: dict[str, str] = {}
+    # Rows mostly differ only in who and when, so what the other cells say is worked out once.
+    read: dict[object, Entry] = {}
+    cells_of_roll = itemgetter(*columns.of_the_roll)
     for line, row in _rows(source, header):
-        entry = _entry(f"line {line}", row, columns, order)
-        if entry.speaker:
-            entry.speaker = spellings.setdefault(cells.tidy(entry.speaker), entry.speaker)
-        for column, sides in columns.faces:
-            if len(columns.faces) == 1 or row[column].strip():
-                dice = cells.Dice(1, sides, "") if sides else _dice(row, columns, source)
-                _add(entry, row, column, dice, columns)
-        if not entry.throws and not entry.skipped:
-            entry.skipped.append("rows without a face")
+        place, alike = f"line {line}", cells_of_roll(row)
+        if (roll := read.get(alike)) is None:
+            if len(read) == REMEMBERED:
+                read.clear()
+            roll = read[alike] = _roll(place, row, columns, source)
+        speaker, session = _label(row, columns.who), _label(row, columns.session)
+        speaker = speaker and spellings.setdefault(cells.tidy(speaker), speaker)
+        time, clock = _when(_label(row, columns.date), _label(row, columns.time), order)
         rows += 1
-        if OFF_THE_DIE in entry.skipped:
-            slips, first_slip = slips + 1, first_slip or entry.place
-        yield entry
+        if OFF_THE_DIE in roll.skipped:
+            slips, first_slip = slips + 1, first_slip or place
+        yield Entry(
+            place, None, 0, time, speaker, roll.secret, session, clock, roll.throws, roll.skipped
+        )
     if slips > (TOLERATED_SLIPS * rows if columns.certain else 0):
         raise Unreadable(
             f"{first_slip} has a face that is not on its die ({slips:,} of {rows:,} rows do). "
@@ -58,13 +65,13 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             line = header.line + reader.line_num
-            if not "".join(row).strip() or (row[0].startswith("#") and len(row) < max(2, width)):
+            if not "".join(row).strip() or (len(row) < max(2, width) and row[0].startswith("#")):
                 continue
             if len(row) < width and not ended and _is_a_start(row, header):
                 raise Unreadable(f"line {line} is cut off: it has {len(row)} of {width} cells")
-            if "".join(row[width:]).strip():
+            if len(row) > width and "".join(row[width:]).strip():
                 raise Unreadable(f"line {line} has {len(row)} cells, but the header has {width}")
-            if text(row[0]) != header.headings[0] or tuple(map(text, row)) != header.headings:
+            if row[0].strip() != header.headings[0] or tuple(map(text, row)) != header.headings:
                 yield line, row + [""] * (width - len(row))
     except csv.Error as error:
         line = header.line + reader.line_num
@@ -109,14 +116,27 @@ def _tidy_label(cell: str) -> str | None:
     return None if cells.tidy(cell) in cells.BLANK else text(cell)
 
 
-def _entry(place: str, row: Sequence[str], columns: Columns, order: DateOrder | None) -> Entry:
-    entry = Entry(place, speaker=_label(row, columns.who), session=_label(row, columns.session))
-    entry.secret = cells.tidy(_cell(row, columns.secret)) not in OPEN
-    when = f"{_label(row, columns.date) or ''} {_label(row, columns.time) or ''}".strip()
-    if when and not CLOCK.fullmatch(when):
-        entry.time = any_date(when, order)
-    if entry.time is None:
-        entry.clock = when or None
+@lru_cache(maxsize=4096)
+def _when(
+    date: str | None, clock: str | None, order: DateOrder | None
+) -> tuple[int | None, str | None]:
+    """The moment, or else whatever was written for it."""
+    written = f"{date or ''} {clock or ''}".strip()
+    time = any_date(written, order) if written and not CLOCK.fullmatch(written) else None
+    return time, None if time else written or None
+
+
+def _roll(place: str, row: Sequence[str], columns: Columns, source: Source) -> Entry:
+    entry = Entry(place, secret=cells.tidy(_cell(row, columns.secret)) not in OPEN)
+    if cells.tidy(_cell(row, columns.source)) == "reused":
+        entry.skipped.append("dice that an amended roll used again")
+        return entry
+    for column, sides in columns.faces:
+        if len(columns.faces) == 1 or row[column].strip():
+            dice = cells.Dice(1, sides, "") if sides else _dice(row, columns, source)
+            _add(entry, row, column, dice, columns)
+    if not entry.throws and not entry.skipped:
+        entry.skipped.append("rows without a face")
     return entry
 
 
@@ -143,7 +163,10 @@ def _add(
     faces = cells.numbers(row[column])
     if faces is None:
         blank = cells.tidy(row[column]) in cells.BLANK
-        entry.lack(dice.sides, NO_FACE if blank else "rows where the face is not a whole number")
+        entry.skipped.append(NO_FACE if blank else "rows where the face is not a whole number")
+        formula = _label(row, columns.formula) or f"{dice.number}d{dice.sides}{dice.more}"
+        lost = (dice.sides,) * min(max(1, dice.number), MOST_LOST)
+        entry.throws.append(Throw(text(formula), _label(row, columns.total) or "", (), lost))
     elif len(faces) < dice.number or "d" in dice.more.replace("dh", "").replace("dl", ""):
         entry.skipped.append("rows that do not give a face for each of several dice")
     elif dice.more and len(faces) == 1 and not columns.certain:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from legendlog.replays.sources import cells
-from legendlog.replays.sources.entries import Entry, text
+from legendlog.replays.sources.entries import Entry, Throw, text
 from legendlog.replays.sources.history import Die
 from legendlog.replays.sources.source import Source, Unreadable
 
@@ -25,7 +25,7 @@ def entries(source: Source) -> Iterator[Entry]:
             "it is a list of throws, so say which die they came from, as in --sides 20"
         )
     _check_one_column(source.head())
-    started = False
+    started, formula = False, f"1d{sides}"
     top_faces: set[int] = set()
     for number, line in enumerate(source.lines(), 1):
         place, words = f"line {number}", _words(line)
@@ -39,9 +39,10 @@ def entries(source: Source) -> Iterator[Entry]:
                 top_faces.add(face or 0)
                 face = sides if len(top_faces) == 1 else None
             if cells.tidy(word) in cells.BLANK:
-                entry.lack(sides, "throws where the face was not noted")
+                entry.throws.append(Throw(formula, "", (), (sides,)))
+                entry.skipped.append("throws where the face was not noted")
             elif face is not None and 1 <= face <= sides:
-                entry.add(f"1d{sides}", face, [Die(sides, face)])
+                entry.throws.append(Throw(formula, str(face), (Die(sides, face),)))
             elif len(top_faces) > 1:
                 raise Unreadable(f"by {place} it has both 0 and {sides}; a d{sides} has only one")
             else:

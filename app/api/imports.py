@@ -1,0 +1,152 @@
+"""Questions about, and imports from, a file of any kind: which kind is told from the file."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine.command import Command
+from legendlog.engine.games import GAMES, game_named
+from legendlog.engine.history import History
+from legendlog.engine.referee import Referee
+from legendlog.events.codec import canonical, encode
+from legendlog.events.common import CommandIssued
+from legendlog.events.errors import BadInput, LegendlogError
+from legendlog.events.jsonl import Export
+from legendlog.events.log import Location, holds_store, is_url, open_source, scan
+from legendlog.projections.timeline import Beat
+from legendlog.replays.copies import Copied, import_copy
+from legendlog.replays.importing import Added, import_history, refuse_if_live
+from legendlog.replays.sources import Progress, ReadOptions, unwatched
+
+if TYPE_CHECKING:
+    from legendlog.replays.fairness import Report
+
+_AS_FOUND = ReadOptions()
+_SMALLEST_DATABASE = 512
+
+
+def fairness(
+    source: Location,
+    options: ReadOptions = _AS_FOUND,
+    *,
+    gm: bool = False,
+    progress: Progress = unwatched,
+) -> "Report":
+    """Judge the dice of a campaign, an export, or another tool's file.
+
+    A campaign's secret rolls count only if `gm`. Another tool's hidden rolls always do.
+    """
+    from legendlog.replays.fairness import assess_campaign, assess_source
+    from legendlog.replays.sources.recognise import read
+
+    if _is_campaign(source):
+        with Campaign.open(source, gm=gm) as campaign:
+            return assess_campaign(campaign.history, options.sides, progress)
+    history = read(source, options, progress)
+    return assess_source(history, None if history.summary.transcribed else options.sides, progress)
+
+
+def import_into(
+    location: Location,
+    source: Location,
+    options: ReadOptions = _AS_FOUND,
+    *,
+    game: str | None = None,
+    progress: Progress = unwatched,
+) -> Copied | Beat | Added:
+    """Bring in an export, a character or another tool's rolls: all that is new, or nothing.
+
+    A copy gives `Copied`, a new character its `Beat`, and rolls `Added`. `game` is needed only to
+    make the campaign, if it does not exist and the source is not a copy of one.
+    """
+    from legendlog.replays.sources.recognise import read
+
+    if _is_campaign(source):
+        with closing(open_source(source)) as copy:
+            _check_game(History.of(copy, gm=True), game)
+            return import_copy(location, copy)
+    path = Path(source)
+    if not path.exists():
+        raise BadInput(f"There is no file {path} to import.")
+    with _campaign(location, game, path) as campaign:
+        if path.is_file() and (command := campaign.history.game.adopt(path)):
+            return _adopt(campaign, command)
+        refuse_if_live(campaign.referee)
+        try:
+            history = read(path, options, progress)
+        except BadInput:
+            _refuse_if_a_character(path, campaign)
+            raise
+        name = path.resolve().name.encode(errors="replace").decode()
+        return import_history(campaign.referee, name, history, progress)
+
+
+def _is_campaign(source: Location) -> bool:
+    if is_url(source):
+        return True
+    path = Path(source)
+    if not path.is_file():
+        return False
+    if path.stat().st_size >= _SMALLEST_DATABASE and holds_store(path):
+        return True
+    with suppress(LegendlogError):
+        return next(Export(path).records(), None) is not None
+    return False
+
+
+def _check_game(history: History, game: str | None) -> None:
+    if game is not None and game_named(game) is not history.game:
+        raise BadInput(
+            f"{history.source.name} is a campaign of {history.game.title}, not of "
+            f"{game_named(game).title}. Leave out --game."
+        )
+
+
+@contextmanager
+def _campaign(location: Location, game: str | None, source: Path) -> Iterator[Campaign]:
+    """The campaign to add to. One that is made here is gone again if the import fails."""
+    from legendlog.events.store import Store
+
+    if Store.exists(location):
+        if not _is_campaign(location):
+            raise BadInput(
+                f"{location} is not a campaign. The campaign comes first, and then the file to "
+                "import: legendlog import NAME.legend SOURCE"
+            )
+        with Campaign.open(location) as campaign:
+            _check_game(campaign.history, game)
+            yield campaign
+    elif game is None:
+        raise BadInput(
+            f"That campaign does not exist, and {source} is not an export that could restore it. "
+            f"To start one with it, add --game {'|'.join(GAMES)}."
+        )
+    else:
+        chosen = game_named(game)
+        with Store.creating(location) as store:
+            Referee.found(store, chosen, {})
+            yield Campaign(store)
+        store.close()
+
+
+def _adopt(campaign: Campaign, command: Command) -> Beat | Copied:
+    with campaign.batch():
+        wanted = command.spec.wire, canonical(encode(command))
+        undone = campaign.history.retractions()
+        for seq, issued, *_ in scan(campaign.source, CommandIssued):
+            assert isinstance(issued, CommandIssued)
+            if (issued.command, canonical(issued.args)) == wanted and not undone.of(seq):
+                return Copied(0)
+        return campaign.run(command)
+
+
+def _refuse_if_a_character(path: Path, campaign: Campaign) -> None:
+    for other in map(game_named, GAMES if path.is_file() else ()):
+        if other.adopt(path):
+            raise BadInput(
+                f"{path} is a character for {other.title}, and {campaign.source.name} is a "
+                f"campaign of {campaign.history.game.title}. To start one for it: "
+                f"legendlog import NEW.legend {path} --game {other.name}"
+            ) from None
