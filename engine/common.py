@@ -63,6 +63,14 @@ class Import(Keeping):
     source: str
 
 
+@command("branch")
+class Branch(Keeping):
+    """From here on the log is a simulated run. `legendlog simulate` issues it; it has no line.
+
+    An open session goes on under a new seed, since the real one must stay hidden.
+    """
+
+
 @command(
     "roll",
     "roll {expression}",
@@ -164,6 +172,7 @@ COMMON: tuple[type[Command], ...] = (
     Reveal,
     ChangeRule,
     Import,
+    Branch,
     ShowSheet,
     ShowHistory,
     Look,

@@ -15,47 +15,61 @@ def named_seed(name: str) -> bytes:
 
 
 class Stream:
-    __slots__ = ("_block", "_index", "_key", "offset")
+    __slots__ = ("_at", "_block", "_key", "_start")
 
     def __init__(self, seed: bytes) -> None:
-        self._rekey(hmac.digest(seed, b"legendlog/dice/1", "sha256"))
+        self._key = hmac.digest(seed, b"legendlog/dice/1", "sha256")
+        self._load(0)
 
-    def _rekey(self, key: bytes) -> None:
-        self._key = key
-        self._index = -1
-        self._block = b""
-        self.offset = 0
+    def _load(self, index: int) -> None:
+        self._block = hmac.digest(self._key, b"\0" + index.to_bytes(8), "sha256")
+        self._start, self._at = index * _BLOCK, 0
+
+    @property
+    def offset(self) -> int:
         """Bytes read since the last stir. Setting it moves there."""
+        return self._start + self._at
+
+    @offset.setter
+    def offset(self, offset: int) -> None:
+        self._load(offset // _BLOCK)
+        self._at = offset % _BLOCK
 
     def stir(self, text: str) -> None:
         message = b"\x01" + self.offset.to_bytes(8) + text.encode()
-        self._rekey(hmac.digest(self._key, message, "sha256"))
+        self._key = hmac.digest(self._key, message, "sha256")
+        self._load(0)
 
     def _byte(self) -> int:
-        offset = self.offset
-        self.offset = offset + 1
-        if offset // _BLOCK != self._index:
-            self._index = offset // _BLOCK
-            self._block = hmac.digest(self._key, b"\0" + self._index.to_bytes(8), "sha256")
-        return self._block[offset % _BLOCK]
+        if self._at == _BLOCK:
+            self._load(self._start // _BLOCK + 1)
+        self._at += 1
+        return self._block[self._at - 1]
 
     def die(self, sides: int) -> int:
+        width = ((sides - 1).bit_length() + 7) >> 3 or 1
         # Values past the last whole multiple of `sides` would favour low faces. Fewer than half
-        # of all values are, so these loops end.
-        if sides <= 256:
-            limit = 256 - 256 % sides
-            while (value := self._byte()) >= limit:
-                pass
-            return value % sides + 1
-        width = ((sides - 1).bit_length() + 7) // 8
-        limit = 256**width - 256**width % sides
-        while (value := int.from_bytes([self._byte() for _ in range(width)])) >= limit:
-            pass
-        return value % sides + 1
+        # of all values are, so the loop ends.
+        span = 1 << 8 * width
+        while True:
+            value = self._byte()
+            for _ in range(1, width):
+                value = value << 8 | self._byte()
+            if value < span - span % sides:
+                return value % sides + 1
 
     def roll(
         self, sides: int, count: int = 1, values: tuple[int, ...] | None = None
     ) -> tuple[int, ...]:
-        if count == 1:
-            return (self.die(sides),)
-        return tuple([self.die(sides) for _ in range(count)])
+        """`count` times `die`, with a short cut for small dice while the block lasts."""
+        faces: tuple[int, ...] = ()
+        at, block, limit = self._at, self._block, 256 - 256 % sides if sides <= 256 else 0
+        while count and at < _BLOCK and limit:
+            if (value := block[at]) < limit:
+                faces += (value % sides + 1,)
+                count -= 1
+            at += 1
+        self._at = at
+        if count:
+            faces += tuple([self.die(sides) for _ in range(count)])
+        return faces

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from legendlog.engine.common import (
+    Branch,
     EndSession,
     Import,
     Keeping,
@@ -60,6 +61,9 @@ class _Logged:
                 return [common.SecretSeedRevealed(session, seed)]
             case Reveal(), common.SecretRevealed():
                 return [e for e in self._events if isinstance(e, common.SecretRevealed)]
+            case Branch(), _:
+                kinds = common.NoteMade, common.SecretRevealed, common.SessionOpened
+                return [e for e in self._events if isinstance(e, kinds)]
             case Import(), _:
                 return [e for e in self._events if _is_history(e)]
         raise BadInput("its events are not those of such a command")

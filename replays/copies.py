@@ -15,7 +15,7 @@ from legendlog.events.codec import canonical
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, Damaged, LegendlogError
 from legendlog.events.jsonl import Export
-from legendlog.events.log import Location, Source, holds_store, is_url
+from legendlog.events.log import Location, Source, holds_store, is_url, line_of
 from legendlog.replays.outputs import writing
 from legendlog.replays.verification.dice import known_seeds
 
@@ -108,7 +108,11 @@ def _extend(store: "Store", copy: Source) -> Copied:
                 f"{hint}Nothing was imported. To keep both, import it under a new name."
             )
         unfilled += ours.type == WITHHELD and record.type != WITHHELD
+    extending = next(store.records(), None) is not None
     while batch := list(islice(theirs, _BATCH)):
+        issued = (line_of(r).event for r in batch if extending and r.type == CommandIssued.wire)
+        if any(isinstance(e, CommandIssued) and e.command == "branch" for e in issued):
+            raise BadInput(f"{copy.name} goes on as a simulated run. Nothing was imported.")
         store.append(batch)
         added += len(batch)
     seeds = {key: seed.hex() for key, seed in known_seeds(copy, gm=True).items() if key}

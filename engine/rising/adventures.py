@@ -4,6 +4,7 @@ from typing import Annotated
 
 from legendlog.engine.command import Command, command
 from legendlog.engine.names import same
+from legendlog.engine.rising import shared
 from legendlog.engine.rising.characters import refuse_if_few_keywords, roll_keyword
 from legendlog.engine.rising.fields import Keyword, Who, in_play, refuse_if_in_danger
 from legendlog.engine.table import Table
@@ -34,14 +35,14 @@ def begin(table: Table[State], command: Begin) -> None:
             f"{table.state.adventure} is still under way. End it with "
             "`adventure ends fame N` or `adventure fails`."
         )
-    table.record(events.AdventureBegun(command.title))
+    table.record(shared.AdventureBegun(command.title))
 
 
 def _end(table: Table[State], finished: bool) -> None:
     if not table.state.adventure:
         raise Refused("No adventure is under way. `adventure TITLE` starts one.")
     refuse_if_in_danger(table.state)
-    table.record(events.AdventureEnded(finished))
+    table.record(shared.AdventureEnded(finished))
 
 
 @command(
@@ -65,7 +66,7 @@ def finish(table: Table[State], command: Finish) -> None:
         if who.status == "standing":
             fame = who.fame + command.fame
             rewards = fame // REWARD_STEP - who.fame // REWARD_STEP
-            table.record(events.FameGained(who.name, command.fame, fame, rewards, 1))
+            table.record(shared.FameGained(who.name, command.fame, fame, rewards, 1))
             if fame >= LEGEND_FAME:
                 table.record(events.LegendRisen(who.name))
 

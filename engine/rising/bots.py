@@ -1,6 +1,8 @@
 """Careers in Rising Legends, played by a simple referee and simple players."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from random import Random
 from typing import Annotated
 
 from attrs import field, frozen
@@ -15,11 +17,29 @@ from legendlog.engine.rising.turns import Overcome
 from legendlog.engine.simulation.contract import Chance, Metric, Run, Scenario, Simulator
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.events.rising import ATTRIBUTES, DangerLowered, ObstacleKind, Settings
-from legendlog.projections.rising.state import Obstacle, State
+from legendlog.events.rising import (
+    ATTRIBUTES,
+    Attribute,
+    DangerLowered,
+    FateDue,
+    ObstacleKind,
+    Settings,
+)
+from legendlog.projections.rising.sheets import pending
+from legendlog.projections.rising.state import Character, State
 from legendlog.projections.wording import count
 
-_KINDS: tuple[ObstacleKind, ...] = ("hazard", "monster", "weirdness")
+_KINDS: dict[Attribute, ObstacleKind] = {
+    "savvy": "hazard",
+    "athletics": "monster",
+    "weird": "weirdness",
+}
+_NAMES = {kind: f"The {kind}" for kind in _KINDS.values()}
+
+
+@lru_cache(256)
+def _roller(danger: str) -> Callable[[Random], int]:
+    return expressions.roller(expressions.parse(danger))
 
 
 def _check_danger(_: object, __: object, text: str) -> None:
@@ -48,78 +68,98 @@ class Careers(Scenario):
     party: tuple[Member, ...] = ()
 
 
+# Commands are immutable, and a career gives the same few again and again.
+_overcome, _attack, _face = map(lru_cache(4096), (Overcome, Attack, Face))
+_begin, _finish, _rest, _roll_fate = map(lru_cache(4096), (Begin, Finish, Rest, RollFate))
+
+
 class Career:
     def __init__(self, scenario: Careers, run: Run[State]) -> None:
         self._scenario, self._run, self._state = scenario, run, run.state
-        self._danger = expressions.roller(expressions.parse(scenario.referee.danger))
         self._adventures = self._defeats = 0
-        self._succeeded = False
-        run.watch(DangerLowered, self._note_success)
-
-    def _note_success(self, _: DangerLowered) -> None:
-        self._succeeded = True
+        self._successes: list[DangerLowered] = []
+        self._fallen: list[FateDue] = []
+        run.watch(DangerLowered, self._successes.append)
+        run.watch(FateDue, self._fallen.append)
 
     def play(self) -> None:
         run, state, referee = self._run, self._state, self._scenario.referee
         if not state.characters:
             run.start_session()
             run.do(Gather(Party(self._scenario.party)))
-        while self._adventures != referee.adventures and survivors(state):
+        self._seats = seats = list(state.characters.values())
+        self._after = {who.name: seats[n + 1 :] + seats[: n + 1] for n, who in enumerate(seats)}
+        self._roll_danger = _roller(referee.danger)
+        if pending(state):
             run.start_session()
             self._settle_fates()
-            self._adventures += 1
-            if not state.adventure:
-                run.do(Begin(f"Adventure {state.adventures + 1}"))
-            won = all(self._meet_obstacle() for _ in range(referee.obstacles))
-            while state.obstacles:
-                won = self._meet_obstacle()
-            self._defeats += not won
-            run.do(Finish(referee.fame) if won else Abandon())
-            party = state.characters.values()
-            if any(who.scores != who.maximum and who.status == "standing" for who in party):
-                run.do(Rest())
+        while self._adventures != referee.adventures and state.standing():
+            run.start_session()
+            self._adventure(referee)
             run.end_session()
 
-    def _meet_obstacle(self) -> bool:
-        state, choices = self._state, self._run.choices
-        if not state.standing():
-            return False
-        tested, harmed = int(choices.random() * 3), int(choices.random() * 3)
-        while not state.obstacles:
-            kind = _KINDS[harmed]
-            self._run.do(Face(f"The {kind}", kind, self._danger(choices), ATTRIBUTES[harmed]))
-        obstacle = next(iter(state.obstacles.values()))
-        self._fight(obstacle, tested, harmed)
-        self._settle_fates()
-        return obstacle.danger == 0
+    def _adventure(self, referee: Referee) -> None:
+        do, state = self._run.do, self._state
+        self._adventures += 1
+        if not state.adventure:
+            do(_begin(f"Adventure {state.adventures + 1}"))
+        won, met = True, 0
+        while state.obstacles or (won and met < referee.obstacles):
+            won = self._meet_obstacle()
+            met += 1
+            if self._fallen:
+                self._settle_fates()
+        self._defeats += not won
+        do(_finish(referee.fame) if won else Abandon())
+        for who in self._seats:
+            if who.scores != who.maximum and who.status == "standing":
+                do(_rest())
+                break
 
-    def _fight(self, obstacle: Obstacle, tested: int, harmed: int) -> None:
-        state, do, random = self._state, self._run.do, self._run.choices.random
-        chance = self._scenario.referee.keyword_chance
-        attribute, harms = ATTRIBUTES[tested], obstacle.harms or ATTRIBUTES[harmed]
-        if attribute in obstacle.proof_against:
-            attribute = next((a for a in ATTRIBUTES if a not in obstacle.proof_against), attribute)
-        seats = list(state.characters)
-        while obstacle.name in state.obstacles:
-            able = state.may_act()
-            last = seats.index(state.acted[-1]) if state.acted else -1
-            name = next((name for name in able if seats.index(name) > last), able[0])
-            who = state.characters[name]
-            keyword = tuple(who.keywords[:1])
-            self._succeeded = False
-            do(Overcome(name, obstacle.name, attribute, keyword if random() < chance else ()))
-            if not self._succeeded and obstacle.name in state.obstacles:
-                do(Attack(obstacle.name, name, harms, keyword if random() < chance else ()))
+    def _meet_obstacle(self) -> bool:
+        state, do, choices = self._state, self._run.do, self._run.choices
+        random, chance = choices.random, self._scenario.referee.keyword_chance
+        tested, harmed = ATTRIBUTES[int(random() * 3)], ATTRIBUTES[int(random() * 3)]
+        obstacles, successes = state.obstacles, self._successes
+        while not obstacles:
+            kind = _KINDS[harmed]
+            do(_face(_NAMES[kind], kind, self._roll_danger(choices), harmed))
+        foe = next(iter(obstacles))
+        obstacle = obstacles[foe]
+        harmed = obstacle.harms or harmed
+        if tested in obstacle.proof_against:
+            tested = next((a for a in ATTRIBUTES if a not in obstacle.proof_against), tested)
+        while foe in obstacles:
+            who = self._next_seat()
+            keyword = (who.keywords[0],) if who.keywords else ()
+            do(_overcome(who.name, foe, tested, keyword if random() < chance else ()))
+            if successes:
+                successes.clear()
+            elif foe in obstacles:
+                do(_attack(foe, who.name, harmed, keyword if random() < chance else ()))
+        return not obstacle.danger
+
+    def _next_seat(self) -> Character:
+        state = self._state
+        acted = state.acted
+        seats = self._after[acted[-1]] if acted else self._seats
+        if not state.named:
+            for who in seats:
+                if who.status == "standing" and who.name not in acted:
+                    return who
+        able = state.may_act()
+        return next(who for who in seats if who.name in able)
 
     def _settle_fates(self) -> None:
-        for who in self._state.characters.values():
-            while who.status.endswith(" due"):
-                if who.status == "fate due":
-                    self._run.do(RollFate(who.name))
-                elif who.status == "crippling due":
-                    self._run.do(Cripple(who.name, who.fallen or "athletics"))
-                else:
-                    self._run.do(Owe(who.name, "a coin for the ferry at each new moon"))
+        do = self._run.do
+        for who in self._seats:
+            while who.status == "fate due":
+                do(_roll_fate(who.name))
+            while who.status == "crippling due":
+                do(Cripple(who.name, who.fallen or "athletics"))
+            while who.status == "debt due":
+                do(Owe(who.name, "a coin for the ferry at each new moon"))
+        self._fallen.clear()
 
     def measure(self) -> Mapping[str, float | None]:
         party = self._state.characters.values()
@@ -173,4 +213,5 @@ SIMULATOR = Simulator(
     _assumptions,
     lambda run: (run["legends"], -run["deaths"], run["fame"]),
     survivors,
+    "next-obstacle",
 )

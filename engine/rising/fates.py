@@ -1,6 +1,7 @@
 """The six fates of those who were taken out, and what each does afterwards."""
 
 from legendlog.engine.command import Command, command
+from legendlog.engine.rising import shared
 from legendlog.engine.rising.fields import Who, in_play
 from legendlog.engine.rising.obstacles import lose_if_all_are_down
 from legendlog.engine.rising.rolls import TRAUMA
@@ -49,11 +50,11 @@ def roll_fate(table: Table[State], command: RollFate) -> None:
     fate, status = fate_of(face + added)
     table.report(events.FateRolled, who.name, face, added, fate)
     trauma = TRAUMA_SESSIONS if fate == "traumatized" else who.trauma
-    table.record(events.FateMet(who.name, fate, status, trauma))
+    table.record(shared.FateMet(who.name, fate, status, trauma))
     if not who.in_play:
         lose_if_all_are_down(table)
     elif rules.wake_at and who.fallen and not who.scores[who.fallen]:
-        table.record(events.Healed(who.name, who.fallen, rules.wake_at, rules.wake_at, "waking"))
+        table.record(shared.Healed(who.name, who.fallen, rules.wake_at, rules.wake_at, "waking"))
 
 
 @command(

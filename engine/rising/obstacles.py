@@ -1,9 +1,11 @@
 """Obstacles: how they come and go, the rolls that they force, and the harm that they do."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from legendlog.engine.command import Command, Ref, command
 from legendlog.engine.names import pick, refuse_taken
+from legendlog.engine.rising import shared
 from legendlog.engine.rising.fields import Using, Which, Who, refuse_if_unsettled, standing
 from legendlog.engine.rising.rolls import Additions, roll_under
 from legendlog.engine.table import Table
@@ -15,6 +17,8 @@ from legendlog.projections.projector import Handlers
 from legendlog.projections.rising.state import Character, Obstacle, State
 
 RULES: Handlers[Table[State]] = Handlers()
+
+_refuse_taken = lru_cache(256)(refuse_taken)
 
 Known = Annotated[
     Name, Ref("obstacle", lambda state, _: (o.name for o in state.world.obstacles), new=True)
@@ -55,25 +59,27 @@ def face(table: Table[State], command: Face) -> None:
             raise Refused(f"{error} A new one needs a kind and a danger: monster 4.") from None
         name, kind, danger = threat.name, threat.kind, danger or threat.danger
         harms, proof = harms or threat.harms, proof or threat.proof_against
-    refuse_taken(name, (*state.characters, *state.obstacles))
-    table.record(events.ObstacleAppeared(name, kind, danger, harms, proof))
+    _refuse_taken(name, (*state.characters, *state.obstacles))
+    table.record(shared.ObstacleAppeared(name, kind, danger, harms, proof))
 
 
 def end(
     table: Table[State], obstacle: Obstacle, how: Literal["overcome", "fled", "victorious", "gone"]
 ) -> None:
     state = table.state
-    table.record(events.ObstacleEnded(obstacle.name, how))
+    table.record(shared.ObstacleEnded(obstacle.name, how))
     for who in state.characters.values():
         if who.status == "taken out" and (who.name in obstacle.holds or not state.obstacles):
-            table.record(events.FateDue(who.name))
+            table.record(shared.FateDue(who.name))
 
 
 def lose_if_all_are_down(table: Table[State]) -> None:
     state = table.state
-    if not any(who.in_play and who.status != "taken out" for who in state.characters.values()):
-        for obstacle in list(state.obstacles.values()):
-            end(table, obstacle, "victorious")
+    for who in state.characters.values():
+        if who.status != "taken out" and who.in_play:
+            return
+    for obstacle in list(state.obstacles.values()):
+        end(table, obstacle, "victorious")
 
 
 def _struck(obstacle: Obstacle, named: Attribute | None) -> Attribute:
@@ -83,7 +89,9 @@ def _struck(obstacle: Obstacle, named: Attribute | None) -> Attribute:
 
 
 def damage(face: int, additions: Additions) -> int:
-    return max(0, face + sum([amount for amount, _ in additions]))
+    for amount, _ in additions:
+        face += amount
+    return face if face > 0 else 0
 
 
 def _harm(table: Table[State], obstacle: Obstacle, victim: Character, attribute: Attribute) -> None:
@@ -98,10 +106,10 @@ def _harm(table: Table[State], obstacle: Obstacle, victim: Character, attribute:
     )
     if dealt:
         lost = min(dealt, score)
-        table.record(events.Harmed(victim.name, attribute, lost, score - lost))
+        table.record(shared.Harmed(victim.name, attribute, lost, score - lost))
         if lost == score:
-            table.record(events.TakenOut(victim.name, attribute))
-            table.record(events.VictimHeld(obstacle.name, victim.name))
+            table.record(shared.TakenOut(victim.name, attribute))
+            table.record(shared.VictimHeld(obstacle.name, victim.name))
             lose_if_all_are_down(table)
 
 

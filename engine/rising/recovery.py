@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from legendlog.engine.command import Command, command
+from legendlog.engine.rising import shared
 from legendlog.engine.rising.fields import Carried, Who, in_play, refuse_if_in_danger, standing
 from legendlog.engine.table import Table
 from legendlog.events import rising as events
@@ -42,7 +43,7 @@ def _mend(table: Table[State], who: Character, points: int, first: Attribute | N
         if amount := min(points, maximum[attribute] - scores[attribute]):
             points -= amount
             score = scores[attribute] + amount
-            table.record(events.Healed(who.name, attribute, amount, score, "rest"))
+            table.record(shared.Healed(who.name, attribute, amount, score, "rest"))
 
 
 @RULES.add
@@ -80,6 +81,6 @@ def heal(table: Table[State], command: Heal) -> None:
     amount = min(command.amount, who.maximum[attribute] - score)
     if amount <= 0:
         raise Refused(f"{who.name}'s {attribute} is not damaged.")
-    table.record(events.Healed(who.name, attribute, amount, score + amount, "medicine"))
+    table.record(shared.Healed(who.name, attribute, amount, score + amount, "medicine"))
     if command.item:
         table.record(events.ItemLost(who.name, command.item))

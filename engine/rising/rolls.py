@@ -17,6 +17,7 @@ Outcome = Literal["failure", "success", "style"]
 
 STYLE_MARGIN = 10
 TRAUMA = 3
+_NONE: Additions = ()
 
 
 def outcome(margin: int) -> Outcome:
@@ -50,15 +51,20 @@ def roll_under(
     against: str | None,
 ) -> int:
     """Roll the d20, and return the margin: it is a success from 0."""
-    keywords, additions = _help_from(who, attribute, using) if using else ((), ())
+    keywords, additions = using, _NONE
+    if using and not (len(using) == 1 and using[0] in who.keywords):
+        keywords, additions = _help_from(who, attribute, using)
     if danger:
         additions += ((danger, "danger"),)
     if who.trauma:
         additions += ((TRAUMA, "trauma"),)
-    two_dice = keywords and (len(keywords) == 1 or table.state.rules.keywords == "any")
-    faces = table.roll(20, 2 if two_dice else 1)
-    score = who.scores[attribute]
-    margin = score - min(faces)
+    margin = score = who.scores[attribute]
+    if keywords and (len(keywords) == 1 or table.state.rules.keywords == "any"):
+        faces = first, second = table.roll(20, 2)
+        margin -= first if first < second else second
+    else:
+        faces = table.roll(20)
+        margin -= faces[0]
     for amount, _ in additions:
         margin -= amount
     name, result = who.name, outcome(margin)

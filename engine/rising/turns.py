@@ -1,6 +1,7 @@
 """A turn against an obstacle, in popcorn order."""
 
 from legendlog.engine.command import Command, command
+from legendlog.engine.rising import shared
 from legendlog.engine.rising.fields import Using, Which, Who, standing
 from legendlog.engine.rising.obstacles import end
 from legendlog.engine.rising.rolls import roll_under
@@ -19,12 +20,10 @@ RULES: Handlers[Table[State]] = Handlers()
 def _take_turn(table: Table[State], name: str, then: str | None) -> Character:
     state = table.state
     who = standing(state, name)
-    opens_round = False
-    if name in state.acted or state.named:
-        if name not in (able := state.may_act()):
-            raise Refused(f"It is not {name}'s turn: {listed(able, 'or')} must act.")
-        opens_round = name in state.acted
-    table.record(events.TurnTaken(name, opens_round))
+    opens_round = name in state.acted
+    if (opens_round or state.named) and name not in (able := state.may_act()):
+        raise Refused(f"It is not {name}'s turn: {listed(able, 'or')} must act.")
+    table.record(shared.TurnTaken(name, opens_round))
     if then:
         _name_next(table, then)
     return who
@@ -74,8 +73,9 @@ def overcome(table: Table[State], command: Overcome) -> None:
         table, who, command.attribute, command.using, danger, "overcome", obstacle.name
     )
     if margin >= 0:
-        left = max(0, obstacle.danger - (margin or rules.least_progress))
-        table.record(events.DangerLowered(obstacle.name, left))
+        progress = margin or rules.least_progress
+        left = obstacle.danger - progress if progress < obstacle.danger else 0
+        table.record(shared.DangerLowered(obstacle.name, left))
         if not left:
             end(table, obstacle, "overcome")
 

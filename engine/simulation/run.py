@@ -1,7 +1,6 @@
 """One simulated campaign. It keeps no log, since its seed makes it again."""
 
 from collections.abc import Callable
-from hashlib import sha256
 from random import Random
 from typing import Any, Generic
 
@@ -19,11 +18,15 @@ class OutOfCommands(Exception):
 
 def session_seed(master: str, run: int, session: int) -> str:
     """The name of a session's seed, as `session start seed NAME` would take it."""
-    return sha256(f"{master}/{run}/dice/{session}".encode()).hexdigest()
+    return f"{master}/{run}/dice/{session}"
 
 
 def choices_of(master: str, run: int) -> Random:
     return Random(int.from_bytes(named_seed(f"{master}/{run}/choices")))
+
+
+def _no_dice(*_: object) -> tuple[int, ...]:
+    raise AssertionError("bots must start a session before they roll")
 
 
 class BareRun(Generic[S]):
@@ -37,7 +40,7 @@ class BareRun(Generic[S]):
         self._rules = game.rules
         self._folds = dict(game.projector.folds)
         self._observers: dict[object, Callable[[Any], None]] = {}
-        self._stream: Stream | None = None
+        self.roll: Callable[..., tuple[int, ...]] = _no_dice
 
     def do(self, command: Command) -> None:
         if not self._left:
@@ -46,16 +49,15 @@ class BareRun(Generic[S]):
         self._rules[type(command)](self, command)
 
     def start_session(self) -> None:
-        if not self._stream:
+        if self.roll is _no_dice:
             self.sessions += 1
-            self._stream = Stream(
-                named_seed(session_seed(self._master, self._number, self.sessions))
-            )
+            name = session_seed(self._master, self._number, self.sessions)
+            self.roll = Stream(named_seed(name)).roll
 
     def end_session(self) -> None:
-        if self._stream:
+        if self.roll is not _no_dice:
             self._game.session_ends(self)
-            self._stream = None
+            self.roll = _no_dice
 
     def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
         if fold := self._folds.get(kind):
@@ -67,12 +69,6 @@ class BareRun(Generic[S]):
             self._folds[kind] = fold_and_observe
         else:
             self._observers[kind] = observer
-
-    def roll(
-        self, sides: int, count: int = 1, values: tuple[int, ...] | None = None
-    ) -> tuple[int, ...]:
-        assert self._stream, "bots must start a session before they roll"
-        return self._stream.roll(sides, count)
 
     def record(self, event: Event) -> None:
         self._folds[type(event)](self.state, event)

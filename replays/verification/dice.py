@@ -7,6 +7,7 @@ from attrs import frozen
 
 from legendlog.engine.dice import Stream, commitment
 from legendlog.events.common import (
+    CommandIssued,
     DiceRolled,
     DiceStirred,
     SecretSeedRevealed,
@@ -59,6 +60,7 @@ class DiceCheck:
         self._withheld = self._may_skip = False
         self._recent: OrderedDict[int, tuple[Line, Recomputed]] = OrderedDict()
         self._checked = 0
+        self._branches: list[str] = []
         self._unchecked: Counter[str] = Counter()
         self.damage: Damaged | None = None
         self.unread: int | None = None
@@ -68,7 +70,7 @@ class DiceCheck:
         dice = (f"{count(n, 'die', 'dice')} {why}" for why, n in self._unchecked.items())
         rest = [f"all from #{self.unread} on, which cannot be read"] if self.unread else []
         hidden = ["any secret dice in the withheld lines"] if self._withheld else []
-        return finding(self._checked, self.damage, (*dice, *hidden, *rest))
+        return finding(self._checked, self.damage, (*dice, *hidden, *self._branches, *rest))
 
     def _fail(self, line: Line, problem: str, faces: tuple[int, ...] | None = None) -> Recomputed:
         self.damage = self.damage or Damaged(line.seq, problem)
@@ -88,6 +90,9 @@ class DiceCheck:
                 return result
             case Withheld():
                 self._withheld = self._may_skip = True
+            case CommandIssued("branch") if self._open:
+                self._branches.append(f"the real session's end: a simulation starts at #{line.seq}")
+                self._open, self._streams = None, {}
             case SessionOpened():
                 self._opened(line, event)
             case DiceStirred():
