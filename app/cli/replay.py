@@ -1,6 +1,7 @@
 """`replay`."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -8,20 +9,48 @@ from typer import Option
 from legendlog.api.campaign import Campaign
 from legendlog.cli.options import File, Gm, Json, Session
 from legendlog.events.errors import BadInput
-from legendlog.terminal.screen import show, show_json
+from legendlog.replays.outputs import marked, refuse_to_overwrite
+from legendlog.terminal.screen import line, show, show_json
 from legendlog.terminal.story import story_lines
+from legendlog.web import write_page, write_recap
+
+
+def _write(
+    campaign: Campaign, session: int | None, html: Path | None, markdown: Path | None, json: bool
+) -> None:
+    if html and markdown and html.resolve() == markdown.resolve():
+        raise BadInput("--html and --markdown need a file each.")
+    asked = (("html", html, write_page), ("markdown", markdown, write_recap))
+    outputs = [(kind, path, write) for kind, path, write in asked if path]
+    for _, path, _ in outputs:
+        refuse_to_overwrite(path, marked)
+    copy = "the referee's copy, with its secrets" if campaign.gm else "the players' copy"
+    for _, path, write in outputs:
+        write(campaign, path, session)
+        if not json:
+            show(line(f"Wrote {path}: {copy}."))
+    if json:
+        show_json({kind: str(path) for kind, path, _ in outputs})
 
 
 def replay(
     file: File,
     session: Session = None,
+    html: Annotated[
+        Path | None, Option(metavar="OUT", help="Write a page that verifies itself.")
+    ] = None,
+    markdown: Annotated[
+        Path | None, Option(metavar="OUT", help="Write a recap for Obsidian or Discord.")
+    ] = None,
     step: Annotated[bool, Option("--step", help="Step through it with the keys.")] = False,
     gm: Gm = False,
     json: Json = False,
 ) -> None:
     """Tell a campaign or one session as a story, with what changed on each sheet."""
     with Campaign.open(file, gm=gm) as campaign:
-        if json:
+        if html or markdown:
+            _write(campaign, session, html, markdown, json)
+        elif json:
             show_json({"beats": list(campaign.timeline(session))})
         elif step:
             if not (sys.stdin.isatty() and sys.stdout.isatty()):

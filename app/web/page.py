@@ -1,0 +1,91 @@
+"""The page: one file that holds its own styles, scripts and data."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from legendlog.api.campaign import Campaign
+from legendlog.api.plain import to_json
+from legendlog.events.errors import BadInput
+from legendlog.events.log import is_url
+from legendlog.replays.audit import audits
+from legendlog.replays.outputs import MARK, marked, writing
+from legendlog.web.reel import Reel
+from legendlog.web.study import ledger, luck
+
+_HERE = Path(__file__).parent
+_STYLES = "page", "story", "sheets", "games", "panels"
+# The scripts of a page share one scope, in this order.
+_SCRIPTS = "dom", "tale", "dice", "sheets", "story", "audit", "luck", "proof", "verify", "player"
+_LIVE_SCRIPTS = "stirs", "seat", "referee", "live"
+
+
+def title_of(campaign: Campaign) -> str:
+    name = campaign.source.name
+    words = name.rpartition("campaign=")[2] if is_url(name) else Path(name).stem
+    words = " ".join(words.replace("_", " ").replace("-", " ").split())
+    return words[:1].upper() + words[1:]
+
+
+def _assets(folder: str, names: tuple[str, ...], suffix: str) -> list[str]:
+    return [(_HERE / folder / f"{name}.{suffix}").read_text("utf-8") for name in names]
+
+
+def _allowed(script: str) -> str:
+    return f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+
+
+def render(campaign: Campaign, data: Mapping[str, str], live: bool = False, seat: str = "") -> str:
+    """`data` is JSON or JSON Lines, by the id under which the scripts find it."""
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    scripts = _assets("scripts", _SCRIPTS + (_LIVE_SCRIPTS if live else ("replay",)), "js")
+    styles = _assets("styles", (*_STYLES, *("table",) * live, "print"), "css")
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        mark=MARK,
+        title=title_of(campaign),
+        game=campaign.history.game,
+        gm=campaign.gm,
+        live=live,
+        seat=seat,
+        styles=styles,
+        scripts=scripts,
+        allowed=" ".join(map(_allowed, scripts)),
+        # JSON has `<` only within strings, where this escape means the same and ends no element.
+        data={key: text.replace("<", "\\u003c") for key, text in data.items()},
+    )
+
+
+def write_page(campaign: Campaign, path: str | Path, session: int | None = None) -> None:
+    """Write the replay page: the players' copy, unless the campaign was opened with `gm`.
+
+    With `session` the story is that session's. The log stays whole, so that it can be verified.
+    """
+    history = campaign.history
+    with writing(Path(path), marked) as file:
+        if campaign.gm:
+            Path(file.name).chmod(0o600)
+        reel = Reel(history, session)
+        if session is not None and not reel.beats:
+            raise BadInput(
+                f"There is no session {session}. The log reaches session {reel.sessions}."
+            )
+        told = (
+            audit
+            for audit in audits(history)
+            if session is None or any(beat.session == session for beat in audit.beats)
+        )
+        data = {
+            "log": "\n".join(reel.lines),
+            "beats": "\n".join(reel.beats),
+            "audits": to_json(ledger(told)),
+            "luck": to_json(luck(history)),
+        }
+        file.write(render(campaign, data))
