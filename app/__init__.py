@@ -12,6 +12,7 @@ from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import Audit
 from legendlog.replays.sources import ReadOptions
 from legendlog.replays.verification import Verification
+from legendlog.report import write_report
 
 __all__ = [
     "Audit",
@@ -31,4 +32,5 @@ __all__ = [
     "fairness",
     "import_into",
     "simulate",
+    "write_report",
 ]

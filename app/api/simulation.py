@@ -6,14 +6,12 @@ from pathlib import Path
 from legendlog.api.simulation_question import Question, Values, ask, axes_of
 from legendlog.api.simulation_results import Interrupted, Results
 from legendlog.api.simulation_rows import row_writer
-from legendlog.engine.files import key_of, structure
-from legendlog.engine.games import code_version
-from legendlog.engine.names import pick
+from legendlog.engine.files import structure
 from legendlog.engine.simulation.results import Ending, Found
 from legendlog.engine.simulation.search import nearest, worth_trying
 from legendlog.engine.simulation.tactics import Measure, Policy, Tactics
 from legendlog.engine.simulation.tally import Tally
-from legendlog.engine.simulation.trial import Trial
+from legendlog.engine.simulation.version import simulator_version
 from legendlog.events.codec import encode
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Location
@@ -57,12 +55,11 @@ def simulate(
     from legendlog.engine.simulation.study import study
 
     tactics = Tactics(players, referee, dict(metrics or {}))
-    question = ask(scenario, seed, dict(set or {}), first, campaign, at, gm, tactics, survival)
+    question = ask(scenario, campaign, seed, set, first, at, gm, tactics, survival)
     axes = axes_of(vary or {}, _SEARCH_STEPS) if find else axes_of(vary or {})
-    (sample,) = question.trials({key: values[:1] for key, values in axes.items()})
     if target_error is not None and not isinstance(target_error, Mapping):
-        target_error = {next(iter(find or ()), sample.metrics[0].name): target_error}
-    targets, goals = _by_metric(sample, target_error or {}), _by_metric(sample, find or {})
+        target_error = {next(iter(find or ()), question.metrics[0]): target_error}
+    targets, goals = _by_metric(question, target_error or {}), _by_metric(question, find or {})
     if not all(error > 0 for error in targets.values()):
         raise BadInput("A target error must be more than 0.")
     if goals and (len(goals), len(axes)) != (1, 1):
@@ -85,17 +82,13 @@ def simulate(
 
     if goals:
         ((key, options),), ((metric, goal),) = axes.items(), goals.items()
-        question.trials({key: options[-1:]})
+        question.trials({key: [options[0], options[-1]]})
         axes[key] = worth_trying(options, goal, lambda one: run({key: [one]}).metrics[metric].mean)
     return run(axes, None if csv is None else Path(csv))
 
 
-def _by_metric(trial: Trial, wanted: Wanted) -> dict[str, float]:
-    names = {key_of(metric.name): metric.name for metric in trial.metrics}
-    numbers = {
-        names[pick(key_of(typed), names, "metric")]: structure(value, float, typed)
-        for typed, value in wanted.items()
-    }
+def _by_metric(question: Question, wanted: Wanted) -> dict[str, float]:
+    numbers = {question.metric(name): structure(n, float, name) for name, n in wanted.items()}
     for name in (name for name, number in numbers.items() if not abs(number) < 1e100):
         raise BadInput(f"{name}: {numbers[name]} is not a usable number.")
     return numbers
@@ -139,7 +132,7 @@ def _results(
     return Results(
         name=scenario.name,
         game=scenario.game,
-        version=code_version(scenario.game),
+        version=simulator_version(scenario.game),
         seed=question.seed,
         runs=baseline.runs,
         ended=ended,

@@ -17,6 +17,7 @@ from legendlog.engine.files import Toml, key_of
 from legendlog.engine.games import game_named
 from legendlog.engine.history import History
 from legendlog.engine.lines.settling import check_text
+from legendlog.engine.names import pick
 from legendlog.engine.simulation import scenarios
 from legendlog.engine.simulation.fork import Fork, fork
 from legendlog.engine.simulation.ranges import values_of
@@ -27,11 +28,12 @@ from legendlog.events.errors import BadInput
 from legendlog.events.log import Location, is_url, open_source
 
 MOST_VARIANTS = 400
+_BOTS_ALONE = Tactics()
 
 Values = str | Iterable[object]
 
 
-def _is_campaign(typed: Location) -> bool:
+def is_campaign(typed: Location) -> bool:
     return is_url(typed) or Path(typed).suffix.lower() in (".legend", ".jsonl")
 
 
@@ -47,6 +49,15 @@ class Question:
     campaign: Location | None
     tactics: Tactics
     survival: bool
+
+    @property
+    def metrics(self) -> list[str]:
+        own = game_named(str(self.data["game"])).simulator.metrics
+        return [*(metric.name for metric in own), *self.tactics.metrics]
+
+    def metric(self, typed: str) -> str:
+        names = {key_of(name): name for name in self.metrics}
+        return names[pick(key_of(typed), names, "metric")]
 
     def trials(self, axes: Mapping[str, Sequence[str]]) -> list[Trial]:
         if (size := prod(map(len, axes.values()))) > MOST_VARIANTS:
@@ -82,16 +93,16 @@ class Question:
 
 def ask(
     scenario: Location | None,
-    seed: str | int | None,
-    changes: Mapping[str, object],
-    first: Sequence[str],
     campaign: Location | None,
-    at: int | None,
-    gm: bool,
-    tactics: Tactics,
-    survival: bool,
+    seed: str | int | None = None,
+    changes: Mapping[str, object] | None = None,
+    first: Sequence[str] = (),
+    at: int | None = None,
+    gm: bool = False,
+    tactics: Tactics = _BOTS_ALONE,
+    survival: bool = False,
 ) -> Question:
-    if scenario is not None and campaign is None and _is_campaign(scenario):
+    if scenario is not None and campaign is None and is_campaign(scenario):
         scenario, campaign = None, scenario
     start = None
     if campaign is not None:
@@ -112,6 +123,7 @@ def ask(
     for metric in game_named(str(data["game"])).simulator.metrics:
         if metric.name in tactics.metrics:
             raise BadInput(f"The game already has a metric {metric.name}. Give yours another name.")
+    changes = dict(changes or {})
     return Question(str(scenario), data, seed, changes, lines, start, campaign, tactics, survival)
 
 

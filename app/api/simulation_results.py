@@ -1,6 +1,7 @@
 """The results of a simulation, from which any of its runs can be opened."""
 
 from collections.abc import Sequence
+from contextlib import closing, nullcontext
 
 from attrs import field, fields, frozen
 
@@ -11,7 +12,7 @@ from legendlog.engine.simulation.tally import named
 from legendlog.engine.simulation.trial import Trial
 from legendlog.events.base import Document
 from legendlog.events.errors import BadInput
-from legendlog.events.log import Location
+from legendlog.events.log import Location, open_source
 
 
 @frozen(kw_only=True)
@@ -41,6 +42,13 @@ class Results:
     question: Question = field(repr=False, eq=False)
     trials: Sequence[Trial] = field(repr=False, eq=False)
 
+    @property
+    def focus(self) -> Variant:
+        """The variant that a search found, or else the first."""
+        found = self.found
+        chosen = (v for v in self.variants if found and v.settings[found.key] == found.value)
+        return next(chosen, self.variants[0])
+
     def keep(self, run: int | str, out: Location, variant: int = 0) -> Story:
         """Write a run as a campaign: one by its number, or the `typical`, `best` or `worst`."""
         stories, trial = self.variants[variant].stories, self.trials[variant]
@@ -49,7 +57,9 @@ class Results:
             raise BadInput(f"“{run}” is not a run. Give a number from 1, typical, best or worst.")
         command = self.question.command("--keep", str(number), settings=trial.settings)
         policies = f" with the policies {', '.join(self.policies)}" if self.policies else ""
-        outcome = keep(trial, number, out, command + policies)
+        campaign = self.question.campaign
+        with closing(open_source(campaign)) if campaign else nullcontext() as source:
+            outcome = keep(trial, number, out, command + policies, source)
         return Story(number, named(trial, outcome), self.question.keeping(trial, number))
 
     def document(self) -> dict[str, object]:

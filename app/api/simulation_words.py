@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import floor, log10
 
 from legendlog.api.simulation_results import Results
-from legendlog.engine.simulation.results import Difference, Estimate, Found, Story
+from legendlog.engine.simulation.results import Difference, Estimate, Found, Story, Variant
 from legendlog.engine.simulation.tally import FEWEST_SIGHTINGS
 from legendlog.projections.wording import count, listed
 
@@ -17,14 +17,14 @@ def _figures(
         return "no value", ""
     scale = 100 if proportion else 1
     width = 0 if found.low is None or found.high is None else (found.high - found.low) * scale
-    places = min(6, max(0 if proportion else 1, 1 - floor(log10(width)))) if width else 2
+    places = min(6, max(1, 1 - floor(log10(width)))) if width else 2
     mean, low, high = (
         f"{(value or 0) * scale:{sign}z,.{places}f}"
         for value in (found.mean, found.low, found.high)
     )
     if found.low is None:
         return f"{found.mean * scale:{sign}g}{unit}", ""
-    return mean + unit, f"{low} to {high}{unit}"
+    return (mean if found.mean else "0") + unit, f"{low} to {high}{unit}"
 
 
 def figures(estimate: Estimate) -> tuple[str, str]:
@@ -34,7 +34,8 @@ def figures(estimate: Estimate) -> tuple[str, str]:
 
 def change(difference: Difference, of: Estimate) -> tuple[str, str]:
     proportion = of.kind == "proportion"
-    return _figures(difference, proportion, "+", " pts" * proportion)
+    mean, interval = _figures(difference, proportion, "+", "")
+    return mean + " pts" * (proportion and difference.mean is not None), interval
 
 
 def about(estimate: Estimate, runs: int) -> str:
@@ -42,16 +43,22 @@ def about(estimate: Estimate, runs: int) -> str:
     return estimate.about + some
 
 
-def heading(results: Results) -> str:
+def extent(results: Results) -> str:
     variants = len(results.variants)
     each = f" of each of {variants} variants" if variants > 1 else ""
-    partial = "PARTIAL: " if results.partial else ""
-    return f"{partial}{results.name}: {count(results.runs, 'run')}{each}, seed {results.seed}"
+    return f"{count(results.runs, 'run')}{each}, seed {results.seed}"
 
 
-def outline(story: Story, most: int = 4) -> str:
-    values = [(name, value) for name, value in story.metrics.items() if value is not None]
-    return ", ".join(f"{name} {value:.4g}" for name, value in values[:most])
+def heading(results: Results) -> str:
+    return f"{'PARTIAL: ' * results.partial}{results.name}: {extent(results)}"
+
+
+def outline(variant: Variant, story: Story, most: int = 4) -> str:
+    """A run's metrics, starting with those that tell the variant's chosen runs apart."""
+    values = {name: value for name, value in story.metrics.items() if value is not None}
+    others = variant.stories.values()
+    names = sorted(values, key=lambda name: all(o.metrics[name] == values[name] for o in others))
+    return ", ".join(f"{name} {values[name]:,.6g}" for name in names[:most])
 
 
 def answer(found: Found) -> str:
@@ -80,17 +87,19 @@ def cautions(results: Results) -> Iterator[str]:
         )
     if results.ended == "ceiling":
         yield (
-            f"The target error was not reached by the ceiling of {count(results.runs, 'run')}, "
-            f"which --runs raises. A rare event must also be seen {FEWEST_SIGHTINGS} times."
+            f"The target error of {listed(results.target_error)} was not reached by the ceiling "
+            f"of {count(results.runs, 'run')}, which --runs raises. A rare event must also be seen "
+            f"{FEWEST_SIGHTINGS} times."
         )
 
 
 def remarks(results: Results) -> Iterator[str]:
     if results.forked_from:
         yield f"From {results.forked_from}."
-    if lines := results.trials[0].scenario.first:
-        templates = results.question.first if len(results.variants) > 1 else ()
-        yield f"Each run starts with: {'; '.join(templates or lines)}"
+    if results.trials[0].scenario.first:
+        varied = len({trial.scenario.first for trial in results.trials}) > 1
+        lines = (results.question.first if varied else ()) or results.trials[0].scenario.first
+        yield f"Each run starts with: {'; '.join(lines)}"
     if results.policies:
         yield f"With your own policies: {listed(results.policies)}."
     if results.ended == "target":

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 
-from legendlog.cli import copying, fairness, playing, reading, replay, simulate
+from legendlog.cli import copying, demo, fairness, odds, playing, reading, replay, simulate
 from legendlog.events.diagnostics import diagnostics_shown
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.terminal.screen import show, text
@@ -20,6 +20,7 @@ app = Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(demo.demo)
 app.command()(playing.new)
 app.command()(playing.play)
 app.command()(reading.sheet)
@@ -28,6 +29,7 @@ app.command()(replay.replay)
 app.command()(reading.audit)
 app.command()(reading.verify)
 app.command()(simulate.simulate)
+app.command(context_settings={"ignore_unknown_options": True})(odds.odds)
 app.command()(copying.export)
 app.command("import")(copying.import_)
 app.command()(fairness.fairness)

@@ -1,21 +1,24 @@
 """`simulate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from legendlog.api import simulation
+from legendlog.api.simulation_question import ask
 from legendlog.api.simulation_results import Interrupted
 from legendlog.api.simulation_rows import is_ours
 from legendlog.cli.options import Gm, Json
 from legendlog.engine.files import assignment, key_of
-from legendlog.engine.names import pick
 from legendlog.events.errors import BadInput
 from legendlog.events.log import is_url
 from legendlog.replays.outputs import marked, refuse_to_overwrite
+from legendlog.report import write_report
+from legendlog.terminal.meter import meter
 from legendlog.terminal.screen import line, show, show_json
-from legendlog.terminal.simulation import progress_bar, show_results
+from legendlog.terminal.simulation import show_results
 
 _INTERRUPTED = 130
 _STORIES = ("typical", "best", "worst")
@@ -102,9 +105,10 @@ def simulate(
     bare = [typed for typed in target_error or () if "=" not in typed]
     if bare and len(target_error or ()) > 1:
         raise BadInput("With several targets, name each one's metric: --target-error METRIC=0.01")
+    shown = [ask(scenario, from_).metric(name) for name in only or ()]
     alone = isinstance(run, int) and runs is None and not (target_error or html or csv)
     try:
-        with progress_bar() as progress:
+        with meter() as progress:
             results = simulation.simulate(
                 scenario,
                 runs=range(run, run + 1) if alone and isinstance(run, int) else runs,
@@ -121,18 +125,20 @@ def simulate(
                 workers=cores() if workers is None else workers,
                 scheduler=scheduler,
                 csv=csv,
-                progress=progress,
+                progress=partial(progress, "Playing"),
             )
     except Interrupted as interrupted:
         results = interrupted.results
     kept = results.keep(run, out) if run and out and not results.partial else None
-    notes = [f"Wrote {csv}."] if csv and csv.exists() else []
+    if html:
+        write_report(results, html)
+    notes = [f"Wrote {path}." for path in (None if find and results.partial else csv, html) if path]
     if kept:
-        notes.append(f"Wrote run {kept.run} to {out}. Next: legendlog replay {out}")
+        secrets = ", with the referee's secrets revealed" if gm and results.forked_from else ""
+        notes.append(f"Wrote run {kept.run} to {out}{secrets}. Next: legendlog replay {out}")
     if json:
         show_json(results.document() | ({"kept": kept} if kept else {}))
     else:
-        shown = [pick(key_of(name), results.metrics, "metric") for name in only or ()]
         show_results(results, shown, brief=alone)
         show(*map(line, notes))
     if results.partial:

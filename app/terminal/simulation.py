@@ -1,8 +1,6 @@
 """A simulation in the terminal."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from time import monotonic
+from collections.abc import Iterator
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -14,27 +12,6 @@ from legendlog.terminal.screen import console, grid, line, show
 
 _MOST_IN_FULL = 12
 _VERDICTS = {"real": "bold green", "unsure": "yellow"}
-
-
-@contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    from rich.progress import MofNCompleteColumn, Progress
-
-    screen = console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    # Refreshing from a thread would not be safe, since workers are forked meanwhile.
-    with Progress(
-        *columns, console=screen, auto_refresh=False, transient=True, disable=not screen.is_terminal
-    ) as bar:
-        task, shown = bar.add_task("Playing", total=None), 0.0
-
-        def advance(done: int, most: int) -> None:
-            nonlocal shown
-            if monotonic() - shown > 0.1:
-                shown = monotonic()
-                bar.update(task, completed=done, total=most, refresh=True)
-
-        yield advance
 
 
 def _metrics(results: Results) -> RenderableType:
@@ -52,7 +29,17 @@ def _comparison(results: Results, name: str) -> Iterator[RenderableType]:
     keys = list(results.variants[0].settings)
     table = grid(*[""] * len(keys), "cyan", "", "cyan", "", "")
     table.columns[len(keys)].justify = table.columns[len(keys) + 2].justify = "right"
-    headers = *keys, "mean", "95% interval", "change", "95% interval", ""
+    for column in table.columns[len(keys) : -1]:
+        column.no_wrap = True
+    ends = [key.rpartition(".")[2] for key in keys]
+    headers = (
+        *(ends if len(set(ends)) == 2 else keys),
+        "mean",
+        "95% interval",
+        "change",
+        "95% interval",
+        "",
+    )
     table.add_row(*(line(header, "dim") for header in headers))
     for variant in results.variants:
         estimate = variant.metrics[name]
@@ -82,7 +69,7 @@ def _sweep(results: Results, only: list[str]) -> Iterator[RenderableType]:
 def _show_stories(variant: Variant) -> None:
     show(line(f"Runs to read{f' with {variant.label}' * bool(variant.label)}:", "bold"))
     for which, story in variant.stories.items():
-        show(line(f"  {which}: run {story.run} ({words.outline(story)})"))
+        show(line(f"  {which}: run {story.run} ({words.outline(variant, story)})"))
         if story.command:
             console().print(line(f"    {story.command}", "dim"), soft_wrap=True)
 
@@ -93,9 +80,7 @@ def show_results(results: Results, only: list[str] | None = None, brief: bool = 
     if results.runs:
         show(*_sweep(results, only or []) if results.variants[0].settings else [_metrics(results)])
     if results.runs and not brief:
-        found = results.found
-        chosen = (v for v in results.variants if found and v.settings[found.key] == found.value)
-        variant = next(chosen, results.variants[0])
+        variant = results.focus
         show(
             Text(),
             line(f"How the bots play{f' with {variant.label}' * bool(variant.label)}:", "bold"),

@@ -88,6 +88,6 @@ class Simulator(Generic[S, Sc]):
     merit: Callable[[Mapping[str, Any]], tuple[float, ...]]
     """Orders runs by their metrics, from the worst for the players to the best."""
     survivors: Callable[[S], float]
-    """The share of the players' characters who are still in play."""
+    """The share of the players' characters who are not lost. A happy ending is no loss."""
     what_next: str | None = None
     """A scenario that ends with the trouble at hand: the default when starting from a campaign."""

@@ -1,17 +1,28 @@
 """Writing one run as an ordinary campaign."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from legendlog.engine.command import Command, Order
-from legendlog.engine.common import EndSession, StartSession
+from legendlog.engine.common import Branch, ChangeRule, EndSession, StartSession
+from legendlog.engine.keeper import Keeper
 from legendlog.engine.referee import Referee
 from legendlog.engine.simulation.contract import Run
 from legendlog.engine.simulation.run import session_seed
+from legendlog.engine.simulation.scenarios import dotted, written
 from legendlog.engine.simulation.trial import Outcome, Player, RunFailed, Trial
-from legendlog.events.base import E
+from legendlog.events.base import E, Event
+from legendlog.events.chain import START, WITHHELD, Head, checked
 from legendlog.events.codec import encode
-from legendlog.events.log import Location
+from legendlog.events.common import NoteMade, SecretRevealed
+from legendlog.events.errors import BadInput
+from legendlog.events.log import Location, Source, reveals
+
+if TYPE_CHECKING:
+    from legendlog.events.store import Store
+
+_BATCH = 2_000
 
 
 class _Transcript:
@@ -45,8 +56,44 @@ class _Transcript:
         self._run.watch(kind, observer)
 
 
-def keep(trial: Trial, number: int, out: Location, origin: str) -> Outcome:
-    """Play a run again, and give its commands to a real referee, who must reach the same end."""
+def _branch(
+    store: "Store", trial: Trial, source: Source, origin: str, commands: list[Command]
+) -> Referee:
+    """Copy the campaign up to the fork, without its seeds, and take over any open session.
+
+    Secrets that the run knew are revealed, or else its dice would be secret ones.
+    """
+    fork = trial.fork
+    assert fork
+    head, secrets = START, []
+    records = islice(checked(source.records()), fork.head.seq)
+    while batch := list(islice(records, _BATCH)):
+        store.append([r.withheld() if r.secret and not fork.gm else r for r in batch])
+        secrets += [r for r in batch if r.secret and fork.gm and r.type != WITHHELD]
+        head = Head(batch[-1].seq, batch[-1].hash)
+    if head != fork.head:
+        raise BadInput(f"{fork.campaign} is no longer the campaign that was simulated.")
+    referee, known = Referee(store), reveals(store)
+    facts: list[Event] = [NoteMade(f"From here on, a simulated run forked from {fork}: {origin}")]
+    facts += [SecretRevealed(record.document()) for record in secrets if record.seq not in known]
+    if fork.in_session:
+        start = commands.pop(0)
+        assert isinstance(start, StartSession)
+        facts += Keeper(store, referee.chronicle(), False).facts(start)
+    referee.execute(Order(Branch()), facts)
+    referee = Referee(store)
+    before = dotted(encode(referee.chronicle().state.rules))
+    for key, value in dotted(encode(trial.rules)).items():
+        if before.get(key) != value:
+            referee.execute(Order(ChangeRule(key, written(value))))
+    return referee
+
+
+def keep(trial: Trial, number: int, out: Location, origin: str, source: Source | None) -> Outcome:
+    """Play a run again, and give its commands to a real referee, who must reach the same end.
+
+    `source` is the campaign that the trial was forked from, if any.
+    """
     from legendlog.events.store import Store
 
     transcripts: list[_Transcript] = []
@@ -59,7 +106,10 @@ def keep(trial: Trial, number: int, out: Location, origin: str) -> Outcome:
     (transcript,) = transcripts
     transcript.end_session()
     with Store.creating(out) as store:
-        referee = Referee.found(store, trial.game, encode(trial.rules), origin)
+        if source:
+            referee = _branch(store, trial, source, origin, transcript.commands)
+        else:
+            referee = Referee.found(store, trial.game, encode(trial.rules), origin)
         with referee.batch():
             for command in transcript.commands:
                 referee.execute(Order(command))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from legendlog.engine.simulation import workers
 from legendlog.engine.simulation.results import Ending
 from legendlog.engine.simulation.tally import Tally
-from legendlog.engine.simulation.trial import Outcome, Trial
+from legendlog.engine.simulation.trial import Outcome, Trial, vet
 
 _BLOCK = 100
 """Runs are tallied, and the target checked, at these fixed steps, whatever the workers do."""
@@ -44,6 +44,8 @@ def study(
     progress: Callable[[int, int], None],
 ) -> tuple[list[Tally], Ending]:
     """`targets` are the errors to reach, by metric. `each_run` gets each run that counts."""
+    for trial in trials:
+        vet(trial, numbers.start)
     tallies = [Tally(trial) for trial in trials]
     block: list[Row] = []
 

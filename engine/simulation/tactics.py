@@ -53,7 +53,7 @@ class Steered:
     def __init__(self, game: Game[Any], run: Run[Any], tactics: Tactics) -> None:
         self.state, self.choices = run.state, run.choices
         self.survivors: list[float] = []
-        """The share still in play after each session."""
+        """The share surviving after each session."""
         self._game, self._run, self._tactics = game, run, tactics
         self._observers: dict[type, list[Callable[[Any], None]]] = {}
         self._in_session = False

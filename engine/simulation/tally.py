@@ -18,7 +18,7 @@ from legendlog.engine.simulation.trial import Outcome, Trial
 
 FEWEST_SIGHTINGS = 10
 _FEWEST_PAIRS = 20
-_TYPICAL_AMONG = 1_001
+_TYPICAL_AMONG = 301
 _MOST_SESSIONS = 1_000
 
 Ranked = tuple[tuple[float, ...], int, Outcome]
@@ -36,7 +36,7 @@ class Tally:
         self._limited = 0
         self._early: list[Ranked] = []
         self._extremes: list[Ranked] = []
-        # By session: the change in the sum of the shares still in play, and of their squares.
+        # By session: the change in the sum of the surviving shares, and of their squares.
         self._changes: list[list[float]] = []
 
     def add(self, first: int, outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:

@@ -6,15 +6,19 @@ from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import Any, NamedTuple, cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from legendlog.engine.command import Command
 from legendlog.engine.game import Game
 from legendlog.engine.games import game_named
+from legendlog.engine.lines.settling import settle
 from legendlog.engine.simulation.contract import Metric, Run, Scenario
 from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.run import BareRun, OutOfCommands
 from legendlog.engine.simulation.tactics import Measure, Steered, Tactics, exact
 from legendlog.events.errors import BadInput, LegendlogError, Refused
+
+_VETTED_COMMANDS = 30
 
 
 class RunFailed(BadInput):
@@ -98,7 +102,10 @@ class Player:
             if trial.scenario.first or (trial.fork and trial.fork.in_session):
                 run.start_session()
             for line in trial.scenario.first:
-                bare.do(exact(game, bare, line))
+                try:
+                    bare.do(exact(game, bare, line))
+                except Refused as error:
+                    raise Refused(f"“{line}”: {error}") from error
             bots.play()
         except OutOfCommands:
             limited = True
@@ -110,10 +117,11 @@ class Player:
 
     def _failure(self, number: int, error: Exception) -> RunFailed:
         trial = self._trial
-        what = "was refused" if isinstance(error, LegendlogError) else "crashed"
-        cause = error if isinstance(error, LegendlogError) else repr(error)
+        what = (
+            f"was refused: {error}" if isinstance(error, LegendlogError) else f"crashed: {error!r}"
+        )
         variant = f", with {trial.label}," if trial.settings else ""
-        failure = RunFailed(f"Run {number} of seed {trial.seed}{variant} {what}: {cause}")
+        failure = RunFailed(f"Run {number} of seed {trial.seed}{variant} {what}")
         failure.add_note("".join(traceback.format_exception(error)))
         return failure
 
@@ -132,6 +140,20 @@ def _number(name: str, value: Any) -> float | None:
     if not hasattr(value, "__float__") or not isfinite(value) or abs(value) > 1e100:
         raise Refused(f"The metric {name} must give a number, a bool or None, not {value!r:.60}.")
     return value if type(value) is int else float(value)
+
+
+class _Vetted(Steered):
+    """A run whose commands are checked as at the table, which is too slow for every run."""
+
+    def do(self, command: Command) -> None:
+        super().do(settle(self._game, self.state, command))
+
+
+def vet(trial: Trial, number: int) -> None:
+    """Refuse a scenario whose opening a real table would refuse, so that its runs can be kept."""
+    opening = evolve(trial.scenario, limit=min(trial.scenario.limit, _VETTED_COMMANDS))
+    player = Player(evolve(trial, scenario=opening, tactics=Tactics()))
+    player.play(number, lambda run: _Vetted(trial.game, run, Tactics()))
 
 
 class Batch(NamedTuple):

@@ -1,0 +1,14 @@
+"""A simulation as one self-contained page."""
+
+from pathlib import Path
+
+from legendlog.api.simulation_results import Results
+from legendlog.replays.outputs import marked, writing
+
+
+def write_report(results: Results, path: str | Path) -> None:
+    """Write the page. It plots survival by session if the simulation had `survival=True`."""
+    from legendlog.report.page import page
+
+    with writing(Path(path), marked) as file:
+        file.write(page(results))
