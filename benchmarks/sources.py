@@ -52,7 +52,7 @@ def parse_only(path: Path) -> int:
 
 
 def read_rolls(path: Path) -> int:
-    from legendlog.replays.sources import read
+    from legendlog.replays.sources.recognise import read
 
     return sum(1 for _ in read(path).rolls)
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from legendlog.replays.sources import Progress, unwatched
 from legendlog.terminal.screen import console
+
+_SECONDS_A_FRAME = 0.1
 
 
 @contextmanager
@@ -16,11 +19,17 @@ def meter() -> Iterator[Progress]:
     import rich.progress
 
     tasks: dict[str, rich.progress.TaskID] = {}
-    with rich.progress.Progress(console=out, transient=True, refresh_per_second=4) as bars:
+    shown = 0.0
+    with rich.progress.Progress(console=out, transient=True, auto_refresh=False) as bars:
 
         def advance(stage: str, done: int, total: int) -> None:
+            nonlocal shown
             if stage not in tasks:
-                tasks[stage] = bars.add_task(stage)
-            bars.update(tasks[stage], completed=done, total=total)
+                for finished in tasks.values():
+                    bars.update(finished, visible=False)
+                tasks[stage] = bars.add_task(stage, total=total)
+            if monotonic() - shown > _SECONDS_A_FRAME:
+                shown = monotonic()
+                bars.update(tasks[stage], completed=done, total=total, refresh=True)
 
         yield advance

@@ -15,12 +15,15 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b
 from math import comb
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from legendlog.replays.sources.history import Kind
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+WITHOUT_IDS: tuple[Kind, ...] = ("roll20-paste", "table", "list")
 WINDOW = 40
 MARK = 8
 FEWEST_TALLIES = 10_000
@@ -35,59 +38,82 @@ def mark(context: str, dice: tuple[tuple[int, int, bool], ...], lost: tuple[int,
     return blake2b(written, digest_size=MARK).digest()
 
 
-def by_id(marks: bytes) -> Sequence[int]:
-    starts = range(0, len(marks), MARK)
-    return _distinct(array("Q", (int.from_bytes(marks[at : at + MARK]) for at in starts)))
+class Session(NamedTuple):
+    rolls: slice
+    label: str | None
+    named: bool
+    """It has a label or a date."""
 
 
-def by_run(marks: bytes) -> Sequence[int]:
+class Keys:
+    """The keys of a source's rolls, given all their marks in order."""
+
+    def __init__(self, kind: Kind, marks: bytes, sessions: Sequence[Session]) -> None:
+        self._opening = marks[: WINDOW * MARK] if kind in WITHOUT_IDS else None
+        self._keys = _distinct(_by_id(marks) if self._opening is None else _by_run(marks))
+        self._sessions = sessions
+        self._digests = [_unordered(marks, each) if kind == "table" else None for each in sessions]
+
+    def of(self, roll: int, session: int) -> str:
+        key, digest = self._keys[roll], self._digests[session]
+        return f"{key:016x}" if digest is None else f"{key:016x}-{digest:016x}"
+
+    def seen(self, known: "NDArray[np.uint64]") -> "NDArray[np.bool_]":
+        """Flag each roll that has a known key, or lies in a known run or session.
+
+        Runs recognise more than the rolls' own keys do: a copy that starts later, one with a
+        correction in the middle, and one that was shorter than a run when it was first imported.
+        """
+        seen = _among(known, self._keys)
+        if (opening := self._opening) is not None:
+            seen[: WINDOW - 1] = False
+            ends = seen.copy()
+            for back in range(1, WINDOW):
+                seen[:-back] |= ends[back:]
+            starts = [_digest(opening[:end]) for end in range(MARK, len(opening) + 1, MARK)]
+            for last in _among(known, starts).nonzero()[0]:
+                seen[: last + 1] = True
+        for session, digest in zip(self._sessions, self._digests, strict=True):
+            if digest is not None and _among(known, [digest])[0]:
+                seen[session.rolls] = True
+        return seen
+
+
+def packed(keys: Iterable[str]) -> "NDArray[np.uint64]":
+    """The keys that a campaign holds, as sorted numbers, since there may be millions."""
+    import numpy as np
+
+    parts = (int(part, 16) for key in keys for part in PART.findall(key))
+    return np.sort(np.fromiter(parts, np.uint64))
+
+
+def _among(known: "NDArray[np.uint64]", keys: Sequence[int]) -> "NDArray[np.bool_]":
+    import numpy as np
+
+    wanted = np.asarray(keys, np.uint64)
+    return known.searchsorted(wanted, "right") > known.searchsorted(wanted)
+
+
+def _by_id(marks: bytes) -> "array[int]":
+    return array("Q", (int.from_bytes(marks[at : at + MARK]) for at in range(0, len(marks), MARK)))
+
+
+def _by_run(marks: bytes) -> "array[int]":
     span = WINDOW * MARK
     keys = array("Q", _opening(marks[:span]))
     keys.extend(_digest(marks[at : at + span]) for at in range(MARK, len(marks) - span + 1, MARK))
-    return _distinct(keys)
+    return keys
 
 
-def unordered(marks: bytes, named: bool) -> int | None:
-    """A session's digest. None if it has no name or date, and others could well tally the same."""
+def _unordered(marks: bytes, session: Session) -> int | None:
+    """A session's digest. None if it has no name or date, and another could well tally the same."""
     import numpy as np
 
-    kinds, counts = np.unique(np.frombuffer(marks, ">u8"), return_counts=True)
-    spread = min(len(kinds), WINDOW) - 1
-    if not named and comb(len(marks) // MARK + spread, spread) < FEWEST_TALLIES:
+    ordered = np.sort(np.frombuffer(marks, f"S{MARK}")[session.rolls])
+    spread = min(len(np.unique(ordered)), WINDOW) - 1
+    if not session.named and comb(len(ordered) + spread, spread) < FEWEST_TALLIES:
         return None
-    return _digest(b"session" + np.repeat(kinds, counts).astype(">u8").tobytes())
-
-
-class Known:
-    """The keys that a campaign holds, packed, since there may be millions."""
-
-    def __init__(self, keys: Iterable[str]) -> None:
-        import numpy as np
-
-        parts = (int(part, 16) for key in keys for part in PART.findall(key))
-        self._sorted = np.sort(np.fromiter(parts, np.uint64))
-
-    def among(self, keys: Sequence[int]) -> "NDArray[np.bool_]":
-        import numpy as np
-
-        wanted = np.asarray(keys, np.uint64)
-        return self._sorted.searchsorted(wanted, "right") > self._sorted.searchsorted(wanted)
-
-    def in_runs(self, keys: Sequence[int], opening: bytes) -> "NDArray[np.bool_]":
-        """Flag each roll that lies in a known run.
-
-        That recognises more than the rolls' own keys do: a copy that starts later, one with a
-        correction in the middle, and one that was shorter than a run when it was first imported.
-        """
-        ends = self.among(keys)
-        ends[: WINDOW - 1] = False
-        seen = ends.copy()
-        for back in range(1, WINDOW):
-            seen[:-back] |= ends[back:]
-        starts = [_digest(opening[:end]) for end in range(MARK, len(opening) + 1, MARK)]
-        for last in self.among(starts).nonzero()[0]:
-            seen[: last + 1] = True
-        return seen
+    return _digest(b"session" + ordered.tobytes())
 
 
 def _digest(data: bytes) -> int:

@@ -4,6 +4,7 @@ The sorting is left to a private SQLite database, which spills to a temporary fi
 """
 
 import marshal
+import re
 import sqlite3
 import weakref
 from collections import Counter
@@ -11,17 +12,16 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from itertools import compress, islice, pairwise
-from typing import NamedTuple
 
 from legendlog.replays.sources import keys
-from legendlog.replays.sources.entries import TALK, Entry, whole
+from legendlog.replays.sources.entries import TALK, Entry
 from legendlog.replays.sources.history import Die, Kind, Roll, Skipped, Summary
 from legendlog.replays.sources.source import MAX_ENTRIES, Unreadable
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 DAY = 86_400_000
 SESSION_GAP = DAY // 4
-WITHOUT_IDS: tuple[Kind, ...] = ("roll20-paste", "table", "list")
+NUMBERED = re.compile(r"[0-9]{1,9}([.][0-9]{1,9})?")
 
 COLUMNS = "version, moment, part, label, secret, rolls, dice, lost, marks, throws, excuses"
 SCHEMA = f"""
@@ -38,12 +38,6 @@ IN_ORDER = "FROM entries WHERE dice + lost ORDER BY moment, part, rowid"
 TOTALS = "SELECT total(rolls), total(dice), total(dice * secret), total(lost) FROM entries"
 
 
-class _Session(NamedTuple):
-    rolls: slice
-    label: str | None
-    digest: int | None
-
-
 class Spool:
     def __init__(self, kind: Kind, entries: Iterable[Entry]) -> None:
         self._kind = kind
@@ -51,60 +45,48 @@ class Spool:
         weakref.finalize(self, self._db.close)
         self._db.executescript(SCHEMA)
         with self._db:
-            self._db.executemany(INSERT, _rows(entries))
+            self._db.executemany(INSERT, _rows(entries, dated=kind == "table"))
             self._db.execute("CREATE INDEX moments ON entries (moment, part) WHERE dice + lost")
-        marks, self._sessions = self._divide()
-        self._opening = marks[: keys.WINDOW * keys.MARK]
-        self._keys = (keys.by_run if kind in WITHOUT_IDS else keys.by_id)(marks)
+        marks, masked, self._sessions = self._divide()
+        self._length = len(marks) // keys.MARK
+        # A run's key would give away a secret face among its open ones, to anyone who tried each.
+        self._open = self._secret = keys.Keys(kind, marks, self._sessions)
+        if kind in keys.WITHOUT_IDS and masked != marks:
+            self._open = keys.Keys(kind, masked, self._sessions)
 
-    def _divide(self) -> tuple[bytes, list[_Session]]:
-        """The marks of all the rolls, and their sessions."""
-        marks, before = bytearray(), 0
+    def _divide(self) -> tuple[bytes, bytes, list[keys.Session]]:
+        """The marks of all the rolls, the same with the secret ones blank, and the sessions."""
+        marks, masked, before = bytearray(), bytearray(), 0
         starts: list[tuple[int, str | None, bool]] = []
-        for moment, label, some in self._db.execute(f"SELECT moment, label, marks {IN_ORDER}"):
+        query = f"SELECT moment, label, secret, marks {IN_ORDER}"
+        for moment, label, secret, some in self._db.execute(query):
             if not starts or (label != starts[-1][1] if label else moment - before > SESSION_GAP):
-                starts.append((len(marks), label or None, bool(label or moment)))
+                starts.append((len(marks) // keys.MARK, label or None, bool(label or moment)))
             marks += some
+            masked += bytes(len(some)) if secret else some
             before = moment
-        sessions = [
-            _Session(
-                slice(start // keys.MARK, end // keys.MARK),
-                label,
-                keys.unordered(bytes(marks[start:end]), named) if self._kind == "table" else None,
-            )
-            for (start, label, named), (end, *_) in pairwise([*starts, (len(marks), None, False)])
-        ]
-        return bytes(marks), sessions
+        bounds = pairwise([*starts, (len(marks) // keys.MARK, None, False)])
+        sessions = [keys.Session(slice(this[0], then[0]), *this[1:]) for this, then in bounds]
+        return bytes(marks), bytes(masked), sessions
 
     def __len__(self) -> int:
-        return len(self._keys)
+        return self._length
 
     def __iter__(self) -> Iterator[Roll]:
-        throws = (
-            (bool(secret), entry, throw)
-            for secret, stored in self._db.execute(f"SELECT secret, throws {IN_ORDER}")
-            for entry, some in [marshal.loads(stored)]
-            for throw in some
-        )
-        for number, (rolls, label, digest) in enumerate(self._sessions, 1):
-            suffix = "" if digest is None else f"-{digest:016x}"
-            for key, (secret, entry, throw) in zip(self._keys[rolls], throws, strict=False):
-                (moment, speaker, clock), (formula, total, dice, lost) = entry, throw
-                time = EPOCH + timedelta(0, 0, 0, moment) if moment else None
-                yield Roll(
-                    *(f"{key:016x}{suffix}", speaker, time, clock, number, label, secret),
-                    *(formula, total, _dice(dice), lost),
-                )
+        index = session = 0
+        for secret, stored in self._db.execute(f"SELECT secret, throws {IN_ORDER}"):
+            moment, speaker, clock, throws = marshal.loads(stored)
+            time = EPOCH + timedelta(0, 0, 0, moment) if moment else None
+            session += index == self._sessions[session].rolls.stop
+            about = speaker, time, clock, session + 1, self._sessions[session].label, bool(secret)
+            for formula, total, dice, lost in throws:
+                key = (self._secret if secret else self._open).of(index, session)
+                yield Roll(key, *about, formula, total, _dice(dice), lost)
+                index += 1
 
     def unseen(self, known: Iterable[str]) -> Iterator[Roll]:
-        old = keys.Known(known)
-        if self._kind in WITHOUT_IDS:
-            seen = old.in_runs(self._keys, self._opening)
-        else:
-            seen = old.among(self._keys)
-        for session in self._sessions:
-            if session.digest is not None and old.among([session.digest])[0]:
-                seen[session.rolls] = True
+        old = keys.packed(known)
+        seen = self._open.seen(old) | self._secret.seen(old)
         return iter(()) if seen.all() else compress(self, ~seen)
 
     def summary(self) -> Summary:
@@ -125,18 +107,19 @@ def _dice(faces: tuple[tuple[int, int, bool], ...]) -> tuple[Die, ...]:
     return tuple(map(Die._make, faces))
 
 
-def _rows(entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
+def _rows(entries: Iterable[Entry], dated: bool) -> Iterator[tuple[object, ...]]:
     """Nothing here is None, which sqlite3 is several times slower to store than empty text."""
-    entries, moment, part, last = iter(entries), 0, 0, 0
-    parts: dict[str, int] = {}
+    entries, moment, part = iter(entries), 0, 0.0
+    parts: dict[str, float] = {}
     for entry in islice(entries, MAX_ENTRIES):
         # An entry without a time, or without a session, stays behind the one before it.
         moment, label = entry.time or moment, entry.session or ""
-        if label:
-            part = parts.get(label) or parts.setdefault(label, whole(label) or last + 1)
-            last = max(last, part)
-        # Only the day counts, since a spreadsheet drops the seconds when it saves.
-        context = entry.id or f"{entry.speaker}|{label}|{(entry.time or 0) // DAY}".casefold()
+        if label and label not in parts:
+            parts[label] = float(label) if NUMBERED.fullmatch(label) else part + 1e-6 * len(parts)
+        part = parts.get(label, part)
+        # Only a table's day counts: a spreadsheet drops the seconds, and chat may show no date.
+        day = (entry.time or 0) // DAY if dated else 0
+        context = entry.id or f"{entry.speaker}|{label}|{day}".casefold()
         marks, rolls, dice, lost, throws = bytearray(), 0, 0, 0, []
         for formula, total, thrown, unrecorded in entry.throws:
             faces = tuple(map(tuple, thrown))
@@ -147,7 +130,7 @@ def _rows(entries: Iterable[Entry]) -> Iterator[tuple[object, ...]]:
         yield (
             *(entry.id or "", entry.version, moment, part, label, int(entry.secret)),
             *(rolls, dice, lost, marks),
-            _stored(((entry.time, entry.speaker, entry.clock), throws)) if throws else "",
+            _stored((entry.time, entry.speaker, entry.clock, throws)) if throws else "",
             _stored((entry.place, reasons)) if reasons else "",
         )
     if next(entries, None):

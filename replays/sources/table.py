@@ -176,7 +176,8 @@ def _add(
         )
     else:
         kept = cells.tidy(_cell(row, columns.kept)) not in cells.NO
-        formula = _label(row, columns.formula) or f"{len(faces)}d{dice.sides}{dice.more}"
-        plain = columns.total is None and not dice.more
-        total = sum(faces) if plain else _label(row, columns.total)
+        bare = str(sum(faces))
+        total = bare if columns.total is None and not dice.more else _label(row, columns.total)
+        more = dice.more or ("" if total in (None, bare) else " with modifiers")
+        formula = _label(row, columns.formula) or f"{len(faces)}d{dice.sides}{more}"
         entry.add(formula, total, [Die(dice.sides, face, kept) for face in faces])

@@ -5,12 +5,12 @@ import sys
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
-import cattrs
 import pytest
 from scipy.stats import chisquare
 
+from legendlog.api.plain import to_json
 from legendlog.events.errors import BadInput
-from legendlog.replays.fairness import Thrown, Unrecorded, assess, evidence, sentences
+from legendlog.replays.fairness import Thrown, assess, evidence, sentences
 
 LOADED = [100, 100, 100, 100, 100, 200]
 
@@ -22,7 +22,7 @@ def thrown(counts, **labels):
 
 def test_the_json_has_pearsons_plain_p():
     counts = [18, 25, 14, 22, 30, 11]
-    found = json.loads(json.dumps(cattrs.unstructure(assess(thrown(counts)))))["by_size"]["d6"]
+    found = json.loads(to_json(assess(thrown(counts))))["by_size"]["d6"]
     assert (found["n"], found["sum"], found["verdict"]) == (120, 414, "no evidence of bias")
     assert (found["chi_square"], found["p"]) == pytest.approx(tuple(chisquare(counts)))
     assert [bar["count"] for bar in found["histogram"]] == counts
@@ -38,7 +38,7 @@ def test_there_is_no_verdict_below_five_rolls_a_face():
     ("missing", "verdict"), [(0, "biased"), (20, "biased"), (400, "incomplete")]
 )
 def test_missing_faces_excuse_a_lean_only_if_there_are_enough(missing, verdict):
-    report = assess(thrown(LOADED, who="Ash"), [Unrecorded(6, missing)])
+    report = assess(thrown(LOADED, who="Ash") + [Thrown(6, None)] * missing)
     assert report.by_size["d6"].verdict == report.verdict == verdict
 
 

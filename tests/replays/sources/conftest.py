@@ -1,7 +1,8 @@
 import pytest
 
 from legendlog.events.errors import BadInput
-from legendlog.replays.sources import Options, read
+from legendlog.replays.sources import ReadOptions
+from legendlog.replays.sources.recognise import read
 
 
 @pytest.fixture
@@ -9,7 +10,7 @@ def load(tmp_path):
     def load(content, name="source.txt", **options):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read(path, Options(**options))
+        return read(path, ReadOptions(**options))
 
     return load
 

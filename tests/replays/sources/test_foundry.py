@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from legendlog.events.errors import BadInput
-from legendlog.replays.sources import read
+from legendlog.replays.sources.recognise import read
 from tests.replays.sources.builders import (
     dice,
     die,
@@ -48,13 +48,12 @@ def test_the_last_line_for_an_id_wins_and_rolls_come_in_time_order(load):
     assert skipped(history) == {"deleted messages": 1, "messages without dice": 1}
 
 
-def test_secrets_are_flagged_and_left_out_of_the_open_summary(load):
+def test_secrets_are_flagged_and_counted(load):
     whispered_talk = message("d", whisper=["gm"])
     log = nedb(d20("a", 1, whisper=["gm"]), d20("b", 2, blind=True), d20("c", 3), whispered_talk)
     history = load(log)
     assert [one.secret for one in history.rolls] == [True, True, False]
-    assert (history.summary.rolls, history.open_summary.rolls) == (3, 1)
-    assert history.open_summary.skipped == ()
+    assert (history.summary.dice, history.summary.hidden) == (3, 2)
 
 
 def test_the_oldest_shape_counts_a_pool_once(load):
@@ -85,7 +84,7 @@ def test_fate_dice_coins_and_a_systems_own_dice(load):
 def test_an_impossible_face_is_reported_as_missing(load):
     history = load(nedb(message("a", roll(die(6, 9, 2)))))
     assert faces(history) == [[(6, 2)]]
-    assert [(gap.sides, gap.count, gap.speaker) for gap in history.missing] == [(6, 1, "Ash")]
+    assert [(each.unrecorded, each.speaker) for each in history.rolls] == [((6,), "Ash")]
 
 
 def test_equal_inline_rolls_both_count_but_a_link_to_an_attached_roll_does_not(load):
@@ -138,7 +137,7 @@ def test_a_migrated_world_keeps_its_keys_and_is_not_written_to(world):
 
     after = read(world)
 
-    assert (before.kind, after.kind) == ("foundry-nedb", "foundry-leveldb")
+    assert (before.summary.kind, after.summary.kind) == ("foundry-nedb", "foundry-leveldb")
     assert faces(after) == faces(read(world / "data/messages")) == [[(20, 5)], [(20, 6)], [(20, 5)]]
     assert [one.dice[0].face for one in after.rolls.unseen(keys(before))] == [5]
     assert {path: path.stat().st_mtime_ns for path in world.rglob("*")} == files

@@ -62,3 +62,52 @@ def test_a_foundry_key_is_the_digest_of_its_id_and_faces(load):
     """Campaigns store keys, so a change here would import every roll a second time."""
     history = load(nedb(message("abc", roll(die(20, 7), die(6, 2)))))
     assert keys(history) == {blake2b(b"abc|6:2 20:7", digest_size=8).hexdigest()}
+
+
+@pytest.fixture
+def new_rows(load):
+    def new_rows(header, *tables):
+        known, added = [], []
+        for rows in tables:
+            fresh = list(load("\n".join([header, *rows])).rolls.unseen(known))
+            known += [one.key for one in fresh]
+            added.append(len(fresh))
+        return added
+
+    return new_rows
+
+
+def rows(count, seed, prefix=""):
+    return [
+        f"{prefix}{('Ash', 'Bryn')[n % 2]},{face}" for n, face in enumerate(throws(count, seed))
+    ]
+
+
+def test_a_table_that_was_sorted_adds_nothing(new_rows):
+    assert new_rows("who,d6", rows(90, 1), sorted(rows(90, 1)), rows(90, 2)) == [90, 0, 90]
+
+
+@pytest.mark.parametrize("column", ["session", "date"])
+def test_a_table_that_was_sorted_and_has_grown_adds_only_the_new_session(new_rows, column):
+    one, two, three = (rows(9, n, f"2024-03-1{n},") for n in range(3))
+    by_face = sorted(one + two + three, key=lambda row: row[-1])
+    assert new_rows(f"{column},who,d6", one + two, by_face) == [18, 9]
+
+
+def test_short_tables_that_merely_tally_the_same_are_both_kept(new_rows):
+    assert new_rows("who,d6", ["Ash,1", "Ash,2"], ["Ash,2", "Ash,1"]) == [2, 2]
+
+
+def test_the_keys_of_open_rolls_say_nothing_of_a_secret_one(load, new_rows):
+    def table(face):
+        return [*rows(30, 1, "no,"), f"yes,Lurker,{face}", *rows(30, 2, "no,")]
+
+    one, other = (load("\n".join(["secret,who,d6", *table(face)])).rolls for face in (1, 2))
+    assert [a.key == b.key for a, b in zip(one, other, strict=True)] == [not a.secret for a in one]
+    assert new_rows("secret,who,d6", table(1)[:31], table(1), table(1)) == [31, 30, 0]
+    assert new_rows("secret,who,d6", rows(50, 1, "yes,"), rows(50, 2, "yes,")) == [50, 50]
+
+
+def test_pasted_chat_keeps_its_keys_once_it_shows_a_date(load):
+    chat = "Ash: rolling 1d20\n(\n7\n)\n= 7\n"
+    assert keys(load(f"6:39PM\n{chat}")) == keys(load(f"April 19, 2020 6:39PM\n{chat}"))

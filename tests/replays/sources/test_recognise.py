@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from legendlog.events.errors import BadInput
-from legendlog.replays.sources import Options, read
+from legendlog.replays.sources import ReadOptions
+from legendlog.replays.sources.recognise import read
 from tests.replays.sources.builders import die, message, nedb, roll
 from tests.replays.sources.test_roll20 import archive, drawn, drawn_roll, page, rolled, term
 
@@ -21,10 +22,10 @@ PAGE = page(drawn("a", drawn_roll("2d6", ("d6", 4), ("d6", 2)), by="Ash"))
 def test_the_kind_comes_from_the_content_and_progress_reaches_the_end(tmp_path, kind):
     path, steps = tmp_path / "rolls", []
     path.write_text(WHOLE[kind])
-    history = read(path, Options(sides=6), lambda *step: steps.append(step))
-    assert (history.kind, history.summary.dice) == (kind, 2)
+    history = read(path, ReadOptions(sides=6), lambda *step: steps.append(step))
+    assert (history.summary.kind, history.summary.dice) == (kind, 2)
     assert steps == sorted(steps)
-    assert steps[-1] == (path.stat().st_size,) * 2
+    assert steps[-1] == ("Reading", path.stat().st_size, path.stat().st_size)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_damage_gives_real_dice_or_a_refusal(tmp_path, whole, at, length, noise)
     at %= len(whole)
     (tmp_path / "rolls").write_text(whole[:at] + noise + whole[at + length :], encoding="utf-8")
     try:
-        rolls = read(tmp_path / "rolls", Options(sides=6)).rolls
+        rolls = read(tmp_path / "rolls", ReadOptions(sides=6)).rolls
     except BadInput as error:
         assert str(error).startswith("Cannot read")
     else:

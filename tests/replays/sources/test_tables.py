@@ -39,11 +39,10 @@ def test_a_transcription_counts_its_missing_faces(load):
         "Episode,Time,Character,D20?,Total Roll,Natural Roll\n"
         "1,00:37:53,Ash,Yes,20,18\n1,00:40:00,Ash,No,9,4\n2,00:01:00,Bryn,Yes,15,null\n"
     )
-    (roll,) = history.rolls
-    assert (roll.total, roll.session, roll.time, roll.clock) == ("20", "1", None, "00:37:53")
-    assert [(m.sides, m.count, m.speaker, m.session) for m in history.missing] == [
-        (20, 1, "Bryn", "2")
-    ]
+    roll, gap = history.rolls
+    assert (roll.total, roll.label, roll.time, roll.clock) == ("20", "1", None, "00:37:53")
+    assert (gap.dice, gap.unrecorded, gap.speaker, gap.total) == ((), (20,), "Bryn", "15")
+    assert (roll.session, gap.session, history.summary.rolls) == (1, 2, 1)
     assert sum(skipped(history).values()) == 2
 
 
@@ -106,7 +105,7 @@ def test_another_encoding_can_be_named(load):
 def test_a_list_of_throws(load, saved):
     history = load(saved, sides=6)
     assert faces(history) == [[(6, 3)], [(6, 1)], [(6, 6)]]
-    assert {roll.medium for roll in history.rolls} == {"physical"}
+    assert history.summary.transcribed
 
 
 def test_a_d10_may_be_printed_with_a_zero(load, refusal):

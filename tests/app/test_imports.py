@@ -1,0 +1,125 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.logs import played
+from tests.replays.sources.builders import die, message, nedb, roll
+
+SAMPLES = {
+    "foundry/v0.7-chat.db": (),
+    "foundry/v9-messages.db": (),
+    "foundry/v10-messages.db": (),
+    "foundry/v11-messages": (),
+    "roll20/archive.html": (),
+    "roll20/pasted.txt": (),
+    "tables/transcribed.csv": (),
+    "tables/d20-a.txt": ("--sides", 20),
+    "tables/d20-b.txt": ("--sides", 20),
+    "tables/d6-a.txt": ("--sides", 6),
+    "tables/d6-b.txt": ("--sides", 6),
+}
+
+
+@pytest.fixture
+def chat(cli):
+    whisper = message("b", roll(die(6, 2, 3)), whisper=["gm"], hash="not an export")
+    Path("messages.db").write_text(nedb(whisper, message("a", roll(die(20, 7)))))
+    return "messages.db"
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_gives_the_right_answers_as_it_is_and_once_imported(cli, samples, name):
+    expected = json.loads((samples / "expected.json").read_text())[name]
+    source = samples / name, *SAMPLES[name]
+    assert cli("import", "c.legend", *source, "--game", "rising").status == 0
+    assert cli("import", "c.legend", *source, "--json").json["events"] == 0
+    for arguments in (source, ("c.legend", "--gm")):
+        report = cli("fairness", *arguments, "--json").json
+        sizes = report["by_size"]
+        assert {d: {"n": f["n"], "sum": f["sum"]} for d, f in sizes.items()} == expected["by_size"]
+        lost = sum(found["missing"] for found in sizes.values())
+        assert lost == expected.get("d20_rows_without_a_face", 0)
+        unaccused = "no evidence of bias", "too few rolls"
+        assert report["verdict"] in ([expected["verdict"]] if "verdict" in expected else unaccused)
+        if "p" in expected:
+            (found,) = sizes.values()
+            assert found["p"] == pytest.approx(expected["p"], rel=0.005)
+            assert found["chi_square"] == pytest.approx(expected["chi_square"], rel=0.001)
+    if hidden := expected.get("dice_in_hidden_messages"):
+        assert cli("fairness", "c.legend", "--json").json["n"] == expected["dice"] - hidden
+
+
+def test_fairness_answers_in_words_with_a_histogram(cli):
+    Path("red.txt").write_text("1\n" * 10 + "2\n" * 90)
+    ran = cli("fairness", "red.txt", "--sides", 2)
+    rows = [row.split() for row in ran.out.splitlines()]
+    assert (ran.status, ran.err) == (0, "")
+    assert "biased, over 100 throws. 2 came up 90 times" in ran.out
+    assert ["2", "90", "50.0", "█" * 30] in rows
+
+
+def test_fairness_says_that_a_files_hidden_rolls_are_included(cli, chat):
+    assert "Hidden rolls are included: 2 dice" in cli("fairness", chat).out
+    assert list(cli("fairness", chat, "--sides", 20, "--json").json["by_size"]) == ["d20"]
+
+
+def test_a_campaign_and_its_export_get_the_same_report(cli):
+    played("c.legend").close()
+    cli("export", "c.legend", "c.jsonl")
+    report = cli("fairness", "c.legend", "--json").json
+    assert report == cli("fairness", "c.jsonl", "--json").json
+    assert (report["by_size"]["d100"]["n"], list(report["luck"])) == (2, ["Ash"])
+    assert "Ash: the best outcome in" in cli("fairness", "c.legend").out
+
+
+def test_our_own_csv_counts_an_amended_rolls_dice_once(cli):
+    played("c.legend", "session start\nroll 3d8\namend roll 3d8+1").close()
+    cli("export", "c.legend", "dice.csv")
+    assert cli("fairness", "dice.csv", "--json").json["n"] == 3
+
+
+def test_names_stay_text(cli):
+    Path("t.csv").write_text("who,d6\n[red]Ash\x1b[2J,4\n")
+    cli("import", "c.legend", "t.csv", "--game", "rising")
+    for arguments in (("fairness", "t.csv"), ("replay", "c.legend"), ("audit", "c.legend")):
+        assert "[red]Ash\ufffd[2J" in cli(*arguments).out
+
+
+def test_the_progress_bar_is_on_standard_error_and_only_in_a_terminal(cli, chat, monkeypatch):
+    assert cli("fairness", chat).err == ""
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    ran = cli("import", "c.legend", chat, "--game", "rising", "--json")
+    assert ("Reading" in ran.err, "Importing" in ran.err, ran.json["rolls"]) == (True, True, 2)
+
+
+def test_import_says_what_it_added(cli, chat):
+    first = cli("import", "c.legend", chat, "--game", "rising").out
+    assert "Added 2 rolls in 1 session" in first
+    assert "now secret: 1 roll." in first
+    assert (
+        "Already in the campaign: 2 rolls.\nNothing is new." in cli("import", "c.legend", chat).out
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("new.legend", "messages.db"), "add --game"),
+        (("new.legend", "gone.db", "--game", "rising"), "There is no file gone.db"),
+        (("new.legend", "empty.txt", "--game", "rising"), "it is empty"),
+        (("c.legend", "messages.db", "--game", "lamashtu"), "is a campaign of Rising Legends"),
+        (("messages.db", "empty.txt"), "The campaign comes first"),
+        (("messages.db", "c.legend"), "not a campaign"),
+        (("c.jsonl", "messages.db"), "is an export"),
+    ],
+)
+def test_a_refused_import_changes_no_file(cli, chat, arguments, cause):
+    cli("new", "c.legend", "--game", "rising")
+    cli("export", "c.legend", "c.jsonl")
+    Path("empty.txt").touch()
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    ran = cli("import", *arguments)
+    assert (ran.status, cause in ran.err) == (2, True), ran.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
