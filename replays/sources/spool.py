@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from itertools import compress, islice, pairwise
+from itertools import compress, groupby, pairwise
 
 from legendlog.replays.sources import keys
 from legendlog.replays.sources.entries import TALK, Entry
@@ -20,6 +20,7 @@ from legendlog.replays.sources.source import MAX_ENTRIES, Unreadable
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 DAY = 86_400_000
+SHARING = 256
 SESSION_GAP = DAY // 4
 NUMBERED = re.compile(r"[0-9]{1,9}([.][0-9]{1,9})?")
 
@@ -75,13 +76,13 @@ class Spool:
     def __iter__(self) -> Iterator[Roll]:
         index = session = 0
         for secret, stored in self._db.execute(f"SELECT secret, throws {IN_ORDER}"):
-            moment, speaker, clock, throws = marshal.loads(stored)
-            time = EPOCH + timedelta(0, 0, 0, moment) if moment else None
             session += index == self._sessions[session].rolls.stop
-            about = speaker, time, clock, session + 1, self._sessions[session].label, bool(secret)
-            for formula, total, dice, lost in throws:
-                key = (self._secret if secret else self._open).of(index, session)
-                yield Roll(key, *about, formula, total, _dice(dice), lost)
+            named = self._secret if secret else self._open
+            where = session + 1, self._sessions[session].label, bool(secret)
+            for moment, speaker, clock, formula, total, dice, lost in marshal.loads(stored):
+                time = EPOCH + timedelta(0, 0, 0, moment) if moment else None
+                key = named.of(index, session)
+                yield Roll(key, speaker, time, clock, *where, formula, total, _dice(dice), lost)
                 index += 1
 
     def unseen(self, known: Iterable[str]) -> Iterator[Roll]:
@@ -92,11 +93,11 @@ class Spool:
     def summary(self) -> Summary:
         counts: Counter[str] = Counter()
         first: dict[str, str] = {}
-        for (excuses,) in self._db.execute("SELECT excuses FROM entries WHERE excuses != ''"):
-            place, reasons = marshal.loads(excuses)
-            for reason in reasons:
-                counts[reason] += 1
-                first.setdefault(reason, place)
+        for (excuses,) in self._db.execute("SELECT excuses FROM entries"):
+            for place, reasons in marshal.loads(excuses):
+                for reason in reasons:
+                    counts[reason] += 1
+                    first.setdefault(reason, place)
         rolls, dice, hidden, lost = map(int, self._db.execute(TOTALS).fetchone())
         skipped = tuple(Skipped(reason, n, first[reason]) for reason, n in counts.most_common())
         return Summary(self._kind, rolls, dice, hidden, lost, skipped)
@@ -108,34 +109,44 @@ def _dice(faces: tuple[tuple[int, int, bool], ...]) -> tuple[Die, ...]:
 
 
 def _rows(entries: Iterable[Entry], dated: bool) -> Iterator[tuple[object, ...]]:
-    """Nothing here is None, which sqlite3 is several times slower to store than empty text."""
-    entries, moment, part = iter(entries), 0, 0.0
+    """Neighbours that sort alike and have no ids share a row, which saves most of the time."""
+    moment, part, count = 0, 0.0, 0
     parts: dict[str, float] = {}
-    for entry in islice(entries, MAX_ENTRIES):
+
+    def heading(entry: Entry) -> tuple[tuple[object, ...], int]:
+        nonlocal moment, part, count
+        if (count := count + 1) > MAX_ENTRIES:
+            raise Unreadable(f"it has more than {MAX_ENTRIES:,} messages or rows; split it")
         # An entry without a time, or without a session, stays behind the one before it.
         moment, label = entry.time or moment, entry.session or ""
         if label and label not in parts:
             parts[label] = float(label) if NUMBERED.fullmatch(label) else part + 1e-6 * len(parts)
         part = parts.get(label, part)
+        alike = entry.id or "", entry.version, moment, part, label, int(entry.secret)
+        return alike, count if entry.id else count // SHARING
+
+    for (alike, _), neighbours in groupby(entries, heading):
+        yield (*alike, *_contents(neighbours, dated))
+
+
+def _contents(entries: Iterable[Entry], dated: bool) -> tuple[object, ...]:
+    marks, rolls, dice, lost = bytearray(), 0, 0, 0
+    throws: list[tuple[object, ...]] = []
+    excuses = []
+    for entry in entries:
+        if entry.skipped or not entry.throws:
+            excuses.append((entry.place, entry.skipped or [TALK]))
         # Only a table's day counts: a spreadsheet drops the seconds, and chat may show no date.
-        day = (entry.time or 0) // DAY if dated else 0
-        context = entry.id or f"{entry.speaker}|{label}|{day}".casefold()
-        marks, rolls, dice, lost, throws = bytearray(), 0, 0, 0, []
+        day = entry.time // DAY if dated and entry.time else 0
+        context = entry.id or f"{entry.speaker}|{entry.session}|{day}".casefold()
         for formula, total, thrown, unrecorded in entry.throws:
-            faces = tuple(map(tuple, thrown))
-            marks += keys.mark(context, faces, unrecorded)
-            rolls, dice, lost = rolls + bool(faces), dice + len(faces), lost + len(unrecorded)
-            throws.append((formula, total, faces, unrecorded))
-        reasons = entry.skipped or ([] if throws else [TALK])
-        yield (
-            *(entry.id or "", entry.version, moment, part, label, int(entry.secret)),
-            *(rolls, dice, lost, marks),
-            _stored((entry.time, entry.speaker, entry.clock, throws)) if throws else "",
-            _stored((entry.place, reasons)) if reasons else "",
-        )
-    if next(entries, None):
-        raise Unreadable(f"it has more than {MAX_ENTRIES:,} messages or rows; split it")
+            marks += keys.mark(context, thrown, unrecorded)
+            rolls, dice, lost = rolls + bool(thrown), dice + len(thrown), lost + len(unrecorded)
+            about = entry.time, entry.speaker, entry.clock
+            throws.append((*about, formula, total, _plain(thrown), unrecorded))
+    return rolls, dice, lost, marks, marshal.dumps(throws), marshal.dumps(excuses)
 
 
-def _stored(value: tuple[object, ...]) -> bytearray:
-    return bytearray(marshal.dumps(value))  # type: ignore[arg-type]
+@lru_cache(maxsize=4096)
+def _plain(dice: tuple[Die, ...]) -> tuple[tuple[int, ...], ...]:
+    return tuple(map(tuple, dice))

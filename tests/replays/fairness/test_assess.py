@@ -80,7 +80,7 @@ def test_huge_dice_and_a_d1_keep_the_report_small():
         "d9999": "biased",
         "d1000000": "no evidence of bias",
     }
-    assert len(json.dumps(cattrs.unstructure(report), allow_nan=False)) < 5000
+    assert len(to_json(report)) < 5000
     assert "one face" in sentences(report)[1]
 
 
