@@ -28,6 +28,7 @@ LARGEST_TOML = 2_000_000
 
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "off", "0"), False)
+_UNSET = (None, "-")
 _STRING = re.compile(
     r'''#.*|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[“„”](.*?)[”“"]|‘(.*?)’(?!\w)'''
 )
@@ -121,6 +122,24 @@ def _choice(value: object, kind: object) -> object:
     return choices[key]
 
 
+def _entries(table: Mapping[str, object], cls: Any) -> list[object]:
+    """A table where a list is due: one entry, or else entries under their names.
+
+    `{ rope = 2 }` is short for an entry named rope, with 2 for the key that follows `name`.
+    """
+    keys = list(attrs.fields_dict(cls)) if attrs.has(cls) else []
+    if keys[:1] != ["name"] or any(
+        key_of(key) in keys and not isinstance(item, Mapping) for key, item in table.items()
+    ):
+        return [table]
+    return [
+        {"name": name, **item}
+        if isinstance(item, Mapping)
+        else dict(zip(keys, (name, item), strict=False))
+        for name, item in table.items()
+    ]
+
+
 @cache
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter()
@@ -139,7 +158,7 @@ def _converter() -> cattrs.Converter:
 
     def optional(kind: Any) -> Hook:
         (base,) = (part for part in get_args(kind) if part is not NoneType)
-        return lambda value, _: None if value is None else converter.structure(value, base)
+        return lambda value, _: None if value in _UNSET else converter.structure(value, base)
 
     def several(kind: Any) -> Hook:
         as_list: Any = GenericAlias(list, get_args(kind)[:1])
@@ -147,6 +166,8 @@ def _converter() -> cattrs.Converter:
         def structure(value: object, _: object) -> object:
             if isinstance(value, str):
                 value = [part for part in value.split(",") if part.strip()]
+            if isinstance(value, Mapping):
+                value = _entries(value, get_args(kind)[0])
             items = value if isinstance(value, list | tuple) else [value]
             return tuple(converter.structure(items, as_list))
 
@@ -157,6 +178,8 @@ def _converter() -> cattrs.Converter:
         whole: Hook = make_dict_structure_fn(cls, converter)
 
         def structure(value: object, _: object) -> object:
+            if isinstance(value, cls):
+                return value
             if isinstance(value, str) and "name" in fields:
                 value = {"name": value}
             if not isinstance(value, Mapping):
@@ -166,6 +189,12 @@ def _converter() -> cattrs.Converter:
                 raise ValueError("a key is there twice, spelled in two ways.")
             for key in sorted(given.keys() - fields):
                 raise ValueError(f"there is no key “{key}”.{suggestion(key, fields)}")
+            for key, item in given.items():
+                usual: Any = fields[key].default
+                if isinstance(item, Mapping) and attrs.has(type(usual)):
+                    typed = set(map(key_of, item))
+                    kept = attrs.asdict(usual, recurse=False).items()
+                    given[key] = {k: v for k, v in kept if k not in typed} | dict(item)
             return whole(given, cls)
 
         return structure

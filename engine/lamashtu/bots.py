@@ -1,0 +1,283 @@
+"""Fights, and strings of them with rest and growth between, played by simple tactics."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from attrs import evolve, frozen
+
+from legendlog.engine.command import Command
+from legendlog.engine.lamashtu.attacks import usual_weapon
+from legendlog.engine.lamashtu.creatures import Gather, Leave, Party, Summon
+from legendlog.engine.lamashtu.defence import OrderGrit, OrderReaction, Take
+from legendlog.engine.lamashtu.growth import Earn, Improve, can_rise
+from legendlog.engine.lamashtu.recovery import Rest, Treat
+from legendlog.engine.lamashtu.tactics import Tactics, choose, describe
+from legendlog.engine.lamashtu.turns import Begin, End
+from legendlog.engine.lamashtu.worlds import Extend
+from legendlog.engine.names import pick
+from legendlog.engine.simulation.contract import Metric, Run, Scenario, Simulator
+from legendlog.events.errors import Refused
+from legendlog.events.fields import Length, Name, Range
+from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu.creatures import Comfort
+from legendlog.events.lamashtu.settings import Amount, Settings
+from legendlog.events.lamashtu.world import SEVERITIES, Side, Stats, World
+from legendlog.projections.lamashtu import figures
+from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.wording import count
+
+Result = Literal["win", "defeat", "stalemate"]
+
+_ORDERS: dict[str, Literal["clashes", "dodges", "blocks", "takes it"]] = {
+    "clash": "clashes",
+    "dodge": "dodges",
+    "block": "blocks",
+    "none": "takes it",
+}
+
+
+@frozen
+class Foes:
+    name: Name
+    number: Annotated[int, Range(1, 100)] = 1
+
+
+@frozen
+class Encounter:
+    """Its foes, and what the party gets after winning it."""
+
+    name: Name
+    foes: Annotated[tuple[Foes, ...], Length(100)]
+    rest: Annotated[int, Range(0, 1_000)] = 0
+    comfort: Comfort = "fair"
+    treatment: Amount = 0
+    insights: Amount = 0
+
+
+@frozen
+class Sides:
+    party: Tactics = Tactics()
+    foes: Tactics = Tactics(target="random")
+
+
+@frozen(kw_only=True)
+class Fights(Scenario):
+    rules: Settings = Settings()
+    world: World | None = None
+    party: tuple[Stats, ...] = ()
+    encounters: Annotated[tuple[Encounter, ...], Length(1_000)] = ()
+    tactics: Sides = Sides()
+    rounds: Annotated[int, Range(1, 10_000)] = 30
+    """A fight that is undecided after this many is a stalemate."""
+
+
+def _resolved(state: State, tactics: Tactics) -> Tactics:
+    lore = state.lore
+    return evolve(
+        tactics,
+        guard=tactics.guard and pick(tactics.guard, lore.guards, "guard"),
+        stance=tactics.stance and pick(tactics.stance, lore.stances, "stance"),
+        maneuver=tactics.maneuver and pick(tactics.maneuver, lore.maneuvers, "maneuver"),
+    )
+
+
+class Fighting:
+    def __init__(self, scenario: Fights, run: Run[State]) -> None:
+        self._scenario, self._run, self._state = scenario, run, run.state
+        self._tactics: dict[Side, Tactics] = {}
+        self._results: list[Result] = []
+        self._tally: Counter[str] = Counter()
+        self._finished = False
+        self._watch()
+
+    def _watch(self) -> None:
+        tally, watch = self._tally, self._run.watch
+
+        def add(key: str, amount: int = 1) -> None:
+            tally[key] += amount
+
+        def wounded(wound: creatures.WoundTaken) -> None:
+            add(wound.severity, wound.blows > 0)
+            add("wounding", wound.blows)
+
+        def fell(event: creatures.StatusChanged) -> None:
+            add(f"{self._state.creatures[event.who].side} {event.status}")
+
+        watch(creatures.WoundTaken, wounded)
+        watch(creatures.StatusChanged, fell)
+        watch(creatures.StaminaChanged, lambda event: add("stamina", max(0, -event.change)))
+        watch(creatures.Improved, lambda _: add("ranks"))
+        watch(fights.ArmorDamaged, lambda event: add("broken", not event.durability))
+        watch(fights.AttackRolled, lambda _: add("attacks"))
+        watch(fights.ReactionRolled, lambda event: add("stopped", event.stopped))
+
+    def _side(self, side: Side) -> list[Creature]:
+        return [who for who in self._state.living() if who.side == side]
+
+    def play(self) -> None:
+        scenario, run, state = self._scenario, self._run, self._state
+        if not scenario.encounters:
+            raise Refused("The scenario has no [[encounters]].")
+        run.start_session()
+        if scenario.world:
+            run.do(Extend(scenario.world))
+        if not any(who.side == "party" for who in state.creatures.values()):
+            run.do(Gather(Party(scenario.party)))
+        sides = scenario.tactics
+        self._tactics = {
+            "party": _resolved(state, sides.party),
+            "foes": _resolved(state, sides.foes),
+        }
+        for encounter in scenario.encounters:
+            run.start_session()
+            if self._fight(encounter) == "win":
+                self._recover(encounter)
+            run.end_session()
+            if self._results[-1] != "win":
+                break
+        self._finished = True
+
+    def _set_up(self, encounter: Encounter) -> None:
+        """Foes who are already there, as in a fork, take the place of the encounter's own."""
+        run, state = self._run, self._state
+        while state.awaited and not state.encounter:
+            run.do(Take(state.awaited[0]))
+        if not (state.encounter or self._side("foes")):
+            if not encounter.foes:
+                raise Refused(f"The encounter {encounter.name} has no foes.")
+            for foes in encounter.foes:
+                run.do(Summon(pick(foes.name, state.lore.creatures, "creature"), foes.number))
+        for who in state.living():
+            tactics = self._tactics[who.side]
+            if who.reaction != tactics.reaction:
+                run.do(OrderReaction(who.name, _ORDERS[tactics.reaction]))
+            if who.grit != tactics.grit and who.status != "dead":
+                run.do(OrderGrit(who.name, "nothing" if tactics.grit == "never" else tactics.grit))
+        if not state.encounter and state.living():
+            run.do(Begin(encounter.name))
+
+    def _step(self, who: Creature) -> Command:
+        if awaited := self._state.awaited:
+            return Take(awaited[0])
+        return choose(self._run, who, self._tactics[who.side])
+
+    def _fight(self, encounter: Encounter) -> Result:
+        run, state, everyone = self._run, self._state, self._state.creatures.values()
+        self._set_up(encounter)
+        rounds = before = state.round - 1
+        while len(sides := {it.side for it in everyone if it.status == "standing"}) == 2:
+            who = state.current()
+            if not who or (
+                who.footing.turns - before >= self._scenario.rounds and not state.awaited
+            ):
+                break
+            rounds = who.footing.turns + 1
+            run.do(self._step(who))
+        result: Result = "stalemate" if len(sides) == 2 else "win" if "party" in sides else "defeat"
+        self._results.append(result)
+        self._tally["rounds"] += rounds - before
+        if len(sides) == 1:
+            self._mop_up(*sides)
+        while state.awaited:
+            run.do(Take(state.awaited[0]))
+        if state.encounter:
+            run.do(End())
+        return result
+
+    def _mop_up(self, winners: Side) -> None:
+        state, losers = self._state, "foes" if winners == "party" else "party"
+        last = state.round + len(state.creatures)
+        while self._tactics[winners].finish and state.round <= last and (who := state.current()):
+            if not any(it.dying and it.side == losers for it in state.creatures.values()):
+                break
+            self._run.do(self._step(who))
+
+    def _recover(self, encounter: Encounter) -> None:
+        do, state = self._run.do, self._state
+        for foe in self._side("foes"):
+            do(Leave(foe.name))
+        for who in self._side("party"):
+            to_stand = who.points + 1 - figures.limits(state.rules, who)[0]
+            if (who.points or who.dying) and (
+                points := max(to_stand, encounter.treatment, who.dying)
+            ):
+                do(Treat(who.name, points))
+        if encounter.rest and self._side("party"):
+            do(Rest(days=encounter.rest, comfort=encounter.comfort))
+        for who in self._side("party") if encounter.insights else ():
+            skill = state.lore.skills.get(usual_weapon(who).skill)
+            if skill and "use" in skill.by and can_rise(who, skill.name):
+                do(Earn(who.name, skill.name, encounter.insights))
+                if who.insights.get(skill.name, 0) >= figures.rank_cost(
+                    state.lore, who, skill.name
+                ):
+                    do(Improve(who.name, skill.name))
+
+    def measure(self) -> Mapping[str, float | None]:
+        tally, results = self._tally, self._results
+        result = results[-1] if self._finished else "stalemate"
+        attacks = tally["attacks"]
+        return {
+            "win": result == "win",
+            "defeat": result == "defeat",
+            "stalemate": result == "stalemate",
+            "fights_won": results.count("win"),
+            "rounds": tally["rounds"] / len(results) if results else None,
+            "deaths": tally["party dead"],
+            "foe_deaths": tally["foes dead"],
+            **{f"{severity}_wounds": tally[severity] for severity in SEVERITIES},
+            "stamina_spent": tally["stamina"],
+            "armor_broken": tally["broken"],
+            "attacks": attacks,
+            "wound_share": min(1, tally["wounding"] / attacks) if attacks else None,
+            "stopped_share": min(1, tally["stopped"] / attacks) if attacks else None,
+            "ranks_gained": tally["ranks"],
+        }
+
+
+def survivors(state: State) -> float:
+    party = [who.status != "dead" for who in state.creatures.values() if who.side == "party"]
+    return sum(party) / max(1, len(party))
+
+
+def _assumptions(scenario: Fights) -> list[str]:
+    return [
+        f"The edition is {scenario.rules.edition}. A fight is won when no enemy still stands, and "
+        f"is a stalemate if both sides still do after {count(scenario.rounds, 'round')}.",
+        describe("The party", scenario.tactics.party),
+        describe("The foes", scenario.tactics.foes),
+        "Nobody flees, delays or heals in a fight, and the dying only make their saves.",
+        "After a win the dying are treated until they stand. Then come the encounter's treatment, "
+        "rest, and Insights in each hero's weapon skill. Any other result ends the run.",
+    ]
+
+
+SIMULATOR = Simulator(
+    Fights,
+    "toll-bridge",
+    Fighting,
+    (
+        Metric("win", "the party wins every fight", "proportion"),
+        Metric("defeat", "the party is beaten", "proportion"),
+        Metric("stalemate", "a fight is still undecided at the limit of rounds", "proportion"),
+        Metric("fights_won", "fights that the party wins"),
+        Metric("rounds", "rounds in a fight; a stalemate counts as the limit"),
+        Metric("deaths", "deaths in the party"),
+        Metric("foe_deaths", "deaths among the foes"),
+        *(
+            Metric(f"{severity}_wounds", f"{severity.title()} wounds from attacks, on both sides")
+            for severity in SEVERITIES
+        ),
+        Metric("stamina_spent", "Stamina spent, on both sides"),
+        Metric("armor_broken", "pieces of armor broken, on both sides"),
+        Metric("attacks", "attacks made, on both sides"),
+        Metric("wound_share", "the share of attacks that end in a wound"),
+        Metric("stopped_share", "the share of attacks that a Clash or a Dodge stops"),
+        Metric("ranks_gained", "skill ranks that the party gains"),
+    ),
+    _assumptions,
+    lambda run: (run["fights_won"], -run["deaths"], -run["defeat"], -(run["rounds"] or 0)),
+    survivors,
+    what_next="next-fight",
+)

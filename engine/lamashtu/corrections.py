@@ -1,0 +1,139 @@
+"""What a ruling can set on a sheet, past the rules."""
+
+from typing import Annotated
+
+from legendlog.engine.command import Command, command
+from legendlog.engine.lamashtu.fields import Ability, SkillName, Who
+from legendlog.engine.lamashtu.wounds import become, judge
+from legendlog.engine.table import Table
+from legendlog.events.errors import Refused
+from legendlog.events.fields import Range
+from legendlog.events.lamashtu import creatures as events
+from legendlog.events.lamashtu.creatures import Figure, Status
+from legendlog.events.lamashtu.settings import Amount, Settings
+from legendlog.events.lamashtu.world import HIGHEST_ATTRIBUTE, HIGHEST_RANK, Area
+from legendlog.projections.lamashtu import figures
+from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.projector import Handlers
+
+RULES: Handlers[Table[State]] = Handlers()
+
+
+def _bounds(rules: Settings, who: Creature, figure: Figure) -> tuple[int, int]:
+    return {
+        "tough": (0, 5),
+        "spellcasting": (0, 10),
+        "pools": (1, 20),
+        "threshold": (1, 100),
+        "max stamina": (0, 100),
+        "stamina": (-rules.exhaustion, figures.most_stamina(rules, who.stats)),
+        "buffer spent": (0, figures.most_buffer(rules, who)),
+        "wounds": (0, figures.limits(rules, who)[1]),
+        "poison": (0, 100),
+        "dying rounds": (0, 100 * who.dying),
+        "poise": (0, figures.most_poise(rules)),
+        "action points": (0, 100),
+        "durability": (0, who.armor.durability if who.armor else 0),
+    }.get(figure, (-HIGHEST_ATTRIBUTE, HIGHEST_ATTRIBUTE))
+
+
+@command(
+    "lamashtu.set_figure",
+    "set {who} {figure} [to] {value}",
+    examples=('ruling 42 "the shield was forgotten": set ash wounds 5',),
+    ruling=True,
+)
+class SetFigure(Command):
+    """Set an attribute, wounds, Stamina, Poise, Durability or any other figure of a sheet."""
+
+    who: Who
+    figure: Figure
+    value: Annotated[int, Range(-100, 10_000)]
+
+
+@RULES.add
+def set_figure(table: Table[State], command: SetFigure) -> None:
+    who, figure, value = table.state.creatures[command.who], command.figure, command.value
+    low, high = _bounds(table.state.rules, who, figure)
+    if not low <= value <= high:
+        raise Refused(f"{who.name}'s {figure} can be from {low} to {high}, not {value}.")
+    if figure == "max stamina" and value < who.stamina:
+        table.record(events.FigureCorrected(who.name, "stamina", value))
+    table.record(events.FigureCorrected(who.name, figure, value))
+    judge(table, who)
+
+
+@command(
+    "lamashtu.set_status",
+    "set {who} [to] {status}",
+    examples=('ruling 42 "that blow never landed": set ash standing',),
+    ruling=True,
+)
+class SetStatus(Command):
+    """Set a creature standing, dying, unconscious or dead. Its wounds move to fit."""
+
+    who: Who
+    status: Status
+
+
+@RULES.add
+def set_status(table: Table[State], command: SetStatus) -> None:
+    who, status = table.state.creatures[command.who], command.status
+    if status == who.status:
+        raise Refused(f"{who.name} is already {status}.")
+    if status != "dead":
+        if who.dying_rounds and not (who.dying and status != "standing"):
+            table.record(events.FigureCorrected(who.name, "dying rounds", 0))
+        dying, dead = figures.limits(table.state.rules, who)
+        low, high = (0, dying - 1) if status == "standing" else (dying, dead - 1)
+        if low > high:
+            raise Refused(f"{who.name} has no dying phase: it is standing or dead.")
+        if (points := max(low, min(who.points, high))) != who.points:
+            table.record(events.FigureCorrected(who.name, "wounds", points))
+    become(table, who, status)
+
+
+@command(
+    "lamashtu.set_rank",
+    "set {who} rank [in] {skill} [to] {rank}",
+    examples=('ruling 42 "miscopied": set ash rank in swords to 3',),
+    ruling=True,
+)
+class SetRank(Command):
+    """Set the rank of a skill."""
+
+    who: Who
+    skill: SkillName
+    rank: Annotated[int, Range(0, HIGHEST_RANK)]
+
+
+@RULES.add
+def set_rank(table: Table[State], command: SetRank) -> None:
+    table.record(events.RankCorrected(command.who, command.skill, command.rank))
+
+
+@command(
+    "lamashtu.set_insights",
+    "set {who} insights in {skill} [to] {insights}",
+    "set {who} free insights in {area} [to] {insights}",
+    examples=('ruling 42 "awarded twice": set ash insights in swords to 1',),
+    ruling=True,
+)
+class SetInsights(Command):
+    """Set the Insights in a skill or an attribute, or the free Insights of an Area."""
+
+    who: Who
+    insights: Amount
+    skill: Ability | None = None
+    area: Area | None = None
+
+
+@RULES.add
+def set_insights(table: Table[State], command: SetInsights) -> None:
+    who, value = table.state.creatures[command.who], command.insights
+    if skill := command.skill:
+        change = value - who.insights.get(skill, 0)
+        table.record(events.InsightsChanged(who.name, skill, change, value))
+    if area := command.area:
+        change = value - who.free_insights.get(area, 0)
+        table.record(events.FreeInsightsChanged(who.name, area, change, value))

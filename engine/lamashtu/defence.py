@@ -1,0 +1,296 @@
+"""The defender's side of a hit: the reaction, then armor, then Grit. Standing orders answer."""
+
+from typing import Annotated, Literal
+
+from legendlog.engine.command import Command, command
+from legendlog.engine.lamashtu.costs import shift_poise
+from legendlog.engine.lamashtu.fields import Who, alive
+from legendlog.engine.lamashtu.impact import severity_dice, weigh
+from legendlog.engine.lamashtu.rolls import throw
+from legendlog.engine.lamashtu.wounds import ordered_grit, spend_grit, suffer
+from legendlog.engine.table import Table
+from legendlog.events.errors import Refused
+from legendlog.events.fields import Range
+from legendlog.events.lamashtu import fights
+from legendlog.events.lamashtu.creatures import Modifiers, OrdersGiven
+from legendlog.events.lamashtu.fights import Blow, Harm, Outcome
+from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.world import GritOrder, Reaction, ReactionOrder, Severity
+from legendlog.projections.lamashtu import figures
+from legendlog.projections.lamashtu.scene import VERBS, pending
+from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.projector import Handlers
+
+RULES: Handlers[Table[State]] = Handlers()
+
+
+def _land(table: Table[State], who: Creature, blow: Blow, blocked: int = 0) -> None:
+    rules, force = table.state.rules, blow.total - blow.evasion
+    if rules.parts.severity != "margin":
+        sides, dice, modifiers = severity_dice(rules, who, blow)
+        faces = table.roll(sides, dice)
+        table.report(fights.SeverityRolled, who.name, blow, sides, faces, modifiers, blocked)
+        force = sum(faces) + sum([amount for amount, _ in modifiers])
+    impact = weigh(rules, who, blow, force, blocked)
+    table.report(fights.BlowWeighed, who.name, impact)
+    if impact.loss:
+        table.record(fights.ArmorDamaged(who.name, impact.loss, who.durability - impact.loss))
+    shift_poise(table, who, -blow.poise)
+    if impact.level:
+        harm = Harm(impact.level, impact.left, 1, blow.subtype, blow.sneak, blow.exception)
+        suffer(table, who, harm)
+
+
+def _bonuses(who: Creature, reaction: Reaction, blow: Blow) -> Modifiers:
+    bearing = who.footing.guard, who.footing.stance
+    own = [(getattr(it, reaction), it.name) for it in bearing if it]
+    return (*own, (blow.reaction, "maneuver"))
+
+
+def outcome_of(rules: Settings, reaction: Literal["clash", "dodge"], lead: int) -> Outcome:
+    """`lead` is the defender's total less the attacker's."""
+    if reaction == "clash" and abs(lead) <= rules.clash_neutral:
+        return "neutral"
+    return "success" if lead >= 0 else "failure"
+
+
+def _clash(table: Table[State], who: Creature, blow: Blow) -> None:
+    state, skill = table.state, figures.in_hand(who).skill
+    ranks = ((who.ranks.get(skill, 0), skill),)
+    thrown = throw(table, who, ranks, _bonuses(who, "clash", blow))
+    outcome = outcome_of(state.rules, "clash", thrown.total - blow.total)
+    stopped = outcome != "failure" or state.rules.failed_clash == "stops"
+    table.report(fights.ReactionRolled, who.name, "clash", thrown, blow.total, outcome, stopped)
+    if outcome != "neutral":
+        gain = state.rules.clash_poise if outcome == "success" else -state.rules.clash_poise
+        shift_poise(table, who, gain)
+        if state.acting:
+            shift_poise(table, state.creatures[state.acting], -gain)
+    if not stopped:
+        _land(table, who, blow)
+
+
+def _dodge(table: Table[State], who: Creature, blow: Blow) -> None:
+    dodge = table.state.lore.dodge
+    ranks = (
+        (figures.rank(who, dodge.attribute), dodge.attribute.capitalize()),
+        (who.ranks.get(dodge.skill, 0), dodge.skill),
+    )
+    thrown = throw(table, who, ranks, ((dodge.bonus, "dodging"), *_bonuses(who, "dodge", blow)))
+    outcome = outcome_of(table.state.rules, "dodge", thrown.total - blow.total)
+    stopped = outcome == "success"
+    table.report(fights.ReactionRolled, who.name, "dodge", thrown, blow.total, outcome, stopped)
+    if not stopped:
+        shift_poise(table, who, -dodge.poise)
+        _land(table, who, blow)
+
+
+def _block(table: Table[State], who: Creature, blow: Blow) -> None:
+    block, dropped = table.state.lore.block, who.footing.dropped
+    hardness = max([w.hardness for w in who.weapons.values() if w.name not in dropped], default=0)
+    parts = (
+        (hardness, "Hardness"),
+        (-min(hardness, blow.piercing), "Armor Piercing"),
+        (block.bonus, "blocking"),
+        *_bonuses(who, "block", blow),
+    )
+    amount = max(0, sum([amount for amount, _ in parts]))
+    table.report(fights.Blocked, who.name, tuple([part for part in parts if part[0]]), amount)
+    shift_poise(table, who, -block.poise)
+    _land(table, who, blow, amount)
+
+
+_REACTIONS = {"clash": _clash, "dodge": _dodge, "block": _block}
+
+
+def _react(table: Table[State], who: Creature, blow: Blow, reaction: Reaction) -> None:
+    rules = table.state.rules
+    cost = figures.reaction_cost(rules, who)
+    spare = figures.spare(rules, who) - cost if cost else None
+    table.record(fights.Reacted(who.name, reaction, spare))
+    _REACTIONS[reaction](table, who, blow)
+
+
+def meet(table: Table[State], who: Creature, blow: Blow) -> None:
+    """A blow has beaten Evasion. An order to Clash is to Dodge where no Clash is possible."""
+    rules = table.state.rules
+    if why := figures.cannot_react(rules, who, blow):
+        if rules.parts.defence != "none":
+            table.report(fights.WentUnanswered, who.name, why)
+        _land(table, who, blow)
+    elif who.reaction == "none":
+        _land(table, who, blow)
+    elif who.reaction == "ask":
+        table.record(fights.ReactionAwaited(who.name, blow))
+    else:
+        possible = who.reaction in figures.reactions(rules, who, blow)
+        _react(table, who, blow, who.reaction if possible else "dodge")
+
+
+def _threat(state: State, name: str) -> Blow | Harm:
+    if not state.awaited:
+        raise Refused(f"No attack or wound is waiting on {name}.")
+    if state.awaited[0] != name:
+        raise Refused(pending(state))
+    return state.awaited[1]
+
+
+def _answer(table: Table[State], name: str, reaction: Reaction) -> None:
+    state = table.state
+    who, blow = state.creatures[name], _threat(state, name)
+    if isinstance(blow, Harm):
+        raise Refused(f"It is too late to react. {pending(state)}")
+    if why := figures.cannot_react(state.rules, who, blow):
+        raise Refused(f"{name} cannot react: {why}. Type: {name} takes it")
+    if reaction not in figures.reactions(state.rules, who, blow):
+        close = state.rules.parts.defence == "clash"
+        why = "A Clash needs hand weapons on both sides" if close else "These rules have no Clash"
+        raise Refused(f"{why}. {pending(state)}")
+    table.record(fights.ChoiceMade(name))
+    _react(table, who, blow, reaction)
+
+
+@command(
+    "lamashtu.clash",
+    "{who} clashes|clash|parries",
+    examples=("ash clashes",),
+    dice=True,
+    seat="who",
+)
+class Clash(Command):
+    """Meet a hit with an attack roll. It stops the damage, and the loser gives up Poise."""
+
+    who: Who
+
+
+@RULES.add
+def clash(table: Table[State], command: Clash) -> None:
+    _answer(table, command.who, "clash")
+
+
+@command("lamashtu.dodge", "{who} dodges", examples=("ash dodges",), dice=True, seat="who")
+class Dodge(Command):
+    """Roll Agility and Dodge, and avoid the hit by matching the attack."""
+
+    who: Who
+
+
+@RULES.add
+def dodge(table: Table[State], command: Dodge) -> None:
+    _answer(table, command.who, "dodge")
+
+
+@command("lamashtu.block", "{who} blocks", examples=("ash blocks",), dice=True, seat="who")
+class Block(Command):
+    """Take the Hardness of a weapon or shield off the hit, at a cost in Poise."""
+
+    who: Who
+
+
+@RULES.add
+def block(table: Table[State], command: Block) -> None:
+    _answer(table, command.who, "block")
+
+
+@command("lamashtu.take", "{who} takes it", examples=("ash takes it",), dice=True, seat="who")
+class Take(Command):
+    """Make no reaction to a hit, or spend no Grit on a wound."""
+
+    who: Who
+
+
+@RULES.add
+def take(table: Table[State], command: Take) -> None:
+    who, threat = table.state.creatures[command.who], _threat(table.state, command.who)
+    table.record(fights.ChoiceMade(who.name))
+    if isinstance(threat, Blow):
+        _land(table, who, threat)
+    else:
+        spend_grit(table, who, threat, 0)
+
+
+@command(
+    "lamashtu.grit",
+    "{who} grits [{levels}]",
+    "{who} spends {levels} grit",
+    examples=("ash grits 2",),
+    dice=True,
+    seat="who",
+)
+class Grit(Command):
+    """Spend Stamina to lower a wound by that many levels."""
+
+    who: Who
+    levels: Annotated[int, Range(1, 4)] = 1
+
+
+@RULES.add
+def grit(table: Table[State], command: Grit) -> None:
+    state, levels = table.state, command.levels
+    who, harm = state.creatures[command.who], _threat(state, command.who)
+    if isinstance(harm, Blow):
+        raise Refused(f"The severity is not known yet. {pending(state)}")
+    if levels > (most := figures.most_grit(state.rules, who, harm)):
+        raise Refused(f"{who.name} can lower it by {most} at most, with {who.stamina} Stamina.")
+    if harm.subtype == "lightning" and levels < harm.level:
+        raise Refused(f"Lightning is bought off whole or not at all. {pending(state)}")
+    table.record(fights.ChoiceMade(who.name))
+    spend_grit(table, who, harm, levels)
+
+
+def _order(table: Table[State], who: Creature, reaction: ReactionOrder, grit: GritOrder) -> None:
+    """New orders also settle a choice that is waiting."""
+    state = table.state
+    table.record(OrdersGiven(who.name, reaction, grit))
+    match state.awaited:
+        case who.name, Blow() as blow if reaction != "ask":
+            table.record(fights.ChoiceMade(who.name))
+            meet(table, who, blow)
+        case who.name, Harm() as harm if grit != "ask":
+            table.record(fights.ChoiceMade(who.name))
+            spend_grit(table, who, harm, ordered_grit(state.rules, who, harm) or 0)
+
+
+@command(
+    "lamashtu.order_reaction",
+    "{who} always {reaction}",
+    examples=("ash always clashes", "ash always takes it", "ash always asks"),
+    dice=True,
+    seat="who",
+)
+class OrderReaction(Command):
+    """A standing order for hits: clashes, dodges, blocks, takes it, or asks."""
+
+    who: Who
+    reaction: Literal["clashes", "dodges", "blocks", "takes it", "asks"]
+
+
+@RULES.add
+def order_reaction(table: Table[State], command: OrderReaction) -> None:
+    who = alive(table.state, command.who)
+    orders: dict[str, ReactionOrder] = {VERBS[reaction]: reaction for reaction in VERBS}
+    orders |= {"takes it": "none", "asks": "ask"}
+    _order(table, who, orders[command.reaction], who.grit)
+
+
+@command(
+    "lamashtu.order_grit",
+    "{who} spends grit on {on} [and|or worse]",
+    "{who} never spends grit",
+    examples=("ash spends grit on major and worse", "ash never spends grit"),
+    dice=True,
+    seat="who",
+)
+class OrderGrit(Command):
+    """A standing order for Grit: on a severity and worse, on nothing, or on request."""
+
+    who: Who
+    on: Literal[Severity, "nothing", "request"] = "nothing"
+
+
+@RULES.add
+def order_grit(table: Table[State], command: OrderGrit) -> None:
+    who, on = alive(table.state, command.who), command.on
+    _order(
+        table, who, who.reaction, "never" if on == "nothing" else "ask" if on == "request" else on
+    )

@@ -1,0 +1,150 @@
+"""Grit, wounds, dying and death: the Grit part and the wounds part."""
+
+from legendlog.engine.lamashtu.costs import ACTION, spend_action, spend_stamina
+from legendlog.engine.lamashtu.impact import CRITICAL, banded, limited
+from legendlog.engine.lamashtu.rolls import save
+from legendlog.engine.table import Table
+from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu.creatures import Status
+from legendlog.events.lamashtu.fights import Harm
+from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.world import SEVERITIES
+from legendlog.projections.lamashtu import figures
+from legendlog.projections.lamashtu.state import Creature, State
+
+
+def become(table: Table[State], who: Creature, status: Status) -> None:
+    if status != who.status:
+        table.record(creatures.StatusChanged(who.name, status))
+    if status == "dead" and table.state.awaited and table.state.awaited[0] == who.name:
+        table.record(fights.ChoiceMade(who.name))
+
+
+def judge(table: Table[State], who: Creature) -> None:
+    """Bring the status of a living creature into line with its wounds."""
+    dying, dead = figures.limits(table.state.rules, who)
+    if who.status == "dead" or who.points >= dead:
+        become(table, who, "dead")
+    elif who.points < dying:
+        become(table, who, "standing")
+    elif not who.dying:
+        become(table, who, "dying")
+
+
+def _points(rules: Settings, level: int) -> int:
+    points: int | None = getattr(rules.points, SEVERITIES[level - 1])
+    return points or (3 if rules.parts.wounds == "threshold" else 2)
+
+
+def _wound(table: Table[State], who: Creature, level: int, blows: int, capped: bool) -> None:
+    rules = table.state.rules
+    dying, dead = figures.limits(rules, who)
+    capped = capped and rules.parts.wounds != "threshold" and not rules.overflow
+    total = max(who.points, min(who.points + _points(rules, level), dying if capped else dead))
+    severity = SEVERITIES[level - 1]
+    table.record(creatures.WoundTaken(who.name, severity, total - who.points, total, blows))
+    judge(table, who)
+
+
+def _poison(table: Table[State], who: Creature) -> None:
+    rules = table.state.rules
+    if (poison := min(rules.poison_most, who.poison + rules.poison)) > who.poison:
+        table.record(creatures.PoisonChanged(who.name, poison))
+        judge(table, who)
+
+
+def _take(table: Table[State], who: Creature, harm: Harm, lowered: int) -> None:
+    level = harm.level - lowered
+    if lowered:
+        table.report(fights.GritShown, who.name, harm.level, level)
+    if level:
+        _wound(table, who, level, harm.blows, level < CRITICAL)
+        if harm.subtype == "toxic" and who.status != "dead" and not save(table, who, "poison"):
+            _poison(table, who)
+
+
+def spend_grit(table: Table[State], who: Creature, harm: Harm, levels: int) -> None:
+    spend_stamina(table, who, levels * table.state.rules.grit_cost, "grit")
+    _take(table, who, harm, levels)
+
+
+def _save_against(table: Table[State], who: Creature, harms: list[Harm]) -> None:
+    passed = save(table, who, "a wound", surprised=any(harm.sneak for harm in harms))
+    for harm in harms:
+        if who.status != "dead":
+            _take(table, who, harm, passed and (harm.subtype != "lightning" or harm.level == 1))
+
+
+def ordered_grit(rules: Settings, who: Creature, harm: Harm) -> int | None:
+    """What standing orders spend: enough to get below the level they name. None is to ask."""
+    most = figures.most_grit(rules, who, harm)
+    if not most or who.grit == "never":
+        return 0
+    if who.grit == "ask":
+        return None
+    wanted = max(0, harm.level - SEVERITIES.index(who.grit))
+    return most if wanted and harm.subtype == "lightning" else min(most, wanted)
+
+
+def suffer(table: Table[State], who: Creature, harm: Harm) -> None:
+    """The severity is known, and Grit has its say."""
+    rules = table.state.rules
+    if rules.parts.grit == "save" and harm.blows:
+        table.record(fights.HarmHeld(who.name, harm))
+    elif rules.parts.grit == "save":
+        _save_against(table, who, [harm])
+    elif (levels := ordered_grit(rules, who, harm)) is None:
+        table.record(fights.GritAwaited(who.name, harm))
+    else:
+        spend_grit(table, who, harm, levels)
+
+
+def _totalled(table: Table[State], who: Creature, harms: list[Harm]) -> Harm:
+    rules, amounts = table.state.rules, tuple([harm.force for harm in harms])
+    exception = any(harm.exception for harm in harms)
+    level = limited(rules, who, banded(rules.damage, sum(amounts)), exception)
+    table.report(fights.DamageTotalled, who.name, amounts, level)
+    subtypes = {harm.subtype for harm in harms}
+    subtype = "toxic" if "toxic" in subtypes else subtypes.pop() if len(subtypes) == 1 else None
+    sneak = any(harm.sneak for harm in harms)
+    return Harm(level, sum(amounts), len(harms), subtype, sneak, exception)
+
+
+def release_held(table: Table[State]) -> None:
+    """One save for all that a turn dealt. Damage dice add up to a single wound."""
+    state = table.state
+    for name, harms in list(state.held.items()):
+        who = state.creatures[name]
+        table.record(fights.HarmsReleased(name))
+        if who.status != "dead":
+            adds_up = state.rules.parts.severity == "damage" and len(harms) > 1
+            _save_against(table, who, [_totalled(table, who, harms)] if adds_up else harms)
+
+
+def _go_on_dying(table: Table[State], who: Creature) -> None:
+    rules = table.state.rules
+    table.record(creatures.DyingWentOn(who.name, who.dying_rounds + 1))
+    if rules.parts.wounds != "threshold":
+        can_save = figures.halves_left(rules, who, "general") >= ACTION
+        if can_save:
+            spend_action(table, who, "general")
+        if not (can_save and save(table, who, "dying")):
+            _wound(table, who, 1, 0, capped=False)
+    judge(table, who)
+    penalty = who.dying_rounds * rules.dying_penalty
+    if who.status == "dying" and not save(table, who, "passing out", penalty):
+        become(table, who, "unconscious")
+
+
+def worsen(table: Table[State], who: Creature) -> None:
+    """What the end of its own turn does to the dying and the poisoned."""
+    if who.dying:
+        _go_on_dying(table, who)
+    if who.poison and who.status != "dead":
+        _poison(table, who)
+
+
+def heal(table: Table[State], who: Creature, points: int) -> None:
+    if points := min(points, who.points):
+        table.record(creatures.Healed(who.name, points, who.points - points))
+        judge(table, who)

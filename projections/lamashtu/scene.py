@@ -1,0 +1,95 @@
+"""The scene, and what the table is waiting for."""
+
+from collections.abc import Iterator
+
+from attrs import asdict
+
+from legendlog.events.lamashtu.fights import ActionKind, Blow
+from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.world import SEVERITIES, Reaction
+from legendlog.projections.lamashtu import figures
+from legendlog.projections.lamashtu.sheets import wounds_row
+from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.sheet import Row, Section, Sheet, sections
+from legendlog.projections.wording import listed
+
+_KINDS: tuple[ActionKind, ...] = ("offensive", "defensive", "general")
+VERBS: dict[Reaction, str] = {"clash": "clashes", "dodge": "dodges", "block": "blocks"}
+
+
+def actions(halves: int) -> str:
+    whole = str(halves // 2) if halves != 1 else ""
+    return f"{whole}{'½' * (halves % 2)} Action{'' if halves in (1, 2) else 's'}"
+
+
+def _left(rules: Settings, who: Creature) -> str:
+    if rules.parts.actions == "pool" or who.dying:
+        halves = figures.halves_left(rules, who, "general")
+        left = [actions(halves)] if halves else []
+    else:
+        left = [kind.capitalize() for kind in _KINDS if figures.halves_left(rules, who, kind)]
+    return listed(left + ["a second strike"] * who.footing.second) or "nothing"
+
+
+def pending(state: State) -> str:
+    """The choice that a defender must make, with the lines that make it."""
+    if not state.awaited:
+        return ""
+    name, threat = state.awaited
+    rules, who = state.rules, state.creatures[name]
+    if isinstance(threat, Blow):
+        able = (
+            ()
+            if figures.cannot_react(rules, who, threat)
+            else figures.reactions(rules, who, threat)
+        )
+        lines = listed([*(VERBS[reaction] for reaction in able), "takes it"], "or")
+        return f"{name} must answer an attack of {threat.total} ({name} {lines})."
+    wound, most = SEVERITIES[threat.level - 1].capitalize(), figures.most_grit(rules, who, threat)
+    lines = f"grits {most}, or takes it" if most else "takes it"
+    return f"{name} may spend Grit on a {wound} wound ({name} {lines})."
+
+
+def waiting(state: State) -> str:
+    if choice := pending(state):
+        return choice
+    if who := state.current():
+        sides = {other.side for other in state.creatures.values() if other.status == "standing"}
+        over = " Only one side still stands (encounter ends)." if len(sides) < 2 else ""
+        turn = f"Round {who.footing.turns + 1}: {who.name} has {_left(state.rules, who)} left"
+        return f"{turn} (next ends the turn).{over}"
+    if state.encounter:
+        return "Nobody is left to act (encounter ends)."
+    if dying := [who.name for who in state.living() if who.dying]:
+        return f"Still dying: {listed(dying)} (treat {dying[0]} POINTS)."
+    return ""
+
+
+def _order(state: State) -> Iterator[Row]:
+    current = state.current()
+    for who in sorted(state.living(), key=lambda who: who.place):
+        notes = ["to act"] * (who is current) + ["delayed"] * bool(who.footing.place)
+        notes += [who.status] * (who.status != "standing")
+        if state.rules.parts.defence == "clash":
+            notes.append(f"Poise {figures.poise(state.rules, who)}")
+        yield Row(
+            who.name, who.initiative, None, ", ".join(notes), "good" if who is current else ""
+        )
+
+
+def scene(state: State) -> Sheet:
+    rules = state.rules
+    parts = ", ".join(f"{part} {choice}" for part, choice in asdict(rules.parts).items())
+    shown = sections(
+        Section("Initiative", tuple(_order(state)) if state.encounter else ()),
+        Section("Wounds", tuple(wounds_row(rules, w, w.name) for w in state.living()), "bars"),
+        Section("Rules", (Row("Edition", rules.edition),), note=parts),
+    )
+    status = f"round {state.round}" if state.encounter else ""
+    return Sheet(state.encounter or "Between encounters", "scene", status, shown)
+
+
+def names(state: State) -> Iterator[str]:
+    yield from state.creatures
+    if state.encounter:
+        yield state.encounter

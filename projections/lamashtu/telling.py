@@ -1,0 +1,208 @@
+"""The events of Legacy of Lamashtu, in words."""
+
+from legendlog.events.base import Event
+from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu.world import World
+from legendlog.projections.lamashtu.scene import VERBS, actions
+from legendlog.projections.lamashtu.state import SHELVES
+from legendlog.projections.lamashtu.working import degrees_of, weighing, working, wound_of
+from legendlog.projections.projector import Told
+from legendlog.projections.wording import added, count, listed, sentence
+
+_STATUSES = {
+    "standing": Told("{} is out of danger.", "good"),
+    "dying": Told("{} is dying.", "fate"),
+    "unconscious": Told("{} passes out, still dying.", "fate"),
+    "dead": Told("{} is dead.", "fate"),
+}
+_REACTION_ORDERS = {"ask": "is asked for each reaction", "none": "never reacts"}
+_REACTION_ORDERS |= {reaction: f"always {verb}" for reaction, verb in VERBS.items()}
+_GRIT_ORDERS = {"ask": "is asked about Grit", "never": "never spends Grit"}
+
+
+def _world(world: World) -> Told:
+    entries = [entry.name for shelf in SHELVES for entry in getattr(world, shelf)]
+    what = listed(entries) if 0 < len(entries) < 4 else count(len(entries), "entry", "entries")
+    return Told(f"{world.name}: {what}.", "note")
+
+
+def _attack(attack: fights.AttackRolled) -> Told:
+    blow, margin = attack.blow, attack.blow.total - attack.blow.evasion
+    manner = [attack.maneuver, "called shot" * blow.called, "sneak attack" * blow.sneak]
+    how = f" ({', '.join(filter(None, manner))})" if any(manner) else ""
+    result = f"a hit by {margin}" if margin > 0 else "a miss"
+    return Told(
+        f"{attack.who} attacks {attack.target} with {attack.weapon}{how}: "
+        f"{working(attack.throw)} against Evasion {blow.evasion}, {result}."
+    )
+
+
+def _exchange(event: Event) -> Told | None:
+    match event:
+        case fights.AttackRolled():
+            return _attack(event)
+        case fights.ReactionAwaited(who, blow):
+            return Told(f"{who} may react to an attack of {blow.total}.", "quiet")
+        case fights.GritAwaited(who, harm):
+            return Told(f"{who} may spend Grit on {wound_of(harm.level)}.", "quiet")
+        case fights.ChoiceMade(who):
+            return Told(f"{who} has chosen.", "quiet")
+        case fights.Reacted(who, reaction):
+            return Told(f"{who} {VERBS[reaction]}.", "quiet")
+        case fights.ReactionRolled(who, reaction, throw, attack, outcome, stopped):
+            result = "neutral" if outcome == "neutral" else f"a {outcome}"
+            end = "The attack is stopped." if stopped else "The attack lands."
+            roll = f"{who} {VERBS[reaction]}: {working(throw)} against {attack}"
+            return Told(f"{roll}, {result}. {end}")
+        case fights.Blocked(who, parts, amount):
+            return Told(f"{who} blocks {amount} of it ({added(parts).removeprefix(' +').strip()}).")
+        case fights.WentUnanswered(who, why):
+            return Told(f"{who} makes no reaction: {why}.")
+        case fights.SeverityRolled(_, _, sides, faces, modifiers):
+            total = sum(faces) + sum(amount for amount, _ in modifiers)
+            dice = "+".join(map(str, faces))
+            return Told(f"Severity, on {len(faces)}d{sides}: {dice}{added(modifiers)} = {total}.")
+        case fights.BlowWeighed(who, impact):
+            return Told(" ".join(weighing(who, impact)))
+        case fights.DamageTotalled(who, amounts, level):
+            dealt = f"{' + '.join(map(str, amounts))} = {sum(amounts)}"
+            return Told(f"This turn dealt {who} {dealt} damage: {wound_of(level)}.")
+        case fights.ArmorDamaged(who, _, 0):
+            return Told(f"{who}'s armor is broken.", "bad")
+        case fights.ArmorDamaged(who, loss, durability):
+            return Told(f"{who}'s armor loses {loss} Durability, and has {durability} left.")
+        case fights.HarmHeld(who):
+            return Told(f"{who} will save against it when the turn ends.")
+        case fights.HarmsReleased(who):
+            return Told(f"{who} faces what this turn dealt.", "quiet")
+        case fights.GritShown(who, before, after):
+            return Told(f"{who}'s Grit turns {wound_of(before)} into {wound_of(after)}.", "good")
+        case fights.PoiseChanged(who, _, 0):
+            return Told(f"{who}'s guard is broken.", "bad")
+        case fights.PoiseChanged(who, change, poise):
+            return Told(f"{who}'s Poise {'rises' if change > 0 else 'falls'} to {poise}.")
+        case fights.Disarmed(who, weapon):
+            return Told(f"{who} is disarmed, and drops {weapon}.", "bad")
+        case fights.Finished(who, target):
+            return Told(f"{who} finishes {target}.", "bad")
+    return None
+
+
+def _turn(event: Event) -> Told | None:
+    match event:
+        case fights.EncounterBegan(title):
+            return Told(sentence(f"An encounter begins: {title}"), "heading")
+        case fights.EncounterEnded():
+            return Told("The encounter is over.", "note")
+        case fights.Acted(who, kind, halves):
+            return Told(f"{who} spends {actions(halves)} ({kind}).", "quiet")
+        case fights.DeedDone(who, deed):
+            return Told(sentence(f"{who} acts: {deed}"))
+        case fights.TurnDelayed(who, after):
+            return Told(f"{who} delays until after {after or 'everyone else'}.")
+        case fights.TurnEnded(who, number):
+            return Told(f"{who} is done for round {number}.", "note")
+        case fights.ActionPointsChanged(who, change):
+            verb = "gains" if change > 0 else "spends"
+            return Told(f"{who} {verb} {count(abs(change), 'Action Point')}.")
+        case fights.GuardTaken(who, guard):
+            return Told(f"{who} takes a guard: {guard.name}.")
+        case fights.StanceTaken(who, stance):
+            return Told(f"{who} takes a stance: {stance.name}." if stance else f"{who} eases off.")
+        case fights.WeaponDrawn(who, weapon):
+            return Told(f"{who} takes up {weapon}.")
+        case fights.SpellBegun(who, spell, ready):
+            return Told(f"{who} prepares {spell}, to be ready in round {ready}.")
+        case fights.SpellCast(who, spell, charges):
+            left = f", with {count(charges, 'charge')} left" if charges else ""
+            return Told(f"{who} casts {spell}{left}.")
+        case fights.SpellEnded(who, spell):
+            return Told(f"{who} loses hold of {spell}.")
+    return None
+
+
+def _body(event: Event) -> Told | None:
+    match event:
+        case creatures.WoundTaken(who, severity, points, total):
+            wound = f"a {severity.capitalize()} wound"
+            return Told(f"{who} takes {wound}: {count(points, 'point')}, {total} in all.", "bad")
+        case creatures.Healed(who, points, total):
+            return Told(f"{who} heals {count(points, 'point')}, down to {total}.", "good")
+        case creatures.StatusChanged(who, status):
+            return Told(_STATUSES[status].text.format(who), _STATUSES[status].tone)
+        case creatures.DyingWentOn(who, rounds):
+            return Told(f"{who} has been dying for {count(rounds, 'round')}.", "quiet")
+        case creatures.SaveRolled(who, against, throw, target, passed):
+            roll = f"{who} saves against {against}: {working(throw)} against {target}"
+            return Told(f"{roll}, a success.", "good") if passed else Told(f"{roll}, a failure.")
+        case creatures.PoisonChanged(who, 0):
+            return Told(f"{who} is free of poison.", "good")
+        case creatures.PoisonChanged(who, poison):
+            return Told(f"Poison takes {poison} off {who}'s dying threshold.", "bad")
+        case creatures.StaminaChanged(who, change, stamina, why):
+            verb = "regains" if change > 0 else "spends"
+            end = "and is tired" if stamina < 0 else f"and has {stamina}"
+            text = f"{who} {verb} {abs(change)} Stamina ({why}), {end}."
+            return Told(text, "quiet" if why in ("rest", "encounter") and stamina >= 0 else "plain")
+        case creatures.BufferChanged(who, spent):
+            return Told(f"{who} has used {spent} of the spell buffer.", "quiet")
+        case creatures.Rested(days, comfort, who):
+            length = f"for {count(days, 'day')}" if days else "a short while"
+            return Told(f"{who or 'The party'} rests {length}, in {comfort} Comfort.", "note")
+        case creatures.InjuryRolled(who, severity, face):
+            return Told(f"The {severity.capitalize()} Wound Table shows {face} for {who}.")
+        case creatures.Injured(who, effect):
+            return Told(sentence(f"{who} is injured: {effect}"), "bad")
+    return None
+
+
+def _growth(event: Event) -> Told | None:
+    match event:
+        case creatures.Checked(who, skill, throw, difficulty, degrees, purpose):
+            aim = f"{who} checks {skill}{f' to {purpose}' if purpose else ''}"
+            text = f"{aim}: {working(throw)} against {difficulty}, {degrees_of(degrees)}."
+            return Told(text, "good" if degrees > 0 else "bad")
+        case creatures.InsightsChanged(who, skill, change, insights):
+            earned = f"{who} earns {count(change, 'Insight')} in {skill}, and has {insights}."
+            return Told(earned if change > 0 else f"{who}'s Insights in {skill} are {insights}.")
+        case creatures.FreeInsightsChanged(who, area, change):
+            verb = "earns" if change > 0 else "gives up"
+            return Told(f"{who} {verb} {count(abs(change), 'free Insight')} in {area.title()}.")
+        case creatures.Improved(who, skill, rank) | creatures.TraitGained(who, skill, rank):
+            return Told(f"{who} raises {skill[0].upper()}{skill[1:]} to {rank}.", "good")
+        case creatures.FigureCorrected(who, what, value) | creatures.RankCorrected(
+            who, what, value
+        ):
+            return Told(f"{who}'s {what} is set to {value}.", "correction")
+    return None
+
+
+def _company(event: Event) -> Told | None:
+    match event:
+        case creatures.WorldExtended(world):
+            return _world(world)
+        case creatures.CreatureEntered(who, "party"):
+            return Told(f"{who} joins the party.", "good")
+        case creatures.CreatureEntered(who, _, stats):
+            kind = "" if stats.kind == "regular" else f", a {stats.kind},"
+            return Told(f"{who}{kind} appears.", "bad")
+        case creatures.CreatureLeft(who):
+            return Told(f"{who} leaves.")
+        case creatures.WeaponGained(who, weapon):
+            return Told(f"{who} gains {weapon.name}.")
+        case creatures.ArmorDonned(who, armor):
+            return Told(f"{who} puts on new {armor.name}.")
+        case creatures.SpellLearned(who, spell):
+            return Told(f"{who} learns {spell.name}.")
+        case creatures.ThingLost(who, name):
+            return Told(sentence(f"{who} no longer has: {name}"))
+        case creatures.OrdersGiven(who, reaction, grit):
+            reacts = _REACTION_ORDERS[reaction]
+            grits = _GRIT_ORDERS.get(grit, f"spends Grit on {grit.capitalize()} and worse")
+            return Told(f"Standing orders: {who} {reacts}, and {grits}.", "note")
+    return None
+
+
+def tell(event: Event) -> Told:
+    told = _exchange(event) or _turn(event) or _body(event) or _growth(event) or _company(event)
+    return told or Told(event.wire)
