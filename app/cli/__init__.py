@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, TyperException
 
-from legendlog.cli import copying, demo, fairness, odds, playing, reading, replay, simulate
+from legendlog.cli import copying, demo, fairness, odds, playing, reading, replay, serve, simulate
 from legendlog.events.diagnostics import diagnostics_shown
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.terminal.screen import show, text
@@ -26,6 +26,7 @@ app.command()(playing.play)
 app.command()(reading.sheet)
 app.command()(reading.log)
 app.command()(replay.replay)
+app.command()(serve.serve)
 app.command()(reading.audit)
 app.command()(reading.verify)
 app.command()(simulate.simulate)

@@ -1,0 +1,80 @@
+"""`serve`."""
+
+import sys
+from contextlib import suppress
+from io import StringIO
+from queue import Empty, SimpleQueue
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from rich.console import Console
+from typer import Option
+
+from legendlog.api.campaign import Campaign
+from legendlog.api.plain import to_json
+from legendlog.cli.options import File
+from legendlog.engine.command import Query
+from legendlog.terminal.answers import answer
+from legendlog.terminal.screen import line, show
+from legendlog.web.links import Link
+
+_ABOUT = {
+    "referee": "sees secrets and runs any line. Keep this one to yourself",
+    "viewers": "can only watch",
+    "seat": "plays this character",
+}
+
+
+def plain_answer(campaign: Campaign, query: Query) -> str:
+    console = Console(file=(out := StringIO()), width=76, color_system=None, markup=False)
+    for thing in answer(campaign, query):
+        console.print(thing)
+    return out.getvalue().rstrip()
+
+
+def _show_link(link: Link, qr: bool) -> None:
+    import segno
+
+    show(line(f"{link.holder.title}: {_ABOUT[link.holder.role]}.", "bold"))
+    print(link.url)
+    if qr:
+        segno.make(link.url).terminal(compact=True, border=2)
+    print(flush=True)
+
+
+def _advice(link: Link) -> str:
+    local = urlsplit(link.url).hostname in ("127.0.0.1", "localhost", "::1")
+    reach = "Only this computer can reach it. For phones on your Wi-Fi, add --host 0.0.0.0.\n"
+    return f"The table is open. Ctrl-C closes it.\n{reach * local}Each new character gets a link."
+
+
+def serve(
+    file: File,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets in phones on the Wi-Fi.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65_535, metavar="N", help="0 picks a free one.")] = 8420,
+    url: Annotated[
+        str | None, Option(metavar="ADDRESS", help="What links start with, behind a proxy.")
+    ] = None,
+    qr: Annotated[bool, Option(help="Print a QR code under each link.")] = True,
+    json: Annotated[bool, Option("--json", help="Print each link as a line of JSON.")] = False,
+) -> None:
+    """Open a live table in the browser, with a link for the referee and one for each seat."""
+    from legendlog.web.server import serving
+
+    made: SimpleQueue[Link] = SimpleQueue()
+    advised = json
+    with suppress(KeyboardInterrupt), serving(file, plain_answer, host, port, url, made.put):
+        while True:
+            # On Windows, Ctrl-C cannot end a wait that has no timeout.
+            with suppress(Empty):
+                link = made.get(timeout=1)
+                if json:
+                    print(to_json({**link.holder._asdict(), "url": link.url}))
+                else:
+                    _show_link(link, qr)
+                if not advised and made.empty():
+                    show(_advice(link))
+                    advised = True
+                sys.stdout.flush()

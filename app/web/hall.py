@@ -1,0 +1,91 @@
+"""Where the requests of a live table meet: it hands out their work, and wakes those who wait."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TypeVar
+
+from legendlog.api.plain import to_json
+from legendlog.events.errors import LegendlogError
+from legendlog.web.links import Links
+from legendlog.web.reel import Reach
+from legendlog.web.table import Study, Table
+
+T = TypeVar("T")
+
+_LOOK_SECONDS = 0.2
+_RETRY_SECONDS = 3
+_WAIT_SECONDS = 20
+
+
+class Hall:
+    def __init__(self, table: Table, study: Study, links: Links) -> None:
+        self.table, self.study, self.links = table, study, links
+        self._threads = ThreadPoolExecutor(1, "table"), ThreadPoolExecutor(1, "study")
+        self._change = asyncio.Event()
+        self._seen: object = None
+        self._trouble = ""
+        self._closing = False
+        self._publish()
+
+    async def playing(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._threads[0].submit(work))
+
+    async def studying(self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._threads[1].submit(work))
+
+    def wake(self) -> None:
+        self._change.set()
+        self._change = asyncio.Event()
+
+    def _publish(self) -> None:
+        reels = self.table.reels
+        now = [(reel.epoch, reel.reach) for reel in reels.values()], self._trouble
+        if now != self._seen:
+            self._seen = now
+            self.links.seat(self.seats())
+            self.wake()
+
+    def seats(self) -> list[str]:
+        return [name for name, sheet in self.table.reels[False].sheets.items() if sheet.seat]
+
+    async def refresh(self) -> None:
+        try:
+            await self.playing(self.table.refresh)
+            self._trouble = ""
+        except LegendlogError as error:
+            self._trouble = str(error)
+        self._publish()
+
+    async def watch(self) -> None:
+        """Look for what other programs write, such as a prompt that is open beside the table."""
+        while not self._closing:
+            await self.refresh()
+            await asyncio.sleep(_RETRY_SECONDS if self._trouble else _LOOK_SECONDS)
+
+    async def wait(self, gm: bool, epoch: str, has: Reach) -> None:
+        """Until there is something that a reader lacks, or for a while."""
+        reel = self.table.reels[gm]
+        if (epoch, has) == (reel.epoch, reel.reach) and not self._closing:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._change.wait(), _WAIT_SECONDS)
+
+    def news(self, gm: bool, epoch: str, has: Reach) -> str:
+        """What a reader lacks, as JSON. One who holds another epoch gets everything."""
+        reel = self.table.reels[gm]
+        start, end = has if epoch == reel.epoch else Reach(), reel.reach
+        trouble = self._trouble if gm else "The campaign cannot be read." * bool(self._trouble)
+        return (
+            f'{{"epoch":"{reel.epoch}","trouble":{to_json(trouble)},'
+            f'"lines":{to_json(reel.lines[start.lines : end.lines])},'
+            f'"beats":[{",".join(reel.beats[start.beats : end.beats])}]}}'
+        )
+
+    def dismiss(self) -> None:
+        self._closing = True
+        self.wake()
+
+    def close(self) -> None:
+        for thread in self._threads:
+            thread.shutdown(cancel_futures=True)

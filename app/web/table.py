@@ -1,0 +1,105 @@
+"""The live table's dealings with the campaign. Each class here belongs to one thread."""
+
+from collections import OrderedDict
+from collections.abc import Callable
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine.command import Query
+from legendlog.engine.common import Stir
+from legendlog.engine.lines.parser import Parsed
+from legendlog.events.errors import Refused
+from legendlog.events.log import Location
+from legendlog.web.links import Holder
+from legendlog.web.moves import Seat
+from legendlog.web.reel import Reel
+from legendlog.web.study import ledger, luck
+
+Answerer = Callable[[Campaign, Query], str]
+"""The answer to a line that only looks, as plain text."""
+
+_REQUESTS_REMEMBERED = 5_000
+
+
+def _views(location: Location) -> dict[bool, Campaign]:
+    """A campaign in both views, by whether it is the referee's."""
+    players = Campaign.open(location)
+    return {False: players, True: Campaign(players.source, gm=True)}
+
+
+class Table:
+    def __init__(self, location: Location, answer: Answerer) -> None:
+        self.views = _views(location)
+        self._answer = answer
+        self._done: OrderedDict[tuple[Holder, str], dict[str, object]] = OrderedDict()
+        self._stale: set[bool] = set()
+        try:
+            for campaign in self.views.values():
+                campaign.referee.chronicle()
+            self.reels = {gm: Reel(campaign.history) for gm, campaign in self.views.items()}
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.views[False].close()
+
+    def refresh(self) -> None:
+        """Take in what has been logged, from here or from anywhere else."""
+        for gm, campaign in self.views.items():
+            # A reel that failed part of the way through cannot go on.
+            sound = gm not in self._stale
+            self._stale.add(gm)
+            if not (sound and self.reels[gm].advance()):
+                self.reels[gm] = Reel(campaign.history)
+            self._stale.remove(gm)
+
+    def seat(self, name: str) -> Seat:
+        return Seat(self.views[False], name)
+
+    def play(self, holder: Holder, request: str, line: str, stir: str) -> dict[str, object]:
+        """Run a line once, however often the same `request` arrives."""
+        if (holder, request) not in self._done:
+            done = self._command(line) if holder.gm else self._move(holder.seat, line, stir)
+            if "seq" not in done:
+                return done
+            self._done[holder, request] = done
+            if len(self._done) > _REQUESTS_REMEMBERED:
+                self._done.popitem(last=False)
+        return self._done[holder, request]
+
+    def _command(self, line: str) -> dict[str, object]:
+        campaign = self.views[True]
+        parsed = campaign.parse(line)
+        if parsed and parsed.query:
+            return {"answer": self._answer(campaign, parsed.query)}
+        return {"seq": campaign.play(parsed).seq} if parsed else {}
+
+    def _move(self, name: str, line: str, stir: str) -> dict[str, object]:
+        campaign = self.views[False]
+        with campaign.batch():
+            order, rolls = self.seat(name).read(line)
+            if rolls:
+                if not stir:
+                    raise Refused("Things have changed, and that now takes a roll. Try it again.")
+                campaign.run(Stir(stir))
+            return {"seq": campaign.play(Parsed((order,)), seat=name).seq}
+
+
+class Study:
+    """Audits and luck read the whole log, so they have a thread apart from play."""
+
+    def __init__(self, location: Location) -> None:
+        self._views = _views(location)
+        self._luck: dict[bool, tuple[int, dict[str, object]]] = {}
+
+    def close(self) -> None:
+        self._views[False].close()
+
+    def audit(self, gm: bool, seq: int) -> dict[str, object]:
+        return ledger([self._views[gm].audit(seq)])
+
+    def luck(self, gm: bool, seq: int) -> dict[str, object]:
+        """As of event `seq` or later."""
+        if gm not in self._luck or self._luck[gm][0] < seq:
+            self._luck[gm] = seq, luck(self._views[gm].history)
+        return self._luck[gm][1]
