@@ -14,7 +14,7 @@ neighbours may come in any order. A field's type decides what it takes:
 | an attrs class with `FromFile` | the name of a file to read it from |
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar, dataclass_transform
 
@@ -39,6 +39,8 @@ class Ref:
     """Any clear part of the name will do."""
     missing: Callable[[Any, str, str], str | None] | None = None
     """Given the state, the owner and what was typed: a better reason than "there is none"."""
+    suits: Callable[[Any, Mapping[str, Any], str], bool] | None = None
+    """Given the state and the earlier fields: whether a name is worth offering, or preferring."""
 
 
 @frozen

@@ -80,12 +80,12 @@ def choose(game: Game[Any], chronicle: Chronicle[Any], parsed: Parsed) -> Order:
     names = list(game.projector.names(chronicle.state)) if parsed.if_named else []
     named = [order for name, order in parsed.if_named if same(name, names)]
     refusal = None
-    for order in named or parsed.readings:
+    for order in named or (*parsed.if_known, *parsed.readings):
         try:
             state = starting_state(chronicle, order)
             return evolve(order, command=settle(game, state, order.command))
         except Refused as error:
-            refusal = refusal or error
+            refusal = refusal or (None if order in parsed.if_known else error)
     raise refusal or Refused(parsed.problem)
 
 

@@ -15,6 +15,7 @@ from legendlog.events.common import (
     DiceRolled,
     RuleChanged,
     SessionClosed,
+    SessionOpened,
     Withheld,
 )
 from legendlog.events.errors import Refused
@@ -56,7 +57,7 @@ def hidden_flags(
         fold = players.folds.get(type(event))
         if isinstance(event, DiceRolled):
             secret = event.of in secret_draws if event.of else hidden_dice
-        elif isinstance(event, CommandRetracted | SessionClosed | RuleChanged):
+        elif isinstance(event, CommandRetracted | SessionOpened | SessionClosed | RuleChanged):
             secret = False
         elif not fold or gives_away(event) or (asked and subject(event) not in known):
             secret = True

@@ -109,7 +109,8 @@ class Chronicle(Generic[S]):
             self.has_secrets = True
         if fold := self.folds.get(type(event)):
             self._checkpoints[-1].changes.append((line.seq, event))
-            if not folded:
+            # No rule makes a session's opening, so none has folded it.
+            if not folded or type(event) is SessionOpened:
                 try:
                     fold(self.state, event)
                 except (
@@ -120,7 +121,7 @@ class Chronicle(Generic[S]):
                     AssertionError,
                 ) as error:
                     raise Damaged(line.seq, "it does not fit the events before it") from error
-        else:
+        if not fold or type(event) is SessionOpened:
             self._keep_track(line, folded)
         self._line = line
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from legendlog.engine.common import Import
 from legendlog.engine.explaining import explain
 from legendlog.engine.explanation import Explanation
 from legendlog.engine.history import History
@@ -186,6 +187,8 @@ class _Auditor:
         found = self._rules.check(group) if self._rules else False
         if found is True:
             self.chronicle.state = self.chronicle.copy_state()
+            if getattr(group[0].event, "command", "") == Import.spec.wire:
+                return [], []
             return [f"Running #{group[0].seq} again under the rules gives the same events."], []
         return [], [f"#{found.seq}: {found.problem}."] if isinstance(found, Damaged) else []
 

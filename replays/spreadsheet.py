@@ -25,10 +25,11 @@ def export_rolls(history: History, path: Path) -> int:
             for roll in audit.rolls:
                 modifier = sum(each.amount for each in roll.modifiers)
                 outcome = roll.outcome if roll.outcome.lstrip("-").isdigit() else cell(roll.outcome)
+                when = getattr(lines[roll.seq][1].event, "when", None)
                 for die in roll.dice:
                     beat, entry = lines[die.seq]
                     table.writerow((
-                        *(die.seq, roll.seq, cell(beat.time), beat.session),
+                        *(die.seq, roll.seq, cell(when or beat.time), beat.session),
                         *(cell(roll.who or ""), cell(roll.purpose), die.sides, die.face, die.value),
                         *(die.kept, die.source, die.verified, modifier, outcome),
                         *(roll.retracted is not None, entry.secret),

@@ -108,7 +108,7 @@ class Campaign:
             try:
                 order = choose(referee.game, referee.chronicle(gm=seat is None), parsed)
                 if seat is not None:
-                    _refuse_unless_seats(order, seat)
+                    refuse_unless_seats(order, seat)
                 lines = referee.execute(order)
             except Refused as refusal:
                 if self.gm and seat is None:
@@ -211,7 +211,7 @@ class Campaign:
         return export_rolls(self.history, Path(path))
 
 
-def _refuse_unless_seats(order: Order, seat: str) -> None:
+def refuse_unless_seats(order: Order, seat: str) -> None:
     field = order.command.spec.seat
     if not field or order.secret or order.amend or order.ruling or isinstance(order.command, Query):
         raise Refused("Only the referee can do that.")

@@ -54,12 +54,12 @@ def _die(die: AuditedDie) -> Text:
 
 
 def _roll(roll: AuditedRoll) -> Iterator[RenderableType]:
-    table = grid("dim", "")
+    table, ruled = grid("dim", ""), any(die.source != "imported" for die in roll.dice)
     rows: list[tuple[str, RenderableType | None]] = [
         ("Dice", Text(", ").join(map(_die, roll.dice)) or None),
         (
             "Modifiers",
-            _modifiers((m.amount, m.source) for m in roll.modifiers) if roll.dice else None,
+            _modifiers((m.amount, m.source) for m in roll.modifiers) if ruled else None,
         ),
         ("Rule", line(roll.rule) or None),
         ("Working", Group(*map(line, roll.working)) if roll.working else None),
@@ -100,7 +100,7 @@ def audit_view(audit: Audit) -> Iterator[RenderableType]:
     yield from (line(f"FAILED {problem}", "bold red") for problem in audit.problems)
 
 
-def verification_view(found: Verification) -> Iterator[RenderableType]:
+def verification_view(found: Verification, advise: bool = True) -> Iterator[RenderableType]:
     matching = f", and match {count(found.receipts, 'receipt')}" if found.receipts else ""
     checks = (
         ("Chain", found.chain, f"{count(found.chain.checked, 'event')} link up{matching}."),
@@ -122,7 +122,7 @@ def verification_view(found: Verification) -> Iterator[RenderableType]:
             yield line(f"{'':<7}Not checked: {gap}.", "yellow")
     if found.ok:
         yield Text(f"Receipt {found.receipt}")
-    if found.ok and not found.receipts:
+    if advise and found.ok and not found.receipts:
         yield Text(
             "Only a receipt kept from earlier (--receipt) shows that nothing was cut off or "
             "rewritten whole.",

@@ -36,16 +36,11 @@ class _Names(Completer):
                 yield Completion(offer.text, -offer.replaces, display_meta=offer.kind)
 
 
-def _recalled(campaign: Campaign) -> InMemoryHistory:
+def recalled(campaign: Campaign) -> list[str]:
     """History comes from the log, so no file on the side holds a secret line."""
-    issued = (n for n in campaign.events() if isinstance(n.event, CommandIssued))
-    return InMemoryHistory(
-        [
-            "secret " * n.secret + campaign.history.spell(n.event)
-            for n in deque(issued, maxlen=_LINES_RECALLED)
-            if isinstance(n.event, CommandIssued)
-        ]
-    )
+    issued = ((n.secret, n.event) for n in campaign.events() if isinstance(n.event, CommandIssued))
+    latest = deque(issued, maxlen=_LINES_RECALLED)
+    return [line("secret " * secret + campaign.history.spell(e)).plain for secret, e in latest]
 
 
 class Prompt:
@@ -55,7 +50,7 @@ class Prompt:
         self._status = ""
         self._session: PromptSession[str] = PromptSession(
             "> ",
-            history=_recalled(campaign),
+            history=InMemoryHistory(recalled(campaign)),
             completer=_Names(campaign),
             complete_while_typing=False,
             auto_suggest=AutoSuggestFromHistory(),

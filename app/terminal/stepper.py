@@ -35,7 +35,7 @@ def _rendered(things: list[RenderableType]) -> list[str]:
     return buffer.getvalue().splitlines()
 
 
-def _frame(steps: list[tuple[Beat, list[Sheet]]], at: int) -> ANSI:
+def frame(steps: list[tuple[Beat, list[Sheet]]], at: int) -> ANSI:
     height = console().height - 1
     beat, sheets = steps[at]
     named = {*texts(beat.events), *(change.who for change in beat.changes)}
@@ -63,7 +63,7 @@ def step_through(campaign: Campaign, session: int | None) -> None:
     def status() -> str:
         return f" {at + 1}/{len(steps)} · → next · ← back · PgUp, PgDn, Home, End · q quits"
 
-    story = Window(FormattedTextControl(lambda: _frame(steps, at), show_cursor=False))
+    story = Window(FormattedTextControl(lambda: frame(steps, at), show_cursor=False))
     footer = Window(FormattedTextControl(status), height=1, style="reverse")
     if steps:
         Application[None](

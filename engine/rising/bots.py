@@ -64,7 +64,7 @@ class Referee:
 @frozen(kw_only=True)
 class Careers(Scenario):
     rules: Settings = Settings()
-    referee: Referee = Referee()
+    referee: Referee = field(factory=Referee)
     party: tuple[Member, ...] = ()
 
 
@@ -178,7 +178,7 @@ class Career:
 
 def survivors(state: State) -> float:
     party = state.characters.values()
-    return sum([who.in_play for who in party]) / max(1, len(party))
+    return sum([who.in_play or who.status == "legend" for who in party]) / max(1, len(party))
 
 
 def _assumptions(scenario: Careers) -> list[str]:

@@ -9,6 +9,7 @@ from legendlog.engine.dice import Stream, named_seed
 from legendlog.engine.game import Game
 from legendlog.engine.table import P
 from legendlog.events.base import E, Event
+from legendlog.events.common import SessionOpened
 from legendlog.projections.projector import S
 
 
@@ -53,6 +54,8 @@ class BareRun(Generic[S]):
             self.sessions += 1
             name = session_seed(self._master, self._number, self.sessions)
             self.roll = Stream(named_seed(name)).roll
+            if SessionOpened in self._folds:
+                self.record(SessionOpened())
 
     def end_session(self) -> None:
         if self.roll is not _no_dice:

@@ -1,0 +1,97 @@
+"""`demo`."""
+
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from rich.rule import Rule
+from rich.text import Text
+from typer import Exit, Option
+
+from legendlog.api.campaign import Campaign
+from legendlog.api.script import Script
+from legendlog.api.simulation import simulate
+from legendlog.engine.files import read_text
+from legendlog.engine.games import GAMES
+from legendlog.events.errors import BadInput
+from legendlog.projections.wording import count as counted
+from legendlog.replays.audit import audits
+from legendlog.replays.outputs import marked, refuse_to_overwrite
+from legendlog.terminal.checks import audit_view, verification_view
+from legendlog.terminal.screen import line, show
+from legendlog.terminal.simulation import show_results
+from legendlog.terminal.story import story_lines
+
+_EXAMPLES = Path(__file__).parents[1] / "examples"
+_RUNS = 400
+
+
+def _heading(words: str) -> None:
+    show(Text(), Rule(line(words, "bold"), align="left", style="dim"))
+
+
+def _unused_folder() -> Path:
+    names = (f"legendlog-demo{f'-{n}' * (n > 1)}" for n in count(1))
+    return next(path for path in map(Path, names) if not path.exists())
+
+
+def _play(game: str, folder: Path) -> Campaign:
+    from legendlog.web import write_page
+
+    script = _EXAMPLES / f"{game}.txt"
+    campaign = Campaign.create(folder / f"{game}.legend", game)
+    commands = len(list(Script(campaign, read_text(script), script.name, _EXAMPLES)))
+    write_page(campaign, folder / f"{game}.html")
+    sessions = counted(len(campaign.chronicle().sessions), "session")
+    played = f"{sessions}, {counted(commands, 'line')}, {counted(campaign.head.seq, 'event')}"
+    show(line(f"{campaign.history.game.title}: {played}, in {campaign.source.name}"))
+    return campaign
+
+
+def _richest_roll(campaign: Campaign) -> int:
+    rolls = (roll for audit in audits(campaign.history) for roll in audit.rolls)
+    return max(rolls, key=lambda roll: (len(roll.dice), len(roll.modifiers))).seq
+
+
+def demo(
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to put it. By default, a new folder here.")
+    ] = None,
+) -> None:
+    """Play a campaign of each game, then replay, audit, verify and simulate."""
+    folder = out or _unused_folder()
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file, and the demo needs a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for game in GAMES:
+        refuse_to_overwrite(folder / f"{game}.legend")
+        refuse_to_overwrite(folder / f"{game}.html", marked)
+
+    _heading("Playing a campaign of each game from its script")
+    campaigns = [_play(game, folder) for game in GAMES]
+    first, file = campaigns[0], campaigns[0].source.name
+    _heading(f"legendlog replay {file} --session 1")
+    show(*story_lines(first.timeline(session=1)))
+    seq = _richest_roll(first)
+    _heading(f"legendlog audit {file} {seq}")
+    show(*audit_view(first.audit(seq)))
+    sound = True
+    for campaign in campaigns:
+        _heading(f"legendlog verify {campaign.source.name}")
+        found = campaign.verify()
+        sound &= found.ok
+        show(*verification_view(found, advise=False))
+        campaign.close()
+    _heading(f"legendlog simulate {GAMES[0]} --runs {_RUNS} --seed demo")
+    show_results(simulate(GAMES[0], runs=_RUNS, seed="demo", workers=1))
+
+    _heading("What to try next")
+    for typed, why in (
+        (f"{folder / GAMES[0]}.html", "Open it in a browser. Each game has such a page."),
+        (f"legendlog replay {campaigns[1].source.name} --step", "Step through a story."),
+        (f"legendlog play {file}", "Play on: type `help` at the prompt."),
+        (f"legendlog simulate {GAMES[-1]}", "See how deadly a fight is."),
+        (f"legendlog new ours.legend --game {GAMES[0]}", "Start your own campaign."),
+    ):
+        show(line(typed, "cyan"), line(f"    {why}"))
+    raise Exit(0 if sound else 1)
