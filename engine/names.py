@@ -1,7 +1,8 @@
 """Matching what was typed to a known name."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -10,6 +11,8 @@ from legendlog.projections.wording import listed
 
 _PLAIN = str.maketrans("‘’ʼ`´‐‑–—−", "'''''-----")
 _MOST_LISTED = 12
+_LEAST_WITHIN_A_WORD = 5
+"""So that `sword` finds a longsword, and `rope` does not find proper manners."""
 
 
 @lru_cache(maxsize=4096)
@@ -25,21 +28,43 @@ def same(typed: str, names: Iterable[str]) -> str | None:
     return next((name for name in names if plain(name) == key), None)
 
 
+def _words(key: str) -> list[str]:
+    return re.findall(r"[^\s,()-]+", key.replace("'", ""))
+
+
+def _fragments(key: str, keys: dict[str, str]) -> list[str]:
+    """What follows a name in brackets, such as whose it is, counts only if nothing else fits."""
+    words = _words(key)
+    typed = " ".join(words)
+    bare = {name: f" {' '.join(_words(known.partition(' (')[0]))} " for name, known in keys.items()}
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda name: bare[name] == f" {typed} ",
+        lambda name: f" {typed} " in bare[name],
+        lambda name: f" {typed}" in bare[name],
+        lambda name: all(any(w.startswith(t) for w in _words(keys[name])) for t in words),
+        lambda name: len(typed) >= _LEAST_WITHIN_A_WORD and typed in bare[name],
+    )
+    return next(filter(None, (list(filter(test, keys)) for test in tests)), []) if words else []
+
+
 def matches(typed: str, names: Iterable[str], fragment: bool = False) -> list[str]:
-    """The names that fit best: whole, else by prefix, else by a later word's, else anywhere."""
+    """The names that fit best: whole, else by prefix, else by a later word's.
+
+    A `fragment` fits as well in the middle of a name as at its start, and may skip words.
+    """
     key = plain(typed)
     keys = {name: plain(name) for name in names}
     if typed in keys:
         return [typed]
-    found = (
-        [name for name, known in keys.items() if known == key]
-        or [name for name, known in keys.items() if known.startswith(key)]
+    if whole := [name for name, known in keys.items() if known == key]:
+        return whole
+    if fragment and key:
+        return _fragments(key, keys)
+    return (
+        [name for name, known in keys.items() if known.startswith(key)]
         or [name for name, known in keys.items() if f" {key}" in known.replace("-", " ")]
         or [name for name, known in keys.items() if f" {key}" in known]
     )
-    if found or not fragment:
-        return found
-    return [name for name, known in keys.items() if all(word in known for word in key.split())]
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:

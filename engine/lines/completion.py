@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from legendlog.engine.game import Game
 from legendlog.engine.lines.matcher import OPEN_QUOTES, Attempt, Matcher
 from legendlog.engine.lines.parser import PREFIX, forms
-from legendlog.engine.lines.settling import candidates, resolve
+from legendlog.engine.lines.settling import candidates, resolve, suitable
 from legendlog.engine.lines.shapes import Choice, Slot, Text, Word, shapes
 from legendlog.engine.lines.spelling import typed
 from legendlog.engine.lines.tokens import tokens
@@ -49,7 +49,7 @@ def _offers(
             yield from ((v, field) for v in values if plain(v).startswith(plain(partial)))
         case Slot(shape=Text(ref=ref)) if ref and (not ref.of or ref.of in earlier):
             names = candidates(game, state, ref, str(earlier.get(ref.of, "")))
-            for name in matches(partial, names, ref.fragment):
+            for name in matches(partial, suitable(state, ref, names, earlier), ref.fragment):
                 yield typed(game, name), ref.noun
 
 

@@ -19,6 +19,7 @@ from legendlog.engine.lines.shapes import (
     Template,
     Text,
     Word,
+    shapes,
     templates,
 )
 from legendlog.engine.lines.tokens import Token
@@ -32,6 +33,7 @@ _MOST_STEPS = 200_000
 _MOST_ITEMS = 100
 _NUMBER = re.compile(r"#?([-+]?[0-9]{1,15})")
 _DICE = re.compile(r"[-+( ]*([0-9]|d ?[0-9%{]|df\b|df[0-9kdc!r])")
+SIGNS = ("+", "-")
 OPEN_QUOTES = ('"', "“", "„", "«")
 
 
@@ -42,6 +44,8 @@ class Fit(NamedTuple):
     words: int
     """How many of the template's own words were found: the more, the surer the reading."""
     values: Values
+    choices: int = 0
+    """How many choices were typed in full. It settles a tie in `words`."""
 
 
 class Attempt(NamedTuple):
@@ -91,6 +95,9 @@ class Matcher:
         if len(self.attempts) > _MOST_STEPS:
             raise Refused("That line can be read in too many ways. Put its names in quotes.")
 
+    def _key(self, at: int) -> str | None:
+        return self.tokens[at].key if at < len(self.tokens) else None
+
     def _sequence(self, elements: Template, fit: Fit) -> Iterator[Fit]:
         if not elements:
             yield fit
@@ -100,10 +107,15 @@ class Matcher:
             case Word():
                 self._note(fit, element)
                 if fit.at < len(self.tokens) and is_word(self.tokens[fit.at], element):
-                    yield from self._sequence(rest, Fit(fit.at + 1, fit.words + 1, fit.values))
+                    further = Fit(fit.at + 1, fit.words + 1, fit.values, fit.choices)
+                    yield from self._sequence(rest, further)
             case Slot(field):
-                for at, words, value in self._values(element, element.shape, fit):
-                    yield from self._sequence(rest, Fit(at, words, {**fit.values, field: value}))
+                for (at, words, values, choices), value in self._values(
+                    element, element.shape, fit
+                ):
+                    yield from self._sequence(
+                        rest, Fit(at, words, {**values, field: value}, choices)
+                    )
             case Options(parts):
                 for n, part in enumerate(parts):
                     others = Options(parts[:n] + parts[n + 1 :])
@@ -111,36 +123,42 @@ class Matcher:
                         yield from self._sequence((others, *rest), further)
                 yield from self._sequence(rest, fit)
 
-    def _values(self, slot: Slot, shape: Shape, fit: Fit) -> Iterator[tuple[int, int, object]]:
-        """Each way to fill a slot: where it ends, the count of words found, and the value."""
+    def _values(self, slot: Slot, shape: Shape, fit: Fit) -> Iterator[tuple[Fit, object]]:
+        """Each way to fill a slot: how far that gets, and the value."""
         if isinstance(shape, Flag):
-            yield fit.at, fit.words, True
+            yield fit, True
         elif isinstance(shape, Many):
+            if self._key(fit.at) == "," and self._key(fit.at + 1) in SIGNS:
+                fit = fit._replace(at=fit.at + 1)
             yield from self._list(slot, shape, fit, ())
         elif isinstance(shape, Record) and not shape.file:
-            own = shape.cls.__attrs_attrs__  # type: ignore[attr-defined]
-            outer = {k: v for k, v in fit.values.items() if not hasattr(own, k)}
+            own = shapes(shape.cls)
+            outer = {k: v for k, v in fit.values.items() if k not in own}
             for inner in self._sequence(templates(shape.cls)[0], fit._replace(values=outer)):
-                values = {k: v for k, v in inner.values.items() if hasattr(own, k)}
-                yield inner.at, inner.words, Unbuilt(shape.cls, values)
+                values = {k: v for k, v in inner.values.items() if k in own}
+                yield inner._replace(values=fit.values), Unbuilt(shape.cls, values)
         else:
             self._note(fit, Slot(slot.field, shape))
             if fit.at < len(self.tokens):
                 for at, value in self._simple(shape, fit.at, shape is not slot.shape):
-                    yield at, fit.words, value
+                    whole = isinstance(shape, Choice) and (
+                        plain(self.span(fit.at, at)) == plain(str(value))
+                    )
+                    yield Fit(at, fit.words, fit.values, fit.choices + whole), value
 
     def _list(
         self, slot: Slot, shape: Many, fit: Fit, items: tuple[object, ...]
-    ) -> Iterator[tuple[int, int, object]]:
+    ) -> Iterator[tuple[Fit, object]]:
         if len(items) == _MOST_ITEMS:
             raise Refused(f"A list in a line holds at most {_MOST_ITEMS} items.")
-        for at, words, item in self._values(slot, shape.item, fit):
-            comma = at < len(self.tokens) and self.tokens[at].key == ","
-            if comma:
-                yield from self._list(slot, shape, Fit(at + 1, words, fit.values), (*items, item))
-            elif not isinstance(shape.item, Text) and not _starts_with_text(shape.item, self, at):
-                yield from self._list(slot, shape, Fit(at, words + 1, fit.values), (*items, item))
-            yield at, words, (*items, item)
+        for further, item in self._values(slot, shape.item, fit):
+            so_far, after = (*items, item), self._key(further.at)
+            if after == ",":
+                further = further._replace(at=further.at + 1)
+                yield from self._list(slot, shape, further, so_far)
+            elif _opens(shape.item, after):
+                yield from self._list(slot, shape, further, so_far)
+            yield further, so_far
 
     def _simple(self, shape: Shape, at: int, in_list: bool) -> Iterator[tuple[int, object]]:
         first = self.tokens[at]
@@ -168,21 +186,20 @@ class Matcher:
                 yield from self._phrases(at, prose, in_list)
 
     def _phrases(self, at: int, prose: bool, in_list: bool) -> Iterator[tuple[int, object]]:
-        if self.tokens[at].key in (",", "+", "-", "=") or self.tokens[at].key[0] in OPEN_QUOTES:
+        if self.tokens[at].key in (",", "=", *SIGNS) or self.tokens[at].key[0] in OPEN_QUOTES:
             return
         for end in range(at, len(self.tokens)):
             token = self.tokens[end]
             if (token.quoted and not prose) or (token.key == "," and (in_list or not prose)):
                 return
+            if token.key in SIGNS and not prose and self.line[token.end : token.end + 1] != " ":
+                return
             if token.key != ",":
                 yield end + 1, " ".join(self.span(at, end + 1).split())
 
 
-def _starts_with_text(item: Shape, matcher: Matcher, at: int) -> bool:
+def _opens(item: Shape, key: str | None) -> bool:
     """Items need a comma between them, unless the next one starts with a sign or a number."""
-    if at == len(matcher.tokens):
-        return True
-    key = matcher.tokens[at].key
     if isinstance(item, Number):
-        return not _NUMBER.fullmatch(key)
-    return not (isinstance(item, Record) and key in ("+", "-"))
+        return bool(key and _NUMBER.fullmatch(key))
+    return isinstance(item, Record) and key in SIGNS

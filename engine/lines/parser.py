@@ -1,10 +1,11 @@
 """From a line of text to the orders that it could mean. Names are settled later, against state."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 
@@ -14,6 +15,7 @@ from legendlog.engine.game import Game
 from legendlog.engine.lines.complaints import complaint
 from legendlog.engine.lines.matcher import Fit, Matcher, Unbuilt, Values, is_word
 from legendlog.engine.lines.shapes import (
+    Choice,
     Many,
     Record,
     Shape,
@@ -21,6 +23,7 @@ from legendlog.engine.lines.shapes import (
     Template,
     Text,
     Word,
+    leaves,
     shapes,
     templates,
 )
@@ -30,6 +33,7 @@ from legendlog.events.errors import Refused
 
 LONGEST_LINE = 25_000
 _MOST_READINGS = 50
+_MOST_LONG_NAMES = 8
 
 PREFIX = re.compile(
     r"""\s*(?:
@@ -54,6 +58,8 @@ class Parsed:
     """Readings that come first if someone has just that name, such as a foe called Secret Door."""
     problem: str = ""
     """Why there are no other readings."""
+    if_known: tuple[Order, ...] = ()
+    """Readings in which a name holds one of the template's words. They win if the name exists."""
 
     @property
     def query(self) -> Query | None:
@@ -100,10 +106,47 @@ def _split_rolled(found: list[Token]) -> tuple[list[Token], tuple[int, ...]]:
     return found, ()
 
 
-def _best(
-    line: str, candidates: Iterable[Form], folder: Path | None
-) -> list[tuple[str, Order]] | Refused:
-    """The surest readings, each with the name that it starts with, or why there is none."""
+def _texts(shape: Shape, value: object) -> Iterator[tuple[Text, str]]:
+    match shape:
+        case Text():
+            yield shape, str(value)
+        case Many(item) if isinstance(value, tuple):
+            for one in value:
+                yield from _texts(item, one)
+        case Record(cls) if isinstance(value, Unbuilt):
+            for field, one in value.values.items():
+                yield from _texts(shapes(cls)[field], one)
+
+
+@cache
+def _own_words(template: Template) -> Word:
+    words: list[str] = []
+    for leaf in leaves(template):
+        match leaf:
+            case Word(spellings) | Slot(shape=Choice(spellings)):
+                words += spellings
+    return Word(tuple(words))
+
+
+def _could_be_names(fit: Fit, form: Form, quoted: set[str]) -> bool:
+    """Whether some of the template's words fell inside texts, all of which must be known names."""
+    cls, template = form
+    refs = [
+        shape.ref
+        for shape, text in _texts(Record(cls, None), Unbuilt(cls, fit.values))
+        if text not in quoted and any(is_word(t, _own_words(template)) for t in tokens(text))
+    ]
+    return bool(refs) and all(ref and not ref.new for ref in refs)
+
+
+class _Found(NamedTuple):
+    surest: tuple[tuple[str, Order], ...]
+    """Each with the name that it starts with."""
+    if_known: tuple[Order, ...]
+    problem: str = ""
+
+
+def _best(line: str, candidates: Iterable[Form], folder: Path | None) -> _Found:
     whole = tokens(line)
     before, rolled = _split_rolled(whole)
     without_dice = Matcher(line, whole)
@@ -112,21 +155,29 @@ def _best(
     for cls, template in candidates:
         matcher = with_dice if cls.spec.dice else without_dice
         fits += [(fit, (cls, template)) for fit in matcher.fits(cls, template)]
-    words = max((fit.words for fit, _ in fits), default=-1)
+
+    def order(fit: Fit, cls: type[Command]) -> Order:
+        return Order(_record(cls, fit.values, folder), rolled if cls.spec.dice else ())
+
+    best = max(((fit.words, fit.choices) for fit, _ in fits), default=(-1, 0))
     # A template that found more of its words and then failed points to a slip, not to a long name.
     failed = max(
         with_dice, without_dice, key=lambda m: max([-1, *(a.fit.words for a in m.attempts)])
     )
-    if not fits or any(attempt.fit.words > words for attempt in failed.attempts):
-        return Refused(complaint(failed, could_be_name=bool(fits)))
-    readings = []
-    for fit, (cls, template) in [found for found in fits if found[0].words == words][
-        :_MOST_READINGS
-    ]:
-        name = fit.values[template[0].field] if isinstance(template[0], Slot) else ""
-        order = Order(_record(cls, fit.values, folder), rolled if cls.spec.dice else ())
-        readings.append((str(name), order))
-    return readings
+    slip = not fits or any(attempt.fit.words > best[0] for attempt in failed.attempts)
+    quoted = {token.text.strip() for token in whole if token.quoted}
+    lesser = [(fit, form) for fit, form in fits if slip or (fit.words, fit.choices) < best]
+    lesser.sort(key=lambda found: -found[0].words)
+    known = (order(fit, form[0]) for fit, form in lesser if _could_be_names(fit, form, quoted))
+    if_known = tuple(islice(known, _MOST_LONG_NAMES))
+    if slip:
+        return _Found((), if_known, complaint(failed, could_be_name=bool(fits)))
+    surest = (
+        (str(fit.values[first.field]) if isinstance(first, Slot) else "", order(fit, cls))
+        for fit, (cls, (first, *_)) in fits
+        if (fit.words, fit.choices) == best
+    )
+    return _Found(tuple(islice(surest, _MOST_READINGS)), if_known)
 
 
 def _core(game: Game[Any], line: str, folder: Path | None) -> Parsed:
@@ -135,19 +186,16 @@ def _core(game: Game[Any], line: str, folder: Path | None) -> Parsed:
     leading = [f for f in worded if isinstance(word := f[1][0], Word) and is_word(first, word)]
     found = _best(line, leading or [*named, *worded], folder)
     others = _if_named(game, line) if leading else ()
-    if isinstance(found, Refused):
-        return Parsed((), others, str(found))
-    return Parsed(tuple(order for _, order in found), others)
+    return Parsed(tuple(order for _, order in found.surest), others, found.problem, found.if_known)
 
 
 def _if_named(game: Game[Any], line: str) -> tuple[tuple[str, Order], ...]:
     if len(line) > 300:
         return ()
     try:
-        found = _best(line, forms(game)[1], None)
+        return _best(line, forms(game)[1], None).surest
     except Refused:
         return ()
-    return () if isinstance(found, Refused) else tuple(found)
 
 
 def _wrapped(order: Order, prefix: re.Match[str]) -> Order:
@@ -176,6 +224,7 @@ def _parse(game: Game[Any], line: str, folder: Path | None, prefixes: int) -> Pa
         tuple(_wrapped(order, prefix) for order in inner.readings),
         _if_named(game, line) + tuple((n, _wrapped(order, prefix)) for n, order in inner.if_named),
         inner.problem,
+        tuple(_wrapped(order, prefix) for order in inner.if_known),
     )
 
 
@@ -187,6 +236,6 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
     if not tokens(line):
         return None
     parsed = _parse(game, line, folder, prefixes=3)
-    if not (parsed.readings or parsed.if_named):
+    if not (parsed.readings or parsed.if_named or parsed.if_known):
         raise Refused(parsed.problem)
     return parsed

@@ -21,6 +21,10 @@ def candidates(game: Game[Any], state: Any, ref: Ref, owner: str) -> Iterable[st
     return [sheet.name for sheet in game.projector.sheets(state)]
 
 
+def suitable(state: Any, ref: Ref, names: Iterable[str], earlier: Mapping[str, Any]) -> list[str]:
+    return [name for name in names if not ref.suits or ref.suits(state, earlier, name)]
+
+
 def resolve(game: Game[Any], state: Any, ref: Ref, typed: str, earlier: Mapping[str, Any]) -> str:
     owner = earlier.get(ref.of) or ""
     names = list(candidates(game, state, ref, owner))
@@ -28,10 +32,11 @@ def resolve(game: Game[Any], state: Any, ref: Ref, typed: str, earlier: Mapping[
         return typed
     if ref.new:
         return same(typed, names) or typed
-    unknown = ref.missing and not matches(typed, names, ref.fragment)
-    if unknown and ref.missing and (reason := ref.missing(state, owner, typed)):
+    found = matches(typed, names, ref.fragment)
+    if not found and ref.missing and (reason := ref.missing(state, owner, typed)):
         raise Refused(reason)
-    return pick(typed, names, ref.noun, owner, ref.fragment)
+    rivals = suitable(state, ref, found, earlier) or found
+    return pick(typed, rivals or names, ref.noun, owner, ref.fragment)
 
 
 def check_text(label: str, text: str, most: int) -> None:

@@ -101,7 +101,7 @@ def _record(game: Game[Any], record: Any) -> str:
     given = {f.name for f in attrs.fields(type(record)) if getattr(record, f.name) != f.default}
     for template in templates(type(record)):
         required = (getattr(record, e.field) for e in template if isinstance(e, Slot))
-        if given <= _fields(template) and all(value not in (None, ()) for value in required):
+        if given <= _fields(template) and all(value not in (None, (), "") for value in required):
             return _fill(game, template, record, given)
     return " ".join([record.spec.wire, *(quote(str(getattr(record, f))) for f in sorted(given))])
 

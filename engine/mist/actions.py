@@ -1,0 +1,189 @@
+"""What heroes do: Quick, Detailed and Simple outcomes, and reactions."""
+
+from typing import Annotated
+
+from legendlog.engine.command import Command, command
+from legendlog.engine.mist.fields import Challenge, Invocable, Threat, Who, able, require
+from legendlog.engine.mist.growth import mark_improve
+from legendlog.engine.mist.power import Invoked, check_might, count_tags, outcome
+from legendlog.engine.table import Table
+from legendlog.events import mist as events
+from legendlog.events.errors import Refused
+from legendlog.events.fields import Range
+from legendlog.events.mist import Counted, Outcome, RollKind
+from legendlog.projections.mist.state import Hero, State
+from legendlog.projections.projector import Handlers
+
+RULES: Handlers[Table[State]] = Handlers()
+
+Might = Annotated[int, Range(-6, 6)]
+
+_THREATS = "[addressing {addressing}] [ignoring {ignoring}]"
+_FULL = "[burning {burning}] [might {might}]"
+_ACTION = f"[{{tags}}] {_THREATS} [during {{challenge}}] {_FULL}"
+_SIMPLE = f"[to] {{purpose}} [with consequences {{costly}}] {_THREATS}"
+
+
+@command(
+    "mist.act",
+    f"{{who}} acts|tries [to] {{purpose}} {_ACTION}",
+    f"{{who}} acts {_ACTION}",
+    examples=(
+        'oriel acts "cross the ford" +reads the current, -afraid of deep water',
+        "bram tries to hold the rope +shoulders -light ignoring river",
+        "oriel acts +current during marsh burning pole might -3",
+    ),
+    dice=True,
+    seat="who",
+)
+class Act(Command):
+    """Roll 2d6 + Power. Give each tag a sign; any clear part of a tag will do.
+
+    A success ends the Threats that it addresses, and ignoring one brings Consequences even on 10+.
+    Burning and Might belong to the full rules.
+    """
+
+    who: Who
+    purpose: str = ""
+    tags: tuple[Invoked, ...] = ()
+    addressing: tuple[Threat, ...] = ()
+    ignoring: tuple[Threat, ...] = ()
+    challenge: Challenge | None = None
+    burning: Invocable | None = None
+    might: Might = 0
+
+
+@command(
+    "mist.react",
+    f"{{who}} reacts [to] {{purpose}} [{{tags}}] {_FULL}",
+    f"{{who}} reacts [{{tags}}] {_FULL}",
+    examples=('oriel reacts "grab the rope" +steady hands',),
+    dice=True,
+    seat="who",
+)
+class React(Command):
+    """Full rules: before Consequences are dealt, lessen them by Power on 7-9, or 1 more on 10+."""
+
+    who: Who
+    purpose: str = ""
+    tags: tuple[Invoked, ...] = ()
+    burning: Invocable | None = None
+    might: Might = 0
+
+
+def _wear(table: Table[State], hero: Hero, counted: Counted) -> None:
+    """What being invoked does to a tag."""
+    holder, name = counted.holder, counted.name
+    if table.state.holder(holder).tags[name].until == "used":
+        table.record(events.TagLost(holder, name, "used up"))
+    elif counted.burned or counted.kind == "fellowship":
+        table.record(events.TagScratched(holder, name, "burned" if counted.burned else "used"))
+    elif counted.kind == "weakness" and counted.theme and table.state.rules.on("tracks"):
+        mark_improve(table, hero, counted.theme, f"invoked {name}")
+
+
+def _roll(
+    table: Table[State], hero: Hero, action: Act | React, kind: RollKind, ignoring: tuple[str, ...]
+) -> tuple[Outcome, int]:
+    """The outcome, and the Power that a success has to spend."""
+    state, who, might = table.state, hero.name, action.might
+    check_might(state, might)
+    tags = count_tags(state, who, action.tags, action.burning)
+    power = sum([tag.amount for tag in tags]) + might
+    faces, doubles = table.roll(6, 2), state.rules.on("doubles")
+    result = outcome(sum(faces), power, doubles)
+    table.report(
+        events.Acted,
+        who,
+        action.purpose,
+        kind,
+        tags,
+        might,
+        power,
+        faces,
+        doubles,
+        result,
+        ignoring,
+    )
+    for tag in tags:
+        _wear(table, hero, tag)
+    return result, max(1, power)
+
+
+def _check_threats(action: "Act | Decide") -> None:
+    named = action.addressing + action.ignoring
+    for threat in named:
+        if named.count(threat) > 1:
+            raise Refused(f"The Threat “{threat}” is there twice: address it, or ignore it.")
+
+
+def _follow(
+    table: Table[State], action: "Act | Decide", succeeds: bool, costly: bool
+) -> str | None:
+    """Record what an action does to Threats. Returns the cause of its Consequences, if any."""
+    for threat in action.addressing if succeeds else ():
+        table.record(events.ThreatEnded(threat, action.who))
+    for threat in action.ignoring:
+        table.record(events.ThreatIgnored(threat, action.who))
+    if not (costly or action.ignoring):
+        return None
+    cause = action.purpose or "an action"
+    table.record(events.ConsequencesOwed(action.who, cause))
+    return cause
+
+
+@RULES.add
+def act(table: Table[State], command: Act) -> None:
+    hero, challenge = able(table.state, command.who), command.challenge
+    _check_threats(command)
+    kind: RollKind = "detailed" if challenge else "quick"
+    result, power = _roll(table, hero, command, kind, command.ignoring)
+    cause = _follow(table, command, result != "failure", result != "success")
+    if challenge:
+        table.record(events.ChallengeAdvanced(challenge, hero.name, command.purpose, result, cause))
+    if challenge and result != "failure" and table.state.rules.on("spending"):
+        table.record(events.PowerLeft(hero.name, power))
+    elif hero.power:
+        table.record(events.PowerLeft(hero.name, 0))
+
+
+@command(
+    "mist.decide",
+    f"{{who}} succeeds {_SIMPLE}",
+    f"{{who}} fails {{fails}} {_SIMPLE}",
+    examples=(
+        'bram succeeds "lift the bar"',
+        "oriel fails to wake the miller with consequences",
+    ),
+)
+class Decide(Command):
+    """A Simple outcome: the Narrator says that it succeeds or fails, and no dice are rolled."""
+
+    who: Who
+    purpose: str
+    fails: bool = False
+    costly: bool = False
+    addressing: tuple[Threat, ...] = ()
+    ignoring: tuple[Threat, ...] = ()
+
+
+@RULES.add
+def decide(table: Table[State], command: Decide) -> None:
+    able(table.state, command.who)
+    _check_threats(command)
+    succeeds = not command.fails
+    table.report(events.OutcomeDecided, command.who, command.purpose, succeeds)
+    _follow(table, command, succeeds, command.costly)
+
+
+@RULES.add
+def react(table: Table[State], command: React) -> None:
+    require(table.state, "reactions", "reactions")
+    hero = able(table.state, command.who)
+    owed = next((owed for owed in hero.owed if owed.lessened is None), None)
+    if not owed:
+        state = "has already reacted" if hero.owed else "has no Consequences coming to react to"
+        raise Refused(f"{hero.name} {state}.")
+    result, power = _roll(table, hero, command, "reaction", ())
+    by = 0 if result == "failure" else power + (result == "success")
+    table.record(events.ConsequencesLessened(hero.name, owed.cause, by))

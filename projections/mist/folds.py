@@ -1,0 +1,244 @@
+"""How each event of Legend in the Mist changes the state."""
+
+from legendlog.events import mist as events
+from legendlog.events.common import SessionOpened
+from legendlog.projections.mist.state import (
+    Attempt,
+    Feature,
+    Hero,
+    Holder,
+    Memory,
+    Owed,
+    State,
+    Tag,
+    Theme,
+)
+from legendlog.projections.projector import Handlers
+
+FOLDS: Handlers[State] = Handlers()
+
+
+def _remember(state: State, of: Holder | Theme, what: str, why: str = "") -> None:
+    when = f"Session {state.session}" if state.session else "At the start"
+    of.history.append((f"{when}, {state.scene}" if state.scene else when, what, why))
+
+
+def _remember_tag(state: State, holder: Holder, tag: Tag, what: str, why: str) -> Memory:
+    of = holder.themes[tag.theme] if tag.theme and isinstance(holder, Hero) else holder
+    _remember(state, of, what, why)
+    return of.history[-1]
+
+
+@FOLDS.add
+def session_opened(state: State, event: SessionOpened) -> None:
+    state.session += 1
+
+
+@FOLDS.add
+def hero_joined(state: State, event: events.HeroJoined) -> None:
+    state.heroes[event.who] = Hero(event.who)
+
+
+@FOLDS.add
+def hero_retired(state: State, event: events.HeroRetired) -> None:
+    state.heroes[event.who].retired = True
+
+
+@FOLDS.add
+def hero_returned(state: State, event: events.HeroReturned) -> None:
+    state.heroes[event.who].retired = False
+
+
+@FOLDS.add
+def theme_added(state: State, event: events.ThemeAdded) -> None:
+    hero = state.heroes[event.who]
+    theme = hero.themes[event.theme] = Theme(event.theme, event.quest)
+    hero.tags |= {name: Tag(name, "power", event.theme) for name in event.power}
+    hero.tags |= {name: Tag(name, "weakness", event.theme) for name in event.weakness}
+    began = f"began with {', '.join(event.power + event.weakness)}"
+    _remember(state, theme, began, event.quest and f"Quest: {event.quest}")
+
+
+@FOLDS.add
+def tag_gained(state: State, event: events.TagGained) -> None:
+    holder = state.holder(event.who)
+    tag = Tag(event.tag, event.kind, event.theme, event.until)
+    gained = "gained the weakness" if tag.kind == "weakness" else "gained"
+    _remember_tag(state, holder, tag, f"{gained} {tag.name}", event.why)
+    holder.tags[tag.name] = tag
+
+
+@FOLDS.add
+def tag_lost(state: State, event: events.TagLost) -> None:
+    holder = state.holder(event.who)
+    tag = holder.tags.pop(event.tag)
+    holder.gone[tag.name] = _remember_tag(state, holder, tag, f"lost {tag.name}", event.why)
+
+
+@FOLDS.add
+def tag_strengthened(state: State, event: events.TagStrengthened) -> None:
+    hero = state.heroes[event.who]
+    tag = hero.tags[event.tag]
+    tag.name, tag.strong = event.wording, True
+    hero.tags = {each.name: each for each in hero.tags.values()}
+    reworded = f" as {event.wording}" if event.wording != event.tag else ""
+    what = f"strengthened {event.tag}{reworded}"
+    hero.gone[event.tag] = _remember_tag(state, hero, tag, what, event.why)
+
+
+@FOLDS.add
+def tag_scratched(state: State, event: events.TagScratched) -> None:
+    holder = state.holder(event.who)
+    holder.tags[event.tag].scratched = True
+    _remember_tag(state, holder, holder.tags[event.tag], f"scratched {event.tag}", event.why)
+
+
+@FOLDS.add
+def tag_recovered(state: State, event: events.TagRecovered) -> None:
+    holder = state.holder(event.who)
+    holder.tags[event.tag].scratched = False
+    _remember_tag(state, holder, holder.tags[event.tag], f"recovered {event.tag}", event.why)
+
+
+@FOLDS.add
+def status_marked(state: State, event: events.StatusMarked) -> None:
+    holder = state.holder(event.who)
+    if event.boxes:
+        status = holder.tags[event.status] = Tag(event.status, "status", boxes=event.boxes)
+        _remember(state, holder, f"now {status}", event.why)
+    else:
+        _remember(state, holder, f"no longer {holder.tags.pop(event.status).name}", event.why)
+
+
+@FOLDS.add
+def scene_established(state: State, event: events.SceneEstablished) -> None:
+    state.scene, state.round = event.title, 1
+
+
+@FOLDS.add
+def round_begun(state: State, event: events.RoundBegun) -> None:
+    state.round = event.number
+
+
+@FOLDS.add
+def scene_ended(state: State, event: events.SceneEnded) -> None:
+    state.scene, state.round = None, 0
+    for feature in list(state.stage.values()):
+        if feature.kind != "challenge":
+            state.offstage[feature.name] = state.stage.pop(feature.name)
+
+
+@FOLDS.add
+def appeared(state: State, event: events.Appeared) -> None:
+    state.offstage.pop(event.who, None)
+    tags = {name: Tag(name, "story") for name in event.tags}
+    state.stage[event.who] = Feature(event.who, tags, kind=event.kind, limits=event.limits)
+
+
+@FOLDS.add
+def reappeared(state: State, event: events.Reappeared) -> None:
+    state.stage[event.who] = state.offstage.pop(event.who)
+
+
+@FOLDS.add
+def departed(state: State, event: events.Departed) -> None:
+    state.offstage[event.who] = state.stage.pop(event.who)
+
+
+@FOLDS.add
+def threat_raised(state: State, event: events.ThreatRaised) -> None:
+    state.threats[event.who] = 0
+
+
+@FOLDS.add
+def threat_ignored(state: State, event: events.ThreatIgnored) -> None:
+    state.threats[event.who] += 1
+
+
+@FOLDS.add
+def threat_ended(state: State, event: events.ThreatEnded) -> None:
+    del state.threats[event.who]
+
+
+@FOLDS.add
+def challenge_advanced(state: State, event: events.ChallengeAdvanced) -> None:
+    attempt = Attempt(event.hero, event.purpose, event.outcome, event.cause)
+    state.stage[event.who].rolls.append(attempt)
+
+
+@FOLDS.add
+def challenge_paid(state: State, event: events.ChallengePaid) -> None:
+    state.stage[event.who].rolls[event.roll].dealt = event.dealt
+
+
+@FOLDS.add
+def challenge_closed(state: State, event: events.ChallengeClosed) -> None:
+    del state.stage[event.who]
+
+
+@FOLDS.add
+def consequences_owed(state: State, event: events.ConsequencesOwed) -> None:
+    state.heroes[event.who].owed.append(Owed(event.cause))
+
+
+@FOLDS.add
+def consequences_lessened(state: State, event: events.ConsequencesLessened) -> None:
+    owed = state.heroes[event.who].owed
+    owed[owed.index(Owed(event.cause))].lessened = event.by
+
+
+@FOLDS.add
+def consequences_dealt(state: State, event: events.ConsequencesDealt) -> None:
+    owed = state.heroes[event.who].owed
+    del owed[[each.cause for each in owed].index(event.cause)]
+
+
+@FOLDS.add
+def power_left(state: State, event: events.PowerLeft) -> None:
+    state.heroes[event.who].power = event.power
+
+
+@FOLDS.add
+def track_marked(state: State, event: events.TrackMarked) -> None:
+    theme = state.heroes[event.who].themes[event.theme]
+    setattr(theme, event.track, event.marks)
+    _remember(state, theme, f"{event.track.capitalize()} {event.marks}", event.why)
+
+
+@FOLDS.add
+def improvements_due(state: State, event: events.ImprovementsDue) -> None:
+    state.heroes[event.who].themes[event.theme].improvements = event.count
+
+
+@FOLDS.add
+def promise_marked(state: State, event: events.PromiseMarked) -> None:
+    hero = state.heroes[event.who]
+    hero.promise = event.marks
+    hero.fulfillments += event.fulfilled
+
+
+@FOLDS.add
+def quest_ended(state: State, event: events.QuestEnded) -> None:
+    theme = state.heroes[event.who].themes[event.theme]
+    theme.ended = event.how
+    _remember(state, theme, f"{event.how} the Quest “{event.quest}”", event.why)
+
+
+@FOLDS.add
+def theme_evolved(state: State, event: events.ThemeEvolved) -> None:
+    hero = state.heroes[event.who]
+    theme = hero.themes[event.theme]
+    for tag in hero.tags_of(event.theme):
+        tag.theme = event.into
+    theme.name, theme.quest, theme.ended = event.into, event.quest, None
+    theme.milestone = theme.abandon = 0
+    hero.themes = {each.name: each for each in hero.themes.values()}
+    into = f" from {event.theme} into {event.into}" if event.into != event.theme else ""
+    _remember(state, theme, f"evolved{into}", f"Quest: {event.quest}")
+
+
+@FOLDS.add
+def quest_corrected(state: State, event: events.QuestCorrected) -> None:
+    theme = state.heroes[event.who].themes[event.theme]
+    theme.quest, theme.ended = event.quest, None
+    _remember(state, theme, f"Quest set to “{event.quest}”", "a ruling")

@@ -1,0 +1,176 @@
+"""The events of Legend in the Mist, in words."""
+
+from legendlog.events import mist as events
+from legendlog.events.base import Event
+from legendlog.projections.mist.sheets import LASTS, limit_name
+from legendlog.projections.projector import Told
+from legendlog.projections.wording import count, listed, sentence
+
+_OUTCOMES: dict[events.Outcome, Told] = {
+    "success": Told("a success", "good"),
+    "mixed": Told("a success with Consequences"),
+    "failure": Told("a failure with Consequences", "bad"),
+}
+_REACTIONS = {"success": "a full success", "mixed": "a success", "failure": "a failure"}
+_DEALT = {
+    "tags": "{} takes the Consequences of {}",
+    "narration": "{} takes the Consequences of {}",
+    "avoided": "{} avoids the Consequences of {}",
+    "spared": "{} is spared the Consequences of {}",
+}
+
+
+def tag_name(tag: events.Counted) -> str:
+    return f"{tag.name}-{tag.tier}" if tag.tier else tag.name
+
+
+def _acted(roll: events.Acted) -> Told:
+    parts = [
+        f"{tag.sign}{abs(tag.amount)} {tag_name(tag)}{' burned' * tag.burned}"
+        + (f" on {tag.holder}" if tag.holder != roll.who and tag.kind != "fellowship" else "")
+        for tag in roll.tags
+    ]
+    parts += [f"{roll.might:+} Might"] * bool(roll.might)
+    power = f"Power {roll.power}" + (f" ({', '.join(parts)})" if parts else "")
+    verb = "reacts" if roll.kind == "reaction" else "tries" if roll.purpose else "acts"
+    aim = f" to {roll.purpose}" if roll.purpose else ""
+    text, tone = _OUTCOMES[roll.outcome]
+    if roll.kind == "reaction":
+        text = _REACTIONS[roll.outcome]
+    elif roll.ignoring and roll.outcome == "success":
+        text, tone = "a success, but with Consequences", "plain"
+    if roll.doubles and sum(roll.faces) in (2, 12):
+        text = f"a double {roll.faces[0]}, so {text}"
+    dice = f"{' + '.join(map(str, roll.faces))} {'-' if roll.power < 0 else '+'} {abs(roll.power)}"
+    total = sum(roll.faces) + roll.power
+    return Told(f"{roll.who} {verb}{aim} with {power}: {dice} = {total}, {text}.", tone)
+
+
+def _because(text: str, why: str) -> str:
+    return f"{text} ({why})." if why else sentence(text)
+
+
+def _tags(event: Event) -> Told | None:
+    match event:
+        case events.TagGained(who, tag, kind, why, theme, until) if theme:
+            what = "the weakness" if kind == "weakness" else "the power tag"
+            return Told(f"{who}'s {theme} gains {what} “{tag}”.", "good")
+        case events.TagGained(who, tag, _, why, _, until):
+            lasts = f" ({LASTS[until]})" if until else ""
+            quiet = why == events.FROM_THE_START
+            return Told(f"{who} gains “{tag}”{lasts}.", "quiet" if quiet else "plain")
+        case events.TagLost(who, tag, why):
+            return Told(_because(f"{who} loses “{tag}”", why))
+        case events.TagStrengthened(who, tag, wording):
+            reworded = f", which becomes “{wording}”" if wording != tag else ""
+            return Told(f"{who} strengthens “{tag}”{reworded}.", "good")
+        case events.TagScratched(who, tag, why):
+            return Told(_because(f"{who} scratches “{tag}”", why))
+        case events.TagRecovered(who, tag):
+            return Told(f"{who} recovers “{tag}”.", "good")
+        case events.StatusMarked(who, status, boxes):
+            now = f"now has {status}-{boxes[-1]}" if boxes else f"is rid of {status}"
+            return Told(f"{who} {now}.")
+        case events.LimitReached(who, status, tier):
+            return Told(f"{who} is overcome: {status}-{tier} reaches the limit.", "fate")
+        case events.Camped():
+            return Told("The heroes make camp.", "good")
+    return None
+
+
+def _scenes(event: Event) -> Told | None:
+    match event:
+        case events.SceneEstablished(title):
+            return Told(sentence(f"Scene: {title}"), "heading")
+        case events.RoundBegun(number, description):
+            return Told(f"Round {number}. {description}".strip(), "note")
+        case events.SceneEnded():
+            return Told("The scene ends.", "note")
+        case events.Appeared(who, kind, limits, tags):
+            limited = f" (limits: {listed(map(limit_name, limits))})" if limits else ""
+            shown = f": {', '.join(tags)}" if tags else ""
+            text = f"{'An' if kind == 'enemy' else 'A'} {kind}, {who}{limited}{shown}"
+            bare = kind == "place" and not tags
+            return Told(sentence(text), "bad" if kind == "enemy" else "quiet" if bare else "plain")
+        case events.Reappeared(who):
+            return Told(f"{who} is in the story again, with the same tags.")
+        case events.Departed(who):
+            return Told(f"{who} is out of the scene.")
+        case events.ThreatRaised(who):
+            return Told(sentence(f"A Threat: {who}"), "bad")
+        case events.ThreatIgnored(who, by):
+            return Told(f"{by} ignores the Threat “{who}”, which stays.", "bad")
+        case events.ThreatStruck(who, victim):
+            return Told(f"The Threat “{who}” catches up with {victim}.", "bad")
+        case events.ThreatEnded(who, by):
+            text = f"{by} deals with the Threat “{who}”." if by else f"The Threat “{who}” is over."
+            return Told(text, "good")
+        case events.ChallengeAdvanced(who, hero):
+            return Told(f"{hero}'s roll counts toward {who}.", "quiet")
+        case events.ChallengePaid(who, _, dealt):
+            return Told(sentence(f"A cost of {who}: {dealt}"), "quiet")
+        case events.ChallengeClosed(who, result, rolls, successes):
+            tally = f"{count(successes, 'success', 'successes')} in {count(rolls, 'roll')}"
+            return Told(f"The challenge {who} is {result or 'over'}, after {tally}.", "fate")
+    return None
+
+
+def _outcomes(event: Event) -> Told | None:
+    match event:
+        case events.Acted():
+            return _acted(event)
+        case events.OutcomeDecided(who, purpose, succeeds):
+            result = "succeeds" if succeeds else "fails"
+            text = f"{who} tries to {purpose}, and {result} without a roll."
+            return Told(text, "good" if succeeds else "bad")
+        case events.ConsequencesOwed(who, cause):
+            return Told(f"{who} has Consequences coming for “{cause}”.", "quiet")
+        case events.ConsequencesLessened(who, _, by):
+            return Told(f"{who}'s Consequences are {f'lessened by {by}' if by else 'no less'}.")
+        case events.ConsequencesDealt(who, cause, how, lessened):
+            less = f", lessened by {lessened}" if lessened else ""
+            text = _DEALT[how].format(who, f"“{cause}”")
+            return Told(f"{text}{less}.", "good" if how in ("avoided", "spared") else "bad")
+        case events.Narrated(who, text, kind):
+            return Told(sentence(f"{who} learns: {text}" if kind == "detail" else text), "note")
+        case events.PowerLeft(who, power, spent) if spent:
+            return Told(f"{who} spends {spent} Power, and has {power} left.")
+        case events.PowerLeft(who, power):
+            return Told(f"{who} has {power or 'no'} Power to spend.", "good" if power else "quiet")
+    return None
+
+
+def _heroes(event: Event) -> Told | None:
+    match event:
+        case events.HeroJoined(who, source):
+            return Told(f"{who} joins the story{f', from {source}' if source else ''}.")
+        case events.HeroRetired(who):
+            return Told(f"{who} leaves the story.", "fate")
+        case events.HeroReturned(who):
+            return Told(f"{who} returns to the story.", "fate")
+        case events.ThemeAdded(who, theme, power, weakness, quest):
+            tags = f"{', '.join(power)}; weakness: {listed(weakness) or 'none'}"
+            return Told(sentence(f"{who}'s {theme}: {tags}. Quest: {quest or 'none yet'}"), "quiet")
+        case events.TrackMarked(who, theme, track, marks, why):
+            text = _because(f"{who}'s {theme} is at {track.capitalize()} {marks}", why)
+            return Told(text, "good" if track == "milestone" else "plain" if marks else "quiet")
+        case events.ImprovementsDue(who, theme, due):
+            text = f"{who}'s {theme} has {count(due, 'improvement')} due."
+            return Told(text, "good" if due else "quiet")
+        case events.PromiseMarked(who, _, True):
+            return Told(f"{who}'s Promise is fulfilled, and its track starts again.", "fate")
+        case events.PromiseMarked(who, marks):
+            return Told(f"{who} is at Promise {marks}.", "good")
+        case events.QuestEnded(who, _, quest, how, why):
+            return Told(_because(f"{who} has {how} the Quest “{quest}”", why), "fate")
+        case events.ThemeEvolved(who, theme, into, quest):
+            becomes = f" into {into}" if into != theme else ""
+            return Told(sentence(f"{who}'s {theme} evolves{becomes}. New Quest: {quest}"), "fate")
+        case events.QuestCorrected(who, theme, quest):
+            return Told(sentence(f"The Quest of {who}'s {theme} is: {quest}"), "correction")
+    return None
+
+
+def tell(event: Event) -> Told:
+    told = _outcomes(event) or _tags(event) or _scenes(event) or _heroes(event)
+    return told or Told(event.wire, "quiet")

@@ -1,0 +1,87 @@
+"""Tags at the prompt: signed lists, fragments and completion."""
+
+import pytest
+
+from legendlog.engine.common import COMMON
+from legendlog.engine.lines.completion import complete
+from legendlog.engine.lines.parser import parse
+from legendlog.engine.mist import GAME
+from tests.engine.mist.table import full, roll, table
+
+FORD = ["reads the current", "afraid of deep water"]
+
+
+def invoked(game, line):
+    return [tag.name for tag in roll(game, line).tags]
+
+
+def offers(game, line):
+    return [offer.text for offer in complete(GAME, game.state, line)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "oriel acts cross the ford +reads the current -afraid of deep water",
+        "ORIEL ACTS “cross the ford”, + Reads The Current, − afraid,",
+        'oriel tries to cross the ford +"reads the current",–deep',
+        "ori acts 'cross the ford' +cur —water afraid  # a comment",
+    ],
+)
+def test_a_signed_list_is_read_however_it_is_typed(line):
+    acted = roll(table(), line)
+    assert (acted.purpose, [tag.name for tag in acted.tags]) == ("cross the ford", FORD)
+
+
+def test_without_a_purpose_no_part_of_a_tag_becomes_one():
+    acted = roll(table(), "oriel acts +reads the current, -afraid of deep water")
+    assert (acted.purpose, [tag.name for tag in acted.tags]) == ("", FORD)
+
+
+@pytest.mark.parametrize("typed", ["naive", "NAÏVE ABOUT", "abbess’s", "abbesss long"])
+def test_accents_and_apostrophes_need_not_be_exact(typed):
+    assert roll(table(), f"maelle acts -{typed}").power == -1
+
+
+def test_a_fragment_must_be_clear():
+    game = table("oriel gains water skin, spare pole, longsword")
+    game.refuses("oriel acts +pole", "could be ash-wood pole or spare pole")
+    game.refuses("oriel acts -water", "could be afraid of deep water or water skin")
+    assert invoked(game, "oriel acts +water +sword") == ["water skin", "longsword"]
+    game.refuses("oriel acts +old", "no tag “old”")
+
+
+def test_the_same_tag_on_two_enemies_is_told_apart_by_name():
+    game = table("enemy Wolf with lame", "enemy Boar with lame")
+    game.refuses("oriel acts +lame", r"lame \(Wolf\) or lame \(Boar\)")
+    assert roll(game, "oriel acts +boar lame").tags[0].holder == "Boar"
+
+
+def test_a_tag_may_hold_a_word_of_the_line():
+    game = full("oriel gains red burning brand, quiet might")
+    acted = roll(game, "oriel acts +red burning brand, +quiet might")
+    assert [(tag.amount, tag.burned) for tag in acted.tags] == [(1, False), (1, False)]
+    assert invoked(game, "oriel acts +quiet might") == ["quiet might"]
+
+
+def test_forty_tags_without_commas_are_read_at_once():
+    names = [f"thing {n} here" for n in range(40)]
+    game = table(f"oriel gains {', '.join(names)}")
+    assert invoked(game, f"oriel acts +{' +'.join(names)}") == names
+
+
+def test_completion_offers_the_tags_that_suit_the_sign():
+    game = table("scene Ford with fog", "oriel scratches whistle")
+    assert offers(game, 'oriel acts "row" +cur') == ['"reads the current"']
+    hindering = offers(game, "oriel acts row +pole, -")
+    assert {'"afraid of deep water"', '"fog (Ford)"'} <= set(hindering)
+    assert '"steady hands"' not in hindering
+    assert not offers(game, "oriel acts +whis")
+    (offer,) = complete(GAME, game.state, "oriel acts +pole -of deep")
+    assert (offer.text, offer.replaces) == ('"afraid of deep water"', len("of deep"))
+
+
+@pytest.mark.parametrize("cls", [cls for cls in GAME.commands.values() if cls not in COMMON])
+def test_each_example_is_a_line_of_its_own_command(cls, tmp_path):
+    for example in cls.spec.examples:
+        assert type(parse(GAME, example, tmp_path).readings[0].command) is cls, example

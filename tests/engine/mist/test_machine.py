@@ -1,0 +1,33 @@
+from legendlog.engine.names import plain
+from tests.machine import machine
+
+OPENING = [
+    "party from wayfarers only Oriel, Pike",
+    "scene Ford with fog",
+    "challenge Marsh",
+    "threat Flood",
+]
+
+
+def sound(state):
+    for holder in (*state.heroes.values(), state.fellowship, *state.stage.values()):
+        assert len(set(map(plain, holder.tags))) == len(holder.tags)
+        for name, tag in holder.tags.items():
+            assert name == tag.name and (tag.kind == "status") == bool(tag.boxes)
+            assert list(tag.boxes) == [box for box in range(1, 7) if box in tag.boxes]
+    for hero in state.heroes.values():
+        assert len(hero.themes) <= 4 and 0 <= hero.promise < 5 and hero.power >= 0
+        assert all(0 <= theme.improve < 3 for theme in hero.themes.values())
+        for tag in hero.tags.values():
+            assert (tag.theme in hero.themes) == (tag.kind in ("power", "weakness"))
+
+
+TestOnePageRules = machine("mist", OPENING, check=sound, examples=3, steps=20)
+TestFullRules = machine(
+    "mist",
+    [*OPENING, "oriel gains hurt-2", "fellowship gains songs", "enemy Wolf limits any-2"],
+    {"rules": "full", "strengthen": "bonus"},
+    sound,
+    examples=3,
+    steps=20,
+)
