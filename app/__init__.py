@@ -1,10 +1,10 @@
 """Tabletop campaigns that can be replayed, audited and simulated. docs/api.md is the guide."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from legendlog.api.campaign import Campaign
 from legendlog.api.imports import fairness, import_into
-from legendlog.api.simulation import simulate
-from legendlog.api.simulation_results import Interrupted, Results
-from legendlog.engine.simulation.trial import RunFailed
 from legendlog.events.errors import BadInput, Damaged, LegendlogError, Refused
 from legendlog.events.log import Line
 from legendlog.projections.sheet import Sheet
@@ -12,7 +12,21 @@ from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import Audit
 from legendlog.replays.sources import ReadOptions
 from legendlog.replays.verification import Verification
-from legendlog.report import write_report
+
+if TYPE_CHECKING:
+    from legendlog.api.simulation import simulate
+    from legendlog.api.simulation_results import Interrupted, Results
+    from legendlog.engine.simulation.trial import RunFailed
+    from legendlog.report import write_report
+
+# These load on first use, so that play starts at once.
+_LATER = {
+    "Interrupted": "api.simulation_results",
+    "Results": "api.simulation_results",
+    "RunFailed": "engine.simulation.trial",
+    "simulate": "api.simulation",
+    "write_report": "report",
+}
 
 __all__ = [
     "Audit",
@@ -34,3 +48,9 @@ __all__ = [
     "simulate",
     "write_report",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATER:
+        raise AttributeError(f"module 'legendlog' has no attribute {name!r}")
+    return getattr(import_module(f"legendlog.{_LATER[name]}"), name)

@@ -123,6 +123,14 @@ def ask(
     for metric in game_named(str(data["game"])).simulator.metrics:
         if metric.name in tactics.metrics:
             raise BadInput(f"The game already has a metric {metric.name}. Give yours another name.")
+    for name, how in tactics.metrics.items():
+        foreign = isinstance(how, type) and not getattr(how, "wire", "").startswith(
+            f"{data['game']}."
+        )
+        if foreign or not callable(how):
+            raise BadInput(
+                f"The metric {name} must be a function of the state, or one of the game's events."
+            )
     changes = dict(changes or {})
     return Question(str(scenario), data, seed, changes, lines, start, campaign, tactics, survival)
 

@@ -9,8 +9,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.simulation_party import rehearsal
-from legendlog.api.simulation_question import is_campaign
 from legendlog.cli.options import Gm, Json
 from legendlog.engine import expressions
 from legendlog.engine.files import assignment
@@ -74,6 +72,9 @@ def odds(
     json: Json = False,
 ) -> None:
     """Work out the exact odds of dice, or of a game's roll, without rolling."""
+    from legendlog.api.simulation_party import rehearsal
+    from legendlog.api.simulation_question import is_campaign
+
     for unknown in (word for word in words if re.match("--[a-z]{2}", word)):
         raise BadInput(f"There is no option {unknown}. See `legendlog odds --help`.")
     if from_ is None and len(words) > 1 and is_campaign(words[0]):

@@ -6,19 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from legendlog.api import simulation
-from legendlog.api.simulation_question import ask
-from legendlog.api.simulation_results import Interrupted
-from legendlog.api.simulation_rows import is_ours
 from legendlog.cli.options import Gm, Json
 from legendlog.engine.files import assignment, key_of
 from legendlog.events.errors import BadInput
 from legendlog.events.log import is_url
 from legendlog.replays.outputs import marked, refuse_to_overwrite
-from legendlog.report import write_report
-from legendlog.terminal.meter import meter
 from legendlog.terminal.screen import line, show, show_json
-from legendlog.terminal.simulation import show_results
 
 _INTERRUPTED = 130
 _STORIES = ("typical", "best", "worst")
@@ -43,14 +36,19 @@ def _run_to_keep(
         raise BadInput("--keep writes a run of one variant. Choose it with --set, without --vary.")
     if key_of(keep) in _STORIES:
         return key_of(keep)
-    most = simulation.MOST_RUNS if runs is None else runs
-    if not (keep.isdecimal() and len(keep) < 20 and 1 <= int(keep) <= most):
-        raise BadInput(f"--keep takes a run from 1 to {most:,}, or typical, best or worst.")
+    if not (keep.isdecimal() and len(keep) < 20):
+        raise BadInput(f"--keep takes a run's number, or typical, best or worst, not “{keep}”.")
+    if int(keep) < 1 or (runs is not None and int(keep) > runs):
+        raise BadInput(
+            f"There is no run {keep}. Runs count from 1{f' to {runs:,}' if runs else ''}."
+        )
     return int(keep)
 
 
 def _check_outputs(out: str | None, csv: Path | None, html: Path | None) -> None:
     """Before the runs, so that none is wasted."""
+    from legendlog.api.simulation_rows import is_ours
+
     campaign = Path(out) if out and not is_url(out) else None
     paths = [(p, ours) for p, ours in ((campaign, None), (csv, is_ours), (html, marked)) if p]
     if len({path.resolve() for path, _ in paths}) < len(paths):
@@ -96,7 +94,13 @@ def simulate(
     json: Json = False,
 ) -> None:
     """Play a scenario, or what lies ahead of a campaign, many times over."""
+    from legendlog.api import simulation
+    from legendlog.api.simulation_question import ask
+    from legendlog.api.simulation_results import Interrupted
     from legendlog.engine.simulation.workers import cores
+    from legendlog.report import write_report
+    from legendlog.terminal.meter import meter
+    from legendlog.terminal.simulation import show_results
 
     run = _run_to_keep(keep, out, runs, bool(vary))
     _check_outputs(out, csv, html)

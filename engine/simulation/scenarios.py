@@ -8,6 +8,8 @@ from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
+from attrs import asdict
+
 from legendlog.engine.files import Toml, assign, key_of, read_toml, structure, value_of
 from legendlog.engine.games import GAMES, game_folder, game_named
 from legendlog.engine.names import pick, plain, suggestion
@@ -98,10 +100,11 @@ def build(data: Toml, changes: Mapping[str, object], where: object) -> Scenario:
         raise Refused(f"Nothing fills {{{blank}}}. Give it a value with --set or --vary.")
     if not changes:
         return scenario
-    data, keys = deepcopy(data), list(dotted(encode(scenario)))
+    data, keys = deepcopy(data), list(dotted(asdict(scenario)))
     data["first"] = [
         _BLANK.sub(lambda blank: str(values[key_of(blank[1])]), line) for line in scenario.first
     ]
+    done: set[str] = set()
     for key, value in changes.items():
         if key_of(key) == "game":
             raise Refused("A scenario's game cannot be changed. Name that game's scenario instead.")
@@ -109,7 +112,11 @@ def build(data: Toml, changes: Mapping[str, object], where: object) -> Scenario:
             value = value_of(value) if isinstance(value, str) else deepcopy(value)
             if key_of(key) == "first" and isinstance(value, str):
                 value = [value]
-            assign(data, _full_key(key, keys), value)
+            whole = _full_key(key, keys)
+            if key_of(whole) in done:
+                raise Refused(f"{whole} is changed in two ways. Set it or vary it, once.")
+            done.add(key_of(whole))
+            assign(data, whole, value)
     changed: Scenario = structure(data, kind, f"{where} as changed")
     return changed
 

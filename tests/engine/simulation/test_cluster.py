@@ -1,0 +1,87 @@
+"""A real Dask scheduler and workers, each a process of its own on the loopback address."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from legendlog import BadInput, simulate
+from legendlog.engine.simulation import cluster
+
+distributed = pytest.importorskip("distributed")
+
+LOOPBACK = ("--host", "127.0.0.1", "--protocol", "tcp", "--no-dashboard")
+LOOPBACK += ("--dashboard-address", "127.0.0.1:0")
+QUESTION = {"runs": 1_500, "seed": "far", "set": {"adventures": 3}, "vary": {"wake_at": "0,1"}}
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+
+    def start(self, role, *arguments, **environment):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *arguments, *LOOPBACK]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, cwd=self.folder, env=os.environ | environment, **quiet)
+        self.processes.append(process)
+        return process
+
+    def open(self):
+        card = self.folder / "scheduler.json"
+        self.start("scheduler", "--port", "0", "--scheduler-file", str(card))
+        for _ in range(600):
+            if card.exists() and card.read_text().rstrip().endswith("}"):
+                break
+            time.sleep(0.05)
+        self.address = json.loads(card.read_text())["address"]
+
+    def hire(self, count, **environment):
+        arguments = self.address, "--no-nanny", "--nthreads", "1"
+        workers = [self.start("worker", *arguments, **environment) for _ in range(count)]
+        with distributed.Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, 60)
+        return workers
+
+
+@pytest.fixture
+def dask(tmp_path):
+    running = Cluster(tmp_path)
+    try:
+        running.open()
+        yield running
+    finally:
+        for process in running.processes:
+            process.kill()
+            process.wait()
+
+
+def test_results_are_those_of_a_local_run_even_if_a_worker_dies(dask):
+    doomed, _ = dask.hire(2)
+
+    def kill_one(done, most):
+        if done == 100:
+            doomed.kill()
+
+    question = QUESTION | {"metrics": {"party": lambda state: len(state.standing())}}
+    remote = simulate("rising", scheduler=dask.address, progress=kill_one, **question)
+    assert doomed.wait(5) != 0
+    assert remote == simulate("rising", workers=1, **question)
+
+
+def test_no_workers_or_one_of_another_version_is_refused(dask, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(BadInput, match="has no workers"):
+        patch.setattr(cluster, "_PATIENCE_SECONDS", 1)
+        simulate("rising", scheduler=dask.address, **QUESTION)
+    release = tmp_path / "other" / "legendlog-99.0.dist-info"
+    release.mkdir(parents=True)
+    (release / "METADATA").write_text("Metadata-Version: 2.1\nName: legendlog\nVersion: 99.0\n")
+    dask.hire(1, PYTHONPATH=str(release.parent))
+    with pytest.raises(BadInput, match=r"another version of legendlog \(99\.0\+"):
+        simulate("rising", scheduler=dask.address, **QUESTION)
+    dask.processes[0].kill()
+    monkeypatch.setattr(cluster, "_PATIENCE_SECONDS", 1)
+    with pytest.raises(BadInput, match="No Dask scheduler answers"):
+        simulate("rising", scheduler=dask.address, **QUESTION)
