@@ -125,8 +125,8 @@ class Choices:
         for value in self.samples(lacking[0], values):
             yield from self._filled({**values, lacking[0]: value}, lacking[1:])
 
-    def possible(self, values: Values) -> bool:
-        """Whether the rules allow these, with some choice of the rest.
+    def example(self, values: Values) -> Command | None:
+        """A command with these values that the rules allow, if some choice of the rest makes one.
 
         Each field that is required gets a value, and at most one other does.
         """
@@ -135,7 +135,8 @@ class Choices:
         needed = [f for f in order if f not in values and is_required(self.cls, f)]
         extras = ([*needed, field] for field in order[start:] if field not in needed)
         tries = (islice(self._filled(values, each), _MOST_TRIES) for each in (needed, *extras))
-        return any(self._rehearsal.allows(self.command(v)) for v in chain.from_iterable(tries))
+        commands = map(self.command, chain.from_iterable(tries))
+        return next(filter(self._rehearsal.allows, commands), None)
 
     def command(self, values: Values) -> Command:
         build: Any = self.cls

@@ -1,39 +1,28 @@
-"""A seat's moves, and the form that fills one in. They follow from the commands' declarations."""
+"""A seat's moves, and what each would come to. They follow from the commands' declarations."""
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Literal
+from itertools import dropwhile, takewhile
 
 from attrs import evolve, frozen
 
-from legendlog.api.campaign import Campaign, _refuse_unless_seats
-from legendlog.engine import expressions
+from legendlog.api.campaign import Campaign, refuse_unless_seats
 from legendlog.engine.command import Command, Order
 from legendlog.engine.common import Roll
 from legendlog.engine.deciding import choose
 from legendlog.engine.lines.shapes import (
-    Flag,
-    Many,
-    Number,
-    Options,
-    Shape,
-    Slot,
-    Template,
-    Text,
     Word,
     templates,
 )
-from legendlog.engine.lines.spelling import spell
+from legendlog.engine.lines.spelling import spell, usage
+from legendlog.engine.secrecy import mentions
 from legendlog.events.codec import encode
 from legendlog.events.errors import Refused
-from legendlog.web.choices import Choices, Option, Values, default_of, is_required, is_typed
+from legendlog.web.choices import Choices
+from legendlog.web.forms import Field, Picks, fill_in
 from legendlog.web.rehearsal import Rehearsal
 from legendlog.web.study import Share, shares
-
-Picks = Mapping[str, Sequence[str]]
-"""By field: the keys of the options that were tapped, and anything that was typed."""
 
 
 @frozen
@@ -41,19 +30,8 @@ class Move:
     wire: str
     title: str
     about: str
-    dice: bool
-
-
-@frozen
-class Field:
-    name: str
-    label: str
-    kind: Literal["one", "many", "flag"]
-    required: bool
-    options: tuple[tuple[str, str, str], ...]
-    """The key, label and mark of each that the rules allow."""
-    typed: Literal["", "text", "number"]
-    picked: tuple[str, ...]
+    leads: bool
+    """The table is waiting for it, or it rolls."""
 
 
 @frozen
@@ -69,34 +47,10 @@ class Preview:
     modifiers: tuple[tuple[int, str], ...] = ()
 
 
-def _labels(template: Template) -> Iterator[tuple[str, str]]:
-    """Each field with the words that lead up to it, so that a form reads like its line."""
-    words: list[str] = []
-    for element in template:
-        match element:
-            case Word(spellings):
-                words.append(spellings[0])
-            case Slot(field):
-                yield field, " ".join(words)
-                words = []
-            case Options(parts):
-                yield from (label for part in parts for label in _labels(part))
-                words = []
-
-
-def _typed(shape: Shape, text: str) -> object:
-    match shape:
-        case Number():
-            if not re.fullmatch("[-+]?[0-9]{1,9}", text):
-                raise Refused(f"“{text:.30}” is not a whole number.")
-            return int(text)
-        case Text(rest=rest) if rest and rest.dice:
-            return str(expressions.parse(text))
-    return text
-
-
-def _pieces(text: str, many: bool) -> list[str]:
-    return [piece.strip() for piece in (text.split(",") if many else [text]) if piece.strip()]
+def _verb(cls: type) -> str:
+    """The words that first stand together in a command's line."""
+    rest = dropwhile(lambda part: not isinstance(part, Word), templates(cls)[0])
+    return usage(tuple(takewhile(lambda part: isinstance(part, Word), rest)))
 
 
 class Seat:
@@ -111,9 +65,16 @@ class Seat:
 
     def _choices(self, cls: type[Command] | None) -> Choices | None:
         if self._seated and cls and cls.spec.seat and not cls.spec.ruling:
-            choices = Choices(self._rehearsal, cls, self._name)
-            return choices if choices.possible(choices.seated) else None
+            return Choices(self._rehearsal, cls, self._name)
         return None
+
+    def _leads(self, example: Command) -> bool:
+        state = self._chronicle.state
+        waiting = self._game.projector.waiting(state)
+        if mentions([self._name])(waiting) and mentions([_verb(type(example))])(waiting):
+            return True
+        plain = isinstance(example, Roll)
+        return not (plain or self._game.unsettled(state)) and self._rehearsal.rolls(example)
 
     def moves(self) -> list[Move]:
         """What the rules would let this seat do now."""
@@ -122,65 +83,21 @@ class Seat:
                 wire,
                 re.sub("(?<=.)(?=[A-Z])", " ", cls.__name__).capitalize(),
                 " ".join((inspect.getdoc(cls) or "").split()).partition(". ")[0].rstrip("."),
-                cls.spec.dice and cls is not Roll,
+                self._leads(example),
             )
             for wire, cls in self._game.commands.items()
-            if self._choices(cls)
+            if (choices := self._choices(cls)) and (example := choices.example(choices.seated))
         ]
-
-    def _allowed(self, choices: Choices, field: str, values: Values) -> dict[str, Option]:
-        shape, default = choices.fields[field], default_of(choices.cls, field)
-        many = isinstance(shape, Many)
-        return {
-            option.key: option
-            for option in choices.options(shape, values)
-            if option.value != default
-            and choices.possible({**values, field: (option.value,) if many else option.value})
-        }
 
     def form(self, wire: str, picks: Picks) -> Preview:
         """The fields of a move, given the picks so far, and what it comes to."""
         choices = self._choices(self._game.commands.get(wire))
-        if not choices:
+        if not (choices and choices.example(choices.seated)):
             return Preview(problem="That cannot be done now.")
-        labels = dict(pair for t in reversed(templates(choices.cls)) for pair in _labels(t))
-        fields, problem, values = [], "", dict(choices.seated)
-        # Options hang on earlier taps, but not on typing or on a list, which may be wrong.
-        sure = dict(values)
-        for name, shape in choices.fields.items():
-            many, required = isinstance(shape, Many), is_required(choices.cls, name)
-            item = shape.item if isinstance(shape, Many) else shape
-            allowed = self._allowed(choices, name, sure)
-            samples = choices.samples(name, sure) if is_typed(shape) else ()
-            free = any(choices.possible({**sure, name: sample}) for sample in samples)
-            picked = [key for key in picks.get(name, ()) if key in allowed or (free and key)]
-            if required and not free and len(allowed) == 1:
-                picked = list(allowed)
-            try:
-                given = [allowed[key].value for key in picked if key in allowed]
-                typed = (p for key in picked if key not in allowed for p in _pieces(key, many))
-                given += [_typed(item, text) for text in typed]
-            except Refused as refusal:
-                given, problem = [], problem or str(refusal)
-            if given:
-                values[name] = tuple(given) if many else given[0]
-                if not many and picked[0] in allowed:
-                    sure[name] = given[0]
-            if allowed or free:
-                field = Field(
-                    name,
-                    labels.get(name) or name.replace("_", " "),
-                    "many" if many else "flag" if isinstance(shape, Flag) else "one",
-                    required,
-                    tuple((key, o.label, o.mark) for key, o in allowed.items()),
-                    "" if not free else "number" if isinstance(item, Number) else "text",
-                    tuple(picked),
-                )
-                fields.append(field)
-        if problem or any(is_required(choices.cls, f) for f in choices.fields.keys() - values):
-            return Preview(tuple(fields), problem=problem)
-        line = spell(self._game, Order(choices.command(values)))
-        return evolve(self.preview(line), fields=tuple(fields))
+        form = fill_in(choices, picks)
+        if form.command is None:
+            return Preview(form.fields, problem=form.problem)
+        return evolve(self.preview(spell(self._game, Order(form.command))), fields=form.fields)
 
     def read(self, line: str) -> tuple[Order, bool]:
         """A line that this seat may give, and whether it rolls."""
@@ -188,7 +105,7 @@ class Seat:
         if parsed is None:
             raise Refused("That line is empty.")
         order = choose(self._game, self._chronicle, parsed)
-        _refuse_unless_seats(order, self._name)
+        refuse_unless_seats(order, self._name)
         if order.rolled:
             raise Refused("Physical dice are typed in by the referee.")
         return order, self._rehearsal.rolls(order.command)

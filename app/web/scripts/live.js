@@ -63,6 +63,8 @@ const live = {
     player.go(following ? Infinity : tale.find(reading), following && "end");
     if (first) player.follow();
     evidence.review();
+    if (document.body.dataset.view === "verify") verifier.show();
+    else $("seal").classList.remove("passed", "partly");
     if (SEAT) seat.update().catch(() => (this.epoch = "again"));
   },
 

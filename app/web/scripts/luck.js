@@ -3,13 +3,13 @@
 
 const PLOT = { wide: 400, high: 120 };
 const MOST_CHARTS = 12;
-const MOST_LINES = 12;
+const HUES = [18, 205, 145, 280, 42, 335, 180, 245, 90, 0];
 
 function drawFortune({ who, words, luck }) {
   const known = luck.luckier_than !== null;
   return h("article.card.fortune",
     h("header", h("h3", who), h(`span.badge.${luck.verdict.startsWith("unusually") ? "warn" : ""}`, luck.verdict)),
-    h(`div.meter.${known ? "" : "unknown"}`, known && h("i", { style: `left:${100 * luck.luckier_than}%` })),
+    h(`div.meter.${known ? "" : "unsure"}`, h("i", { style: `left:${100 * (known ? luck.luckier_than : luck.score)}%` })),
     h("div.ends", h("span", "cursed"), h("span", "par"), h("span", "blessed")),
     h("p.small", capital(words)));
 }
@@ -31,7 +31,7 @@ function traces(names) {
       const values = new Map();
       for (const { title, style, rows } of sheet?.sections ?? []) {
         for (const { label, value, most } of style === "bars" || style === "card" ? rows : []) {
-          const key = style === "card" ? `${label}, over all cards` : label === title ? title : `${title}: ${label}`;
+          const key = style === "card" ? `${label}, over all cards` : label;
           if (typeof value === "number" && most) values.set(key, (values.get(key) ?? 0) + value);
         }
       }
@@ -67,8 +67,8 @@ async function showLuck() {
   if (!$("fortunes").children.length) fill($("fortunes"), h("p.lead", "Working it out…"));
   try {
     const { headline, people, dice } = await source.luck();
-    const names = [...tale.seats].slice(-MOST_LINES);
-    const colours = new Map(names.map((name, n) => [name, `--hue:${(25 + n * 137.5) % 360}`]));
+    const names = [...tale.seats].slice(-HUES.length);
+    const colours = new Map(names.map((name, n) => [name, `--hue:${HUES[n]};--apart:${n - names.length / 2}`]));
     const charts = traces(names);
     const party = [...people].sort((a, b) => tale.seats.has(b.who) - tale.seats.has(a.who));
     fill($("fortunes"),

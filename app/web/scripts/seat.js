@@ -20,17 +20,17 @@ const seat = {
     const last = tale.beats.at(-1);
     const told = tale.beats.slice(-4 * RECENT_BEATS).filter((beat) => tale.line(beat.last).type !== "dice.stirred");
     fill($("latest"), told.slice(-RECENT_BEATS).map(drawBeat));
-    $("turn").textContent = last?.waiting.replace(/ \([^()]*\)(?=\.$)/, "") ?? "";
+    $("turn").textContent = last ? waitingFor(last) : "";
     $("turn").classList.toggle("yours", Boolean(last?.waiting.includes(SEAT)));
     const known = tale.lines.length;
     const moves = await ask("moves");
     if (known !== tale.lines.length) return;
     const button = (move) =>
-      h(`button.${move.dice ? "rolls" : "other"}`, { "data-wire": move.wire, title: move.about, onclick: () => this.open(move) },
-        h("b", move.title), move.dice && h("small", move.about));
+      h(`button.${move.leads ? "leads" : "other"}`, { "data-wire": move.wire, title: move.about, onclick: () => this.open(move) },
+        h("b", move.title), move.leads && h("small", move.about));
     fill($("moves"),
-      h("div.large", moves.filter((move) => move.dice).map(button)),
-      h("div.chips", [...moves.filter((move) => !move.dice), TYPED_LINE].map(button)));
+      h("div.large", moves.filter((move) => move.leads).map(button)),
+      h("div.chips", [...moves.filter((move) => !move.leads), TYPED_LINE].map(button)));
     if (this.move && !this.sending) await this.consult();
   },
 
@@ -63,8 +63,7 @@ const seat = {
       preview.problem && h("p.problem", preview.problem),
       preview.modifiers?.length > 0 && drawModifiers(preview.modifiers),
       preview.odds?.length > 0 && drawOdds(preview.odds));
-    const rolls = preview.line ? preview.rolls : this.move.dice;
-    Object.assign($("do"), { disabled: !preview.line, textContent: rolls ? "Roll" : this.move.wire ? this.move.title : "Send" });
+    Object.assign($("do"), { disabled: !preview.line, textContent: preview.rolls ? "Roll" : this.move.wire ? this.move.title : "Send" });
   },
 
   /** Each field keeps its element, so that typing and the keyboard's place outlast a preview. */
@@ -93,7 +92,7 @@ const seat = {
     };
     const hint = field.kind === "many" ? "With commas between" : field.options.length ? "Or type another" : "";
     const title = [capital(field.label), !field.required && h("small", " optional")];
-    return h(tucked ? "details.field" : "div.field", { "data-field": field.name, role: "group", "aria-label": field.label },
+    return h(tucked ? "details.field" : "div.field", { "data-field": field.name, "data-kind": field.kind, role: "group", "aria-label": field.label },
       h(tucked ? "summary" : "h4", title),
       h("div.chips"),
       field.typed && h("input", { type: field.typed, "aria-label": field.label, placeholder: hint, autocomplete: "off", oninput: write }));

@@ -13,22 +13,31 @@ const evidence = {
   latest: "",
   key: "",
 
-  load() {
-    this.key = `legendlog/${tale.lines[0].hash}/${SEAT}`;
+  /** Where storage is off, the evidence lasts as long as the page. */
+  stored() {
     try {
-      Object.assign(this, JSON.parse(localStorage.getItem(this.key)));
+      return JSON.parse(localStorage.getItem(this.key));
     } catch {
-      // Where storage is off, the evidence lasts as long as the page.
+      return null;
     }
   },
 
   save() {
-    this.stirs = this.stirs.slice(-MOST_KEPT);
+    const own = new Set(this.stirs.map(({ text }) => text));
+    const otherTabs = this.stored()?.stirs.filter(({ text }) => !own.has(text)) ?? [];
+    const stirs = [...otherTabs, ...this.stirs].sort((a, b) => a.sent - b.sent).slice(-MOST_KEPT);
     try {
-      localStorage.setItem(this.key, JSON.stringify({ stirs: this.stirs, latest: this.latest }));
+      localStorage.setItem(this.key, JSON.stringify({ stirs, latest: this.latest }));
     } catch {
-      // As above.
+      // As for `stored`.
     }
+  },
+
+  forgetReceipts() {
+    if (!confirm("Do this only if you know why the log changed, such as a restored backup.")) return;
+    for (const stir of this.stirs) delete stir.receipt;
+    this.latest = "";
+    this.review();
   },
 
   /** A fresh stir for a move. It is on record before it leaves the browser. */
@@ -63,7 +72,10 @@ const evidence = {
   },
 
   review() {
-    if (!this.key) this.load();
+    if (!this.key) {
+      this.key = `legendlog/${tale.lines[0].hash}/${SEAT}`;
+      Object.assign(this, this.stored());
+    }
     const places = new Map();
     tale.lines.forEach((line, n) => {
       if (line?.type === "dice.stirred" && !places.has(line.data.text)) places.set(line.data.text, n + 1);
@@ -78,7 +90,10 @@ const evidence = {
       this.review();
     };
     alarm("stir", stir && [`Your roll “${stir.line}” ${words} `, h("button", { onclick: note }, "Noted")]);
-    alarm("receipt", broken && `This log is not the one that this browser saw before. Event ${broken.seq}: ${broken.problem}.`);
+    alarm("receipt", broken && [
+      `This log is not the one that this browser saw before. Event ${broken.seq}: ${broken.problem}. `,
+      h("button", { onclick: () => this.forgetReceipts() }, "Forget my receipts"),
+    ]);
     fill($("kept"),
       h("h2", "Kept by this browser"),
       h("p", "Its latest receipt is ", h("code", this.latest)),

@@ -32,20 +32,21 @@ function drawEntry(beat, [seq, text, tone]) {
   ];
   if (tone === "heading") return h("h3.entry", h("span", text.replace(/\.$/, "")), marks);
   const { type = "withheld" } = tale.line(seq);
-  return h(`p.entry.${tone}`, { "data-type": type }, h("span", text), marks);
+  const words = type === "dice.stirred" ? text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”") : text;
+  return h(`p.entry.${tone}`, { "data-type": type }, h("span", words), marks);
 }
 
 function drawChanges(changes) {
   const names = [...new Set(changes.map(([who]) => who))];
   return h("p.changes", names.map((name) =>
-    h("span.change", h("b", name), " ", changes.filter(([who]) => who === name).map((change) => change[3]).join(" · "))));
+    h("span.change", h("b", name), " ", changes.filter(([who]) => who === name).map((change) => change[3].replace(/^- /, "− ")).join(", "))));
 }
 
 function drawBeat(beat) {
   const draws = tale.draws(beat);
   const retracted = tale.retracted.get(beat.seq);
   const amends = tale.line(beat.seq).data?.amends;
-  const heading = beat.story.every(([, , tone]) => tone === "heading");
+  const heading = beat.story[0][2] === "heading";
   return h(`li.beat.${retracted ? "retracted" : ""}.${heading ? "heading" : ""}`, { "data-at": beat.at, "data-seq": beat.seq },
     h("a.number", { href: `#${beat.seq}`, title: beat.typed, "aria-label": `Link to event ${beat.seq}` }, beat.seq),
     h("div.words",
