@@ -1,4 +1,4 @@
-"""Reading a large Foundry log, against a pass that only parses its JSON, with peak memory.
+"""Judging and importing a large Foundry log, against a pass that only parses its JSON.
 
 python benchmarks/sources.py [MEGABYTES]
 """
@@ -51,10 +51,18 @@ def parse_only(path: Path) -> int:
         return sum(bool(json.loads(roll)) for line in file for roll in json.loads(line)["rolls"])
 
 
-def read_rolls(path: Path) -> int:
-    from legendlog.replays.sources.recognise import read
+def judge_rolls(path: Path) -> int:
+    from legendlog import fairness
 
-    return sum(1 for _ in read(path).rolls)
+    summary = fairness(path).read
+    return summary.rolls if summary else 0
+
+
+def import_rolls(path: Path) -> int:
+    from legendlog import import_into
+
+    with tempfile.TemporaryDirectory() as folder:
+        return getattr(import_into(Path(folder) / "c.legend", path, game="rising"), "rolls", 0)
 
 
 def timed(job: Callable[[Path], int], path: Path) -> tuple[int, float, float]:
@@ -70,18 +78,19 @@ def in_fresh_process(job: Callable[[Path], int], path: Path) -> tuple[int, float
 
 
 def main(largest: int) -> None:
-    print("   MB     rolls   CPU s   JSON only   ratio   peak MB   JSON only")
+    print("   MB     rolls   job         CPU s   x JSON only   peak MB")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "messages.db"
-        for megabytes in (largest // 4, largest // 2, largest):
+        for megabytes in (largest // 4, largest):
             write_log(path, megabytes)
-            expected, bare, bare_peak = in_fresh_process(parse_only, path)
-            rolls, seconds, peak = in_fresh_process(read_rolls, path)
-            assert rolls == expected
-            print(
-                f"{megabytes:5}{rolls:10,}{seconds:8.1f}{bare:12.1f}{seconds / bare:8.1f}"
-                f"{peak:10.0f}{bare_peak:12.0f}"
-            )
+            expected, bare, _ = in_fresh_process(parse_only, path)
+            for name, job in (("fairness", judge_rolls), ("import", import_rolls)):
+                rolls, seconds, peak = in_fresh_process(job, path)
+                assert rolls == expected
+                print(
+                    f"{megabytes:5}{rolls:10,}   {name:9}{seconds:8.1f}"
+                    f"{seconds / bare:14.1f}{peak:10.0f}"
+                )
 
 
 if __name__ == "__main__":

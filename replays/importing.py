@@ -67,6 +67,8 @@ def import_history(referee: Referee, name: str, history: History, progress: Prog
                 hidden += [is_secret] * (1 + len(caused))
                 rolls += isinstance(caused[-1], RollImported)
                 secret += is_secret
+                if fold := chronicle.folds.get(type(caused[0])):
+                    fold(chronicle.state, caused[0])
             referee.append(events, hidden)
             progress("Importing", rolls, len(history.rolls))
         added, opened = chronicle.head.seq - start, len(chronicle.sessions) - sessions

@@ -53,7 +53,10 @@ def import_(
     file: Annotated[str, Argument(metavar="FILE", help="The campaign to make or add to.")],
     source: Annotated[
         str,
-        Argument(help="An export, a hero, Foundry or Roll20 chat, a table or a list of throws."),
+        Argument(
+            metavar="SOURCE",
+            help="An export, a hero, Foundry or Roll20 chat, a table or a list of throws.",
+        ),
     ],
     game: Annotated[
         str | None, Option(metavar="|".join(GAMES), help="The game, if FILE is to be made.")
@@ -103,6 +106,6 @@ def _told_added(added: Added) -> Iterator[str]:
     rolls, sessions = count(added.rolls, "roll"), count(added.sessions, "session")
     yield f"Added {rolls} in {sessions}, marked as imported: no log can verify their dice."
     if added.read.unrecorded:
-        yield "Rolls without a face are among them, so that `fairness` can allow for the gaps."
+        yield "Rolls without a face are kept too, so that `fairness` can allow for the gaps."
     if added.secret:
         yield f"Whispered or blind, and now secret: {count(added.secret, 'roll')}."

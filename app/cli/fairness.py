@@ -16,7 +16,8 @@ def fairness(
     source: Annotated[
         str,
         Argument(
-            help="A campaign, an export, Foundry or Roll20 chat, a table or a list of throws."
+            metavar="SOURCE",
+            help="A campaign, an export, Foundry or Roll20 chat, a table or a list of throws.",
         ),
     ],
     gm: Gm = False,
@@ -29,7 +30,10 @@ def fairness(
     date_order: sources.DateOrder = None,
     encoding: sources.Encoding = "utf-8-sig",
 ) -> None:
-    """Are the dice cursed? By die size, character and session, with each character's luck."""
+    """Are the dice cursed? By die size, character and session, with each character's luck.
+
+    For a campaign, or Foundry or Roll20 chat, --sides keeps the report to one size of die.
+    """
     from legendlog.terminal.fairness import fairness_view
 
     columns = face_column, die_column, who_column, time_column

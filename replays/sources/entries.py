@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from attrs import Factory, define
 
@@ -54,7 +55,9 @@ class Entry:
 def text(value: object) -> str:
     """A name, a formula or a number from a source, as one tidy line."""
     if isinstance(value, str):
-        return " ".join(value[:MAX_TEXT].split()).encode(errors="replace").decode()
+        return normalize(
+            "NFC", " ".join(value[:MAX_TEXT].split()).encode(errors="replace").decode()
+        )
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value) if isinstance(value, int | float) else ""

@@ -22,6 +22,8 @@ REMEMBERED = 10_000
 
 
 def entries(source: Source, header: Header) -> Iterator[Entry]:
+    if not header.sample:
+        raise Unreadable(f"it has a header on line {header.line}, but no rows below it")
     columns = choose(header, source.options)
     order = source.options.date_order or _date_order(source, header, columns)
     rows, slips, first_slip = 0, 0, ""

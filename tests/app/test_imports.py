@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from legendlog import Campaign
+from legendlog.replays.importing import import_history
+from legendlog.replays.sources import unwatched
+from legendlog.replays.sources.recognise import read
 from tests.logs import played
 from tests.replays.sources.builders import die, message, nedb, roll
 
@@ -101,6 +105,37 @@ def test_import_says_what_it_added(cli, chat):
     assert (
         "Already in the campaign: 2 rolls.\nNothing is new." in cli("import", "c.legend", chat).out
     )
+
+
+@pytest.fixture
+def hero(cli):
+    def theme(name):
+        weakness = [{"name": f"too {name}", "isActive": True}]
+        return {"type": "theme", "name": name, "system": {"weaknessTags": weakness}}
+
+    items = [theme(name) for name in ("bold", "kind", "quick", "sly")]
+    Path("hero.json").write_text(json.dumps({"name": "Oriel", "type": "hero", "items": items}))
+    return "hero.json"
+
+
+def test_a_hero_is_imported_once_unless_that_was_undone(cli, hero):
+    assert "Oriel joins" in cli("import", "m.legend", hero, "--game", "mist").out
+    assert cli("import", "m.legend", hero) == (0, "Nothing is new.\n", "")
+    cli("play", "m.legend", stdin="undo")
+    assert "Oriel joins" in cli("import", "m.legend", hero).out
+
+
+def test_a_hero_offered_to_another_game_is_told_where_to_go(cli, hero):
+    ran = cli("import", "c.legend", hero, "--game", "rising")
+    assert (ran.status, Path("c.legend").exists()) == (2, False)
+    assert "is a character for Legend in the Mist" in ran.err
+
+
+def test_a_game_that_counts_sessions_sees_imported_ones_at_once(cli, chat):
+    with Campaign.create("m.legend", "mist", gm=True) as campaign:
+        before = campaign.state()
+        import_history(campaign.referee, chat, read(chat), unwatched)
+        assert before != campaign.state() == campaign.history.fold().state
 
 
 @pytest.mark.parametrize(
