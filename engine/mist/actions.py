@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from legendlog.engine.command import Command, command
+from legendlog.engine.mist.consequences import owe
 from legendlog.engine.mist.fields import Challenge, Invocable, Threat, Who, able, require
 from legendlog.engine.mist.growth import mark_improve
 from legendlog.engine.mist.power import Invoked, check_might, count_tags, outcome
@@ -10,12 +11,13 @@ from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.events.mist import Counted, Outcome, RollKind
+from legendlog.events.mist.terms import Counted, Outcome, RollKind
 from legendlog.projections.mist.state import Hero, State
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()
 
+Names = tuple[str, ...]
 Might = Annotated[int, Range(-6, 6)]
 
 _THREATS = "[addressing {addressing}] [ignoring {ignoring}]"
@@ -83,9 +85,9 @@ def _wear(table: Table[State], hero: Hero, counted: Counted) -> None:
 
 
 def _roll(
-    table: Table[State], hero: Hero, action: Act | React, kind: RollKind, ignoring: tuple[str, ...]
-) -> tuple[Outcome, int]:
-    """The outcome, and the Power that a success has to spend."""
+    table: Table[State], hero: Hero, action: Act | React, kind: RollKind, ignoring: Names
+) -> tuple[Outcome, int, tuple[Counted, ...]]:
+    """The outcome, the Power that a success has to spend, and the tags that counted."""
     state, who, might = table.state, hero.name, action.might
     check_might(state, might)
     tags = count_tags(state, who, action.tags, action.burning)
@@ -107,40 +109,43 @@ def _roll(
     )
     for tag in tags:
         _wear(table, hero, tag)
-    return result, max(1, power)
+    return result, max(1, power), tags
 
 
-def _check_threats(action: "Act | Decide") -> None:
+def _threats(action: "Act | Decide") -> Names:
     named = action.addressing + action.ignoring
     for threat in named:
         if named.count(threat) > 1:
             raise Refused(f"The Threat “{threat}” is there twice: address it, or ignore it.")
+    return named
 
 
 def _follow(
-    table: Table[State], action: "Act | Decide", succeeds: bool, costly: bool
-) -> str | None:
-    """Record what an action does to Threats. Returns the cause of its Consequences, if any."""
+    table: Table[State], action: "Act | Decide", succeeds: bool, costly: bool, involving: Names
+) -> int | None:
+    """Record what an action does to Threats. Returns the number of its Consequences, if any."""
     for threat in action.addressing if succeeds else ():
         table.record(events.ThreatEnded(threat, action.who))
     for threat in action.ignoring:
         table.record(events.ThreatIgnored(threat, action.who))
-    if not (costly or action.ignoring):
-        return None
-    cause = action.purpose or "an action"
-    table.record(events.ConsequencesOwed(action.who, cause))
-    return cause
+    if costly or action.ignoring:
+        return owe(table, action.who, action.purpose or "an action", involving)
+    return None
 
 
 @RULES.add
 def act(table: Table[State], command: Act) -> None:
     hero, challenge = able(table.state, command.who), command.challenge
-    _check_threats(command)
+    involving = _threats(command) + ((challenge,) if challenge else ())
     kind: RollKind = "detailed" if challenge else "quick"
-    result, power = _roll(table, hero, command, kind, command.ignoring)
-    cause = _follow(table, command, result != "failure", result != "success")
+    result, power, tags = _roll(table, hero, command, kind, command.ignoring)
+    involving += tuple({tag.holder: None for tag in tags if tag.holder != hero.name})
+    owed = _follow(table, command, result != "failure", result != "success", involving)
     if challenge:
-        table.record(events.ChallengeAdvanced(challenge, hero.name, command.purpose, result, cause))
+        purpose = command.purpose
+        table.record(
+            events.ChallengeAdvanced(challenge, hero.name, purpose, result, involving, owed)
+        )
     if challenge and result != "failure" and table.state.rules.on("spending"):
         table.record(events.PowerLeft(hero.name, power))
     elif hero.power:
@@ -170,20 +175,20 @@ class Decide(Command):
 @RULES.add
 def decide(table: Table[State], command: Decide) -> None:
     able(table.state, command.who)
-    _check_threats(command)
+    involving = _threats(command)
     succeeds = not command.fails
     table.report(events.OutcomeDecided, command.who, command.purpose, succeeds)
-    _follow(table, command, succeeds, command.costly)
+    _follow(table, command, succeeds, command.costly, involving)
 
 
 @RULES.add
 def react(table: Table[State], command: React) -> None:
     require(table.state, "reactions", "reactions")
     hero = able(table.state, command.who)
-    owed = next((owed for owed in hero.owed if owed.lessened is None), None)
+    owed = next((owed for owed in hero.owed.values() if owed.lessened is None), None)
     if not owed:
         state = "has already reacted" if hero.owed else "has no Consequences coming to react to"
         raise Refused(f"{hero.name} {state}.")
-    result, power = _roll(table, hero, command, "reaction", ())
+    result, power, _ = _roll(table, hero, command, "reaction", ())
     by = 0 if result == "failure" else power + (result == "success")
-    table.record(events.ConsequencesLessened(hero.name, owed.cause, by))
+    table.record(events.ConsequencesLessened(hero.name, owed.number, by))

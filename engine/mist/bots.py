@@ -15,6 +15,7 @@ from legendlog.engine.mist.power import Invoked
 from legendlog.engine.mist.scenario import METRICS, Saga, assumptions
 from legendlog.engine.simulation.contract import Run, Simulator
 from legendlog.events import mist as events
+from legendlog.events.mist.terms import FELLOWSHIP
 from legendlog.projections.mist.state import Hero, State, Theme
 
 _SETBACK, _EDGE, _HURT = "setback", "an edge", "battered"
@@ -60,7 +61,7 @@ class Storyteller:
             if not state.heroes:
                 run.do(Gather(Party(self._saga.hero) if self._saga.hero else _wayfarers()))
             if state.rules.on("fellowship") and not state.fellowship.tags:
-                run.do(tags.Gain(events.FELLOWSHIP, ("we look after our own",)))
+                run.do(tags.Gain(FELLOWSHIP, ("we look after our own",)))
             for _ in range(self._narrator.scenes):
                 self._scene()
             if state.rules.on("camping"):
@@ -152,11 +153,11 @@ class Storyteller:
 
     def _deal(self, hero: Hero) -> None:
         state, narrator, random, who = self._state, self._narrator, self._random, hero.name
-        while hero.owed:
+        while owed := hero.oldest_owed:
             if random() < narrator.narration_chance:
                 self._do(consequences.Pay(who, "It costs time."))
                 continue
-            may_react = state.rules.on("reactions") and hero.owed[0].lessened is None
+            may_react = state.rules.on("reactions") and owed.lessened is None
             if may_react and random() < narrator.reaction_chance and not state.overcome_by(hero):
                 self._do(React(who, "soften the blow", self._invoke(hero)))
             if state.rules.on("statuses") and (_HURT not in hero.tags or hero.tags[_HURT].boxes):

@@ -16,8 +16,19 @@ from legendlog.projections.projector import Handlers
 RULES: Handlers[Table[State]] = Handlers()
 
 
+_WHY = "Consequences"
+
+
+def owe(table: Table[State], who: str, cause: str, involving: tuple[str, ...] = ()) -> int:
+    """Bring a hero Consequences, and return their number."""
+    number = table.state.heroes[who].incurred + 1
+    table.record(events.ConsequencesOwed(who, number))
+    table.record(events.ConsequencesTraced(who, number, cause, involving))
+    return number
+
+
 def _causes(state: State, who: str) -> list[str]:
-    return [owed.cause for owed in state.heroes[who].owed]
+    return [owed.cause for owed in state.heroes[who].owed.values()]
 
 
 Cause = Annotated[str, Ref("Consequences coming for", _causes, of="who", fragment=True)]
@@ -25,7 +36,7 @@ Cause = Annotated[str, Ref("Consequences coming for", _causes, of="who", fragmen
 
 def _owed(state: State, who: str, cause: str | None) -> Owed:
     """Those of that cause, or else the oldest."""
-    for owed in state.heroes[who].owed:
+    for owed in state.heroes[who].owed.values():
         if cause in (None, owed.cause):
             return owed
     raise Refused(f"{who} has no Consequences coming. To give a tag anyway: {who} gains TAG")
@@ -38,12 +49,10 @@ def _settle(
     how: Literal["tags", "narration", "avoided", "spared"],
     dealt: str,
 ) -> None:
-    table.record(events.ConsequencesDealt(who, owed.cause, how, owed.lessened))
+    table.record(events.ConsequencesDealt(who, owed.number, how, owed.lessened))
     for challenge in table.state.stage.values():
-        for n, roll in enumerate(challenge.rolls):
-            if roll.dealt is None and (roll.hero, roll.cause) == (who, owed.cause):
-                table.record(events.ChallengePaid(challenge.name, n, dealt or how))
-                return
+        if any(roll.owed == owed.number and roll.hero == who for roll in challenge.rolls):
+            table.record(events.ChallengePaid(challenge.name, who, owed.number, dealt or how))
 
 
 def _lessened(marks: list[Mark], by: int) -> list[Mark]:
@@ -88,7 +97,7 @@ def suffer(table: Table[State], command: Suffer) -> None:
     marks = _lessened(read_marks(state, holder, command.tags), owed.lessened or 0)
     where = f" on {holder.name}" if marks and holder.name != who else ""
     _settle(table, who, owed, "tags" if marks else "avoided", ", ".join(map(str, marks)) + where)
-    put(table, holder, marks, f"Consequences of {owed.cause}")
+    put(table, holder, marks, f"{who}'s Consequences" if where else _WHY)
 
 
 @command(
@@ -108,15 +117,14 @@ class Forfeit(Command):
 def forfeit(table: Table[State], command: Forfeit) -> None:
     who, name = command.who, command.tag
     owed, tag = _owed(table.state, who, command.cause), table.state.heroes[who].tags[name]
-    why = f"Consequences of {owed.cause}"
     if (owed.lessened or 0) >= TAG_COST:
         _settle(table, who, owed, "avoided", "")
         return
     _settle(table, who, owed, "tags", f"the loss of {name}")
     if tag.theme:
-        scratch_out(table, who, name, why)
+        scratch_out(table, who, name, _WHY)
     else:
-        table.record(events.TagLost(who, name, why))
+        table.record(events.TagLost(who, name, _WHY))
 
 
 @command(

@@ -3,13 +3,14 @@
 from typing import Annotated, Literal
 
 from legendlog.engine.command import Command, command
+from legendlog.engine.mist.consequences import owe
 from legendlog.engine.mist.fields import Anyone, Held, Which, Who, Why, Wording
 from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.events.mist import PROMISE, TRACK
+from legendlog.events.mist.terms import PROMISE, TRACK
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
 
@@ -125,4 +126,4 @@ class SetOwed(Command):
 
 @RULES.add
 def set_owed(table: Table[State], command: SetOwed) -> None:
-    table.record(events.ConsequencesOwed(command.who, command.cause))
+    owe(table, command.who, command.cause)

@@ -11,7 +11,8 @@ from legendlog.engine.explanation import Explanation, Odds
 from legendlog.engine.mist.fields import within_reach
 from legendlog.engine.mist.power import STRONG, outcome
 from legendlog.events.base import Event
-from legendlog.events.mist import Acted, Counted, Outcome
+from legendlog.events.mist import Acted
+from legendlog.events.mist.terms import Counted, Outcome
 from legendlog.projections.mist.state import State, Tag
 from legendlog.projections.mist.telling import tag_name
 from legendlog.projections.wording import listed

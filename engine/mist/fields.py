@@ -7,7 +7,7 @@ from legendlog.engine.command import Ref
 from legendlog.engine.names import matches
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name
-from legendlog.events.mist import FELLOWSHIP, THEMES, FullRule
+from legendlog.events.mist.terms import FELLOWSHIP, THEMES, FullRule
 from legendlog.projections.mist.state import Hero, Holder, State, Tag
 
 THEME_TYPES = ("Personality", "Circumstance", "Skill or Trade", "Devotion")

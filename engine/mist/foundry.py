@@ -12,7 +12,7 @@ from attrs import define, field
 from legendlog.engine.files import read_text
 from legendlog.engine.mist.heroes import Adopt, HeroCard, Status, ThemeCard, unused
 from legendlog.events.errors import BadInput
-from legendlog.events.mist import BOXES, PROMISE, THEMES, TRACK
+from legendlog.events.mist.terms import BOXES, PROMISE, THEMES, TRACK
 
 LARGEST_ACTOR = 20_000_000
 _MOST_TAGS = 500

@@ -19,7 +19,7 @@ from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
-from legendlog.events.mist import PROMISE, TRACK
+from legendlog.events.mist.terms import PROMISE, TRACK
 from legendlog.projections.mist.state import Hero, State, Tag, Theme
 from legendlog.projections.projector import Handlers
 

@@ -17,7 +17,17 @@ from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
-from legendlog.events.mist import BOXES, FELLOWSHIP, FROM_THE_START, PROMISE, THEMES, TRACK
+from legendlog.events.mist.terms import (
+    BOXES,
+    FELLOWSHIP,
+    FROM_THE_START,
+    PROMISE,
+    THEMES,
+    TRACK,
+    Ending,
+    ThemeTrack,
+    Until,
+)
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
 
@@ -90,7 +100,7 @@ def _add_theme(table: Table[State], who: str, card: ThemeCard) -> None:
     refuse_repeats(who, card.power + card.weakness, hero.tags)
     name = theme_name(card.type, hero.themes)
     table.record(events.ThemeAdded(who, name, card.power, card.weakness, card.quest))
-    tracks: dict[events.ThemeTrack, int] = {
+    tracks: dict[ThemeTrack, int] = {
         "improve": card.improve % TRACK,
         "milestone": card.milestone,
         "abandon": card.abandon,
@@ -101,7 +111,7 @@ def _add_theme(table: Table[State], who: str, card: ThemeCard) -> None:
     if card.improve == TRACK:
         table.record(events.ImprovementsDue(who, name, 1))
     if TRACK in (card.milestone, card.abandon):
-        how: events.Ending = "fulfilled" if card.milestone == TRACK else "abandoned"
+        how: Ending = "fulfilled" if card.milestone == TRACK else "abandoned"
         table.record(events.QuestEnded(who, name, card.quest, how, FROM_THE_START))
 
 
@@ -119,7 +129,7 @@ def _admit(table: Table[State], card: HeroCard, source: str | None = None) -> No
     refuse_repeats(who, (*card.backpack, *(status.name for status in card.statuses)), hero.tags)
     once = {pick(name, card.backpack, "story tag", who) for name in card.single_use}
     for name in card.backpack:
-        until: events.Until | None = "used" if name in once else None
+        until: Until | None = "used" if name in once else None
         table.record(events.TagGained(who, name, "story", FROM_THE_START, None, until))
     for status in card.statuses:
         if not status.boxes:

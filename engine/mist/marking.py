@@ -9,7 +9,7 @@ from legendlog.engine.names import plain, same
 from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
-from legendlog.events.mist import BOXES, Until
+from legendlog.events.mist.terms import BOXES, TagKind, Until
 from legendlog.projections.mist.state import Feature, Holder, State, Tag
 
 TAG_COST = 2
@@ -76,7 +76,7 @@ def put(
     table: Table[State], holder: Holder, marks: Iterable[Mark], why: str, until: Until | None = None
 ) -> None:
     state = table.state
-    kind: events.TagKind = "fellowship" if holder is state.fellowship else "story"
+    kind: TagKind = "fellowship" if holder is state.fellowship else "story"
     for name, tier in marks:
         if not tier:
             table.record(events.TagGained(holder.name, name, kind, why, None, until))

@@ -5,7 +5,7 @@ from attrs import evolve
 from legendlog.engine.command import phrase
 from legendlog.engine.mist.fields import Invocable, reached, require
 from legendlog.events.errors import Refused
-from legendlog.events.mist import Counted, Outcome, Sign
+from legendlog.events.mist.terms import Counted, Outcome, Sign
 from legendlog.projections.mist.state import State, Tag
 
 SUCCESS = 10

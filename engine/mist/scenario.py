@@ -7,7 +7,7 @@ from attrs import frozen
 from legendlog.engine.mist.heroes import HeroCard
 from legendlog.engine.simulation.contract import Chance, Metric, Scenario
 from legendlog.events.fields import Range
-from legendlog.events.mist import Settings
+from legendlog.events.mist.terms import Settings
 from legendlog.projections.wording import count
 
 
@@ -71,7 +71,8 @@ def assumptions(saga: Saga) -> list[str]:
         f"{n.detailed_chance:.0%} of scenes are Detailed challenges.",
         f"In each roll, each power tag applies {n.tag_chance:.0%} of the time, each weakness "
         f"{n.weakness_chance:.0%}, and each other tag {n.story_chance:.0%}. A place has one tag "
-        "that helps and one that hinders. Statuses and Consequences hinder; other story tags help.",
+        "that helps and one that hinders. Other tags in the scene hinder, as do a hero's statuses "
+        "and Consequences. The rest of a Backpack helps.",
         f"A round without a Threat raises one {n.threat_chance:.0%} of the time. A hero ignores it "
         f"{n.ignore_chance:.0%} of the time, and otherwise addresses it.",
         f"Consequences are dealt at once: {n.narration_chance:.0%} as narration, and the rest as "

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from legendlog.engine.command import Command, Ref, Rest, command
+from legendlog.engine.mist.consequences import owe
 from legendlog.engine.mist.fields import Anyone, Challenge, Threat, Who, Wordings, in_play
 from legendlog.engine.mist.marking import expire, put, read_mark, read_marks
 from legendlog.engine.names import plain, refuse_taken, same
@@ -10,7 +11,7 @@ from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Prose
-from legendlog.events.mist import FELLOWSHIP, FROM_THE_START, Limit, Presence, Result
+from legendlog.events.mist.terms import FELLOWSHIP, FROM_THE_START, Limit, Presence, Result
 from legendlog.projections.mist.state import Feature, State
 from legendlog.projections.projector import Handlers
 
@@ -45,12 +46,11 @@ def _enter(
     put(table, state.stage[who], [mark for mark in marks if mark.tier], FROM_THE_START)
 
 
-def _end_scene(table: Table[State]) -> None:
+def _lapse(table: Table[State]) -> None:
     expire(table, "scene")
     for hero in table.state.heroes.values():
         if hero.power:
             table.record(events.PowerLeft(hero.name, 0))
-    table.record(events.SceneEnded())
 
 
 @command(
@@ -72,7 +72,7 @@ class Establish(Command):
 @RULES.add
 def establish(table: Table[State], command: Establish) -> None:
     if table.state.scene:
-        _end_scene(table)
+        _lapse(table)
     table.record(events.SceneEstablished(command.title))
     place = command.place or command.title
     if command.tags or not same(place, table.state.stage):
@@ -110,7 +110,8 @@ class EndScene(Command):
 @RULES.add
 def end_scene(table: Table[State], command: EndScene) -> None:
     _refuse_if_no_scene(table.state)
-    _end_scene(table)
+    _lapse(table)
+    table.record(events.SceneEnded())
 
 
 @command(
@@ -192,7 +193,7 @@ class Strike(Command):
 def strike(table: Table[State], command: Strike) -> None:
     in_play(table.state, command.who)
     table.report(events.ThreatStruck, command.threat, command.who)
-    table.record(events.ConsequencesOwed(command.who, "a Threat"))
+    owe(table, command.who, command.threat)
 
 
 @command("mist.end_threat", "end threat {threat}", examples=("end threat river",))

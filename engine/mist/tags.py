@@ -9,7 +9,7 @@ from legendlog.engine.table import Table
 from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.events.mist import BOXES, Until
+from legendlog.events.mist.terms import BOXES, Until
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
 

@@ -1,6 +1,6 @@
 """Legend in the Mist, as state, sheets and words."""
 
-from legendlog.events.mist import Settings
+from legendlog.events.mist.terms import Settings
 from legendlog.projections.mist.folds import FOLDS
 from legendlog.projections.mist.scene import names, scene, waiting
 from legendlog.projections.mist.sheets import sheets

@@ -110,8 +110,15 @@ def status_marked(state: State, event: events.StatusMarked) -> None:
         _remember(state, holder, f"no longer {holder.tags.pop(event.status).name}", event.why)
 
 
+def _clear_stage(state: State) -> None:
+    for feature in list(state.stage.values()) if state.scene else ():
+        if feature.kind != "challenge":
+            state.offstage[feature.name] = state.stage.pop(feature.name)
+
+
 @FOLDS.add
 def scene_established(state: State, event: events.SceneEstablished) -> None:
+    _clear_stage(state)
     state.scene, state.round = event.title, 1
 
 
@@ -122,10 +129,8 @@ def round_begun(state: State, event: events.RoundBegun) -> None:
 
 @FOLDS.add
 def scene_ended(state: State, event: events.SceneEnded) -> None:
+    _clear_stage(state)
     state.scene, state.round = None, 0
-    for feature in list(state.stage.values()):
-        if feature.kind != "challenge":
-            state.offstage[feature.name] = state.stage.pop(feature.name)
 
 
 @FOLDS.add
@@ -162,13 +167,15 @@ def threat_ended(state: State, event: events.ThreatEnded) -> None:
 
 @FOLDS.add
 def challenge_advanced(state: State, event: events.ChallengeAdvanced) -> None:
-    attempt = Attempt(event.hero, event.purpose, event.outcome, event.cause)
-    state.stage[event.who].rolls.append(attempt)
+    attempt = Attempt(event.hero, event.purpose, event.outcome, event.owed)
+    state.stage[event.challenge].rolls.append(attempt)
 
 
 @FOLDS.add
 def challenge_paid(state: State, event: events.ChallengePaid) -> None:
-    state.stage[event.who].rolls[event.roll].dealt = event.dealt
+    rolls = state.stage[event.who].rolls
+    (paid,) = (roll for roll in rolls if (roll.hero, roll.owed) == (event.hero, event.owed))
+    paid.dealt = event.dealt
 
 
 @FOLDS.add
@@ -178,19 +185,26 @@ def challenge_closed(state: State, event: events.ChallengeClosed) -> None:
 
 @FOLDS.add
 def consequences_owed(state: State, event: events.ConsequencesOwed) -> None:
-    state.heroes[event.who].owed.append(Owed(event.cause))
+    hero = state.heroes[event.who]
+    hero.owed[event.number], hero.incurred = Owed(event.number), event.number
+
+
+@FOLDS.add
+def consequences_traced(state: State, event: events.ConsequencesTraced) -> None:
+    state.heroes[event.hero].owed[event.number].cause = event.cause
 
 
 @FOLDS.add
 def consequences_lessened(state: State, event: events.ConsequencesLessened) -> None:
-    owed = state.heroes[event.who].owed
-    owed[owed.index(Owed(event.cause))].lessened = event.by
+    state.heroes[event.who].owed[event.number].lessened = event.by
 
 
 @FOLDS.add
 def consequences_dealt(state: State, event: events.ConsequencesDealt) -> None:
-    owed = state.heroes[event.who].owed
-    del owed[[each.cause for each in owed].index(event.cause)]
+    hero = state.heroes[event.who]
+    cause = hero.owed.pop(event.number).cause
+    if event.how == "tags":
+        _remember(state, hero, "took Consequences", cause)
 
 
 @FOLDS.add

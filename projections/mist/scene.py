@@ -35,8 +35,8 @@ def _pending(state: State) -> Iterator[str]:
         if hero.power:
             yield f"{hero.name} has {hero.power} Power to spend ({hero.name} spends TAG on NAME)."
     if owing := [hero for hero in state.heroes.values() if hero.owed]:
-        who = owing[0].name
-        may_react = state.rules.on("reactions") and owing[0].owed[0].lessened is None
+        who, owed = owing[0].name, owing[0].oldest_owed
+        may_react = state.rules.on("reactions") and owed is not None and owed.lessened is None
         yield (
             f"The Narrator deals Consequences to {listed(hero.name for hero in owing)} "
             f"({f'{who} reacts, then ' * may_react}{who} suffers TAG, or {who} pays NARRATION)."

@@ -40,7 +40,7 @@ def numbered(rows: Iterable[Row]) -> tuple[Row, ...]:
 def owed_rows(hero: Hero, prefix: str = "") -> tuple[Row, ...]:
     return numbered(
         Row(prefix + o.cause, note=f"lessened by {o.lessened}" if o.lessened else "", mark="bad")
-        for o in hero.owed
+        for o in hero.owed.values()
     )
 
 
@@ -85,7 +85,7 @@ def _hero(state: State, hero: Hero) -> Sheet:
         Section("Consequences owed", owed_rows(hero, "owed for ")),
         Section("To spend", (Row("Power", hero.power),) * bool(hero.power)),
         *(_history(f"History of {theme.name}", theme) for theme in hero.themes.values()),
-        _history("History of the Backpack", hero),
+        _history("Other history", hero),
     )
     if hero.retired:
         status = "left the story"
@@ -105,7 +105,7 @@ def _feature(state: State, feature: Feature) -> Sheet:
         Row(
             f"{n}. {roll.hero}{': ' * bool(roll.purpose)}{roll.purpose}",
             roll.outcome,
-            note=roll.dealt or ("Consequences owed" if roll.cause else ""),
+            note=roll.dealt or ("Consequences owed" if roll.owed else ""),
             mark="bad" if roll.outcome == "failure" else "good",
         )
         for n, roll in enumerate(feature.rolls, 1)

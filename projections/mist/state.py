@@ -63,7 +63,8 @@ class Theme:
 
 @define
 class Owed:
-    cause: str
+    number: int
+    cause: str = "an action"
     lessened: int | None = None
     """None until the hero reacts."""
 
@@ -71,7 +72,9 @@ class Owed:
 @define
 class Hero(Holder):
     themes: dict[str, Theme] = field(factory=dict)
-    owed: list[Owed] = field(factory=list)
+    owed: dict[int, Owed] = field(factory=dict)
+    incurred: int = 0
+    """The number of the latest Consequences."""
     power: int = 0
     """Still to spend."""
     promise: int = 0
@@ -82,6 +85,10 @@ class Hero(Holder):
     def in_play(self) -> bool:
         return len(self.themes) == THEMES and not self.retired
 
+    @property
+    def oldest_owed(self) -> Owed | None:
+        return next(iter(self.owed.values()), None)
+
     def tags_of(self, theme: str) -> list[Tag]:
         return [tag for tag in self.tags.values() if tag.theme == theme]
 
@@ -91,7 +98,7 @@ class Attempt:
     hero: str
     purpose: str
     outcome: Outcome
-    cause: str | None
+    owed: int | None
     dealt: str | None = None
 
 

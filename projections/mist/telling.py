@@ -2,25 +2,25 @@
 
 from legendlog.events import mist as events
 from legendlog.events.base import Event
+from legendlog.events.mist.terms import FROM_THE_START, Counted, Outcome
 from legendlog.projections.mist.sheets import LASTS, limit_name
 from legendlog.projections.projector import Told
 from legendlog.projections.wording import count, listed, sentence
 
-_OUTCOMES: dict[events.Outcome, Told] = {
+_OUTCOMES: dict[Outcome, Told] = {
     "success": Told("a success", "good"),
     "mixed": Told("a success with Consequences"),
     "failure": Told("a failure with Consequences", "bad"),
 }
 _REACTIONS = {"success": "a full success", "mixed": "a success", "failure": "a failure"}
-_DEALT = {
-    "tags": "{} takes the Consequences of {}",
-    "narration": "{} takes the Consequences of {}",
-    "avoided": "{} avoids the Consequences of {}",
-    "spared": "{} is spared the Consequences of {}",
-}
+_DEALT = {"tags": "takes", "narration": "takes", "avoided": "avoids", "spared": "is spared"}
 
 
-def tag_name(tag: events.Counted) -> str:
+def _aim(purpose: str) -> str:
+    return f" to {purpose.removeprefix('to ')}" if purpose else ""
+
+
+def tag_name(tag: Counted) -> str:
     return f"{tag.name}-{tag.tier}" if tag.tier else tag.name
 
 
@@ -33,7 +33,7 @@ def _acted(roll: events.Acted) -> Told:
     parts += [f"{roll.might:+} Might"] * bool(roll.might)
     power = f"Power {roll.power}" + (f" ({', '.join(parts)})" if parts else "")
     verb = "reacts" if roll.kind == "reaction" else "tries" if roll.purpose else "acts"
-    aim = f" to {roll.purpose}" if roll.purpose else ""
+    aim = _aim(roll.purpose)
     text, tone = _OUTCOMES[roll.outcome]
     if roll.kind == "reaction":
         text = _REACTIONS[roll.outcome]
@@ -52,12 +52,12 @@ def _because(text: str, why: str) -> str:
 
 def _tags(event: Event) -> Told | None:
     match event:
-        case events.TagGained(who, tag, kind, why, theme, until) if theme:
+        case events.TagGained(who, tag, kind, _, theme) if theme:
             what = "the weakness" if kind == "weakness" else "the power tag"
             return Told(f"{who}'s {theme} gains {what} “{tag}”.", "good")
         case events.TagGained(who, tag, _, why, _, until):
             lasts = f" ({LASTS[until]})" if until else ""
-            quiet = why == events.FROM_THE_START
+            quiet = why == FROM_THE_START
             return Told(f"{who} gains “{tag}”{lasts}.", "quiet" if quiet else "plain")
         case events.TagLost(who, tag, why):
             return Told(_because(f"{who} loses “{tag}”", why))
@@ -107,7 +107,7 @@ def _scenes(event: Event) -> Told | None:
             return Told(text, "good")
         case events.ChallengeAdvanced(who, hero):
             return Told(f"{hero}'s roll counts toward {who}.", "quiet")
-        case events.ChallengePaid(who, _, dealt):
+        case events.ChallengePaid(who, _, _, dealt):
             return Told(sentence(f"A cost of {who}: {dealt}"), "quiet")
         case events.ChallengeClosed(who, result, rolls, successes):
             tally = f"{count(successes, 'success', 'successes')} in {count(rolls, 'roll')}"
@@ -121,15 +121,17 @@ def _outcomes(event: Event) -> Told | None:
             return _acted(event)
         case events.OutcomeDecided(who, purpose, succeeds):
             result = "succeeds" if succeeds else "fails"
-            text = f"{who} tries to {purpose}, and {result} without a roll."
+            text = f"{who} tries{_aim(purpose)}, and {result} without a roll."
             return Told(text, "good" if succeeds else "bad")
-        case events.ConsequencesOwed(who, cause):
-            return Told(f"{who} has Consequences coming for “{cause}”.", "quiet")
+        case events.ConsequencesOwed(who):
+            return Told(f"{who} has Consequences coming.", "quiet")
+        case events.ConsequencesTraced(_, _, cause):
+            return Told(f"They come of “{cause}”.", "quiet")
         case events.ConsequencesLessened(who, _, by):
             return Told(f"{who}'s Consequences are {f'lessened by {by}' if by else 'no less'}.")
-        case events.ConsequencesDealt(who, cause, how, lessened):
+        case events.ConsequencesDealt(who, _, how, lessened):
             less = f", lessened by {lessened}" if lessened else ""
-            text = _DEALT[how].format(who, f"“{cause}”")
+            text = f"{who} {_DEALT[how]} the Consequences"
             return Told(f"{text}{less}.", "good" if how in ("avoided", "spared") else "bad")
         case events.Narrated(who, text, kind):
             return Told(sentence(f"{who} learns: {text}" if kind == "detail" else text), "note")

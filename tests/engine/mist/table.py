@@ -24,7 +24,7 @@ def tags(game, who):
 
 
 def owed(game, who="Oriel"):
-    return [each.cause for each in game.state.heroes[who].owed]
+    return [each.cause for each in game.state.heroes[who].owed.values()]
 
 
 def theme(game, name, who="Oriel"):

@@ -102,7 +102,7 @@ def test_a_threat_is_addressed_or_ignored_and_not_both():
 
 def test_a_threat_can_strike_and_pass():
     game = table("threat Flood", "flood strikes bram", "end threat flood")
-    assert (owed(game, "Bram"), game.state.threats) == (["a Threat"], {})
+    assert (owed(game, "Bram"), game.state.threats) == (["Flood"], {})
 
 
 def test_a_simple_outcome_rolls_no_dice():

@@ -75,8 +75,16 @@ def test_a_lurking_foe_stays_secret_and_leaves_ordinary_play_open(tmp_path, rule
             campaign.play(line)
         for line in ("oriel acts row +pole -ford fog rolled 1 2", "oriel suffers soaked", "round"):
             assert not any(entry.secret for entry in campaign.play(line).entries), line
-        assert campaign.play("bram acts wade -xvenom ignoring xdoom rolled 1 2").entries[0].secret
-        for line in ("bram suffers bitten", "scene Mill"):
+        campaign.play("challenge Crossing")
+        for line in (
+            "bram acts xaim -xvenom during crossing",
+            "bram acts xaim ignoring xdoom",
+            "secret pike acts xaim during crossing",
+        ):
+            assert campaign.play(f"{line} rolled 1 2").entries[0].secret
+        for line in ("bram suffers bitten", "pike suffers seen"):
+            campaign.play(line)
+        for line in ("bram suffers swept off", "scene Mill"):
             assert not any(entry.secret for entry in campaign.play(line).entries), line
         campaign.play("session end")
         assert campaign.verify().ok
@@ -84,6 +92,6 @@ def test_a_lurking_foe_stays_secret_and_leaves_ordinary_play_open(tmp_path, rule
         players.export(tmp_path / "players.jsonl")
         assert "bitten" in players.state().heroes["Bram"].tags
         shown = (tmp_path / "players.jsonl").read_text() + repr(players.audit(20))
-        assert not any(mark in shown.lower() for mark in ("xfoe", "xvenom", "xdoom"))
+        assert not any(mark in shown.lower() for mark in ("xfoe", "xvenom", "xdoom", "xaim"))
         players.play("reveal xfoe")
         assert list(players.state().offstage["XFOE"].tags) == ["xvenom", "fog"]

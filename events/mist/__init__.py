@@ -1,90 +1,20 @@
-"""The events of Legend in the Mist, and the records that they carry."""
+"""The events of Legend in the Mist."""
 
-from typing import Annotated, Literal
-
-from attrs import frozen
+from typing import Literal
 
 from legendlog.events.base import Event, event
-from legendlog.events.fields import About, Range
-
-TagKind = Literal["power", "weakness", "story", "fellowship", "status"]
-Presence = Literal["enemy", "place", "challenge"]
-Until = Literal["scene", "session", "used"]
-Sign = Literal["+", "-"]
-Outcome = Literal["failure", "mixed", "success"]
-RollKind = Literal["quick", "detailed", "reaction"]
-ThemeTrack = Literal["improve", "milestone", "abandon"]
-Ending = Literal["fulfilled", "abandoned"]
-Result = Literal["won", "lost", "left"]
-FullRule = Literal[
-    "doubles",
-    "statuses",
-    "burning",
-    "tracks",
-    "might",
-    "spending",
-    "reactions",
-    "fellowship",
-    "camping",
-]
-
-FELLOWSHIP = "Fellowship"
-FROM_THE_START = "from the start"
-THEMES = 4
-BOXES = 6
-TRACK = 3
-PROMISE = 5
-
-
-@frozen
-class Settings:
-    rules: Annotated[
-        Literal["one-page", "full"],
-        About("one-page, or full: full turns on each of the next nine that is not set itself."),
-    ] = "one-page"
-    doubles: Annotated[bool | None, About("Double 6 always succeeds; double 1 always fails.")] = (
-        None
-    )
-    statuses: Annotated[bool | None, About("Statuses with tiers, such as wounded-2.")] = None
-    burning: Annotated[bool | None, About("One tag in a roll may be burned for +3.")] = None
-    tracks: Annotated[bool | None, About("Improve, Milestone, Abandon and Promise tracks.")] = None
-    might: Annotated[bool | None, About("Might adds or removes 3 or 6.")] = None
-    spending: Annotated[bool | None, About("A Detailed success spends its Power.")] = None
-    reactions: Annotated[bool | None, About("A reaction roll lessens Consequences.")] = None
-    fellowship: Annotated[bool | None, About("Shared tags, each used once.")] = None
-    camping: Annotated[bool | None, About("A camp recovers tags and lowers statuses.")] = None
-    strengthen: Annotated[
-        Literal["reword", "bonus"],
-        About("reword: a strengthened tag only gets new words. bonus: it gives +2."),
-    ] = "reword"
-    limit: Annotated[int, Range(1, BOXES), About("The status tier that overcomes a hero.")] = 5
-    camp_tiers: Annotated[int, Range(0, BOXES), About("How far a camp lowers each status.")] = 1
-
-    def on(self, rule: FullRule) -> bool:
-        chosen: bool | None = getattr(self, rule)
-        return self.rules == "full" if chosen is None else chosen
-
-
-@frozen
-class Counted:
-    """A tag as it stood in a roll."""
-
-    name: str
-    sign: Sign
-    amount: int
-    """What it added to Power. A status that a higher one outranks adds 0."""
-    kind: TagKind
-    holder: str
-    theme: str | None = None
-    tier: int | None = None
-    burned: bool = False
-
-
-@frozen
-class Limit:
-    status: str | None
-    """None for any status."""
-    tier: int
+from legendlog.events.mist.terms import (
+    Counted,
+    Ending,
+    Limit,
+    Outcome,
+    Presence,
+    Result,
+    RollKind,
+    TagKind,
+    ThemeTrack,
+    Until,
+)
 
 
 @event("mist.hero_joined")
@@ -171,6 +101,8 @@ class LimitReached(Event):
 
 @event("mist.scene_established")
 class SceneEstablished(Event):
+    """It ends any scene before it."""
+
     title: str
 
 
@@ -252,19 +184,22 @@ class OutcomeDecided(Event):
 
 @event("mist.challenge_advanced")
 class ChallengeAdvanced(Event):
-    who: str
+    """It has no `who` and names all that the roll involved, so it is as secret as the roll."""
+
+    challenge: str
     hero: str
     purpose: str
     outcome: Outcome
-    cause: str | None
-    """That of the Consequences which the roll brought."""
+    involving: tuple[str, ...]
+    owed: int | None
+    """The number of the Consequences that the roll brought."""
 
 
 @event("mist.challenge_paid")
 class ChallengePaid(Event):
     who: str
-    roll: int
-    """Its place among the challenge's rolls, from 0."""
+    hero: str
+    owed: int
     dealt: str
 
 
@@ -279,20 +214,31 @@ class ChallengeClosed(Event):
 @event("mist.consequences_owed")
 class ConsequencesOwed(Event):
     who: str
+    number: int
+    """It counts this hero's Consequences, from 1."""
+
+
+@event("mist.consequences_traced")
+class ConsequencesTraced(Event):
+    """What brought them. Like `ChallengeAdvanced`, it is as secret as that was."""
+
+    hero: str
+    number: int
     cause: str
+    involving: tuple[str, ...]
 
 
 @event("mist.consequences_lessened")
 class ConsequencesLessened(Event):
     who: str
-    cause: str
+    number: int
     by: int
 
 
 @event("mist.consequences_dealt")
 class ConsequencesDealt(Event):
     who: str
-    cause: str
+    number: int
     how: Literal["tags", "narration", "avoided", "spared"]
     lessened: int | None = None
 
