@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from legendlog.events.mist import FELLOWSHIP, THEMES
+from legendlog.events.mist.terms import FELLOWSHIP, THEMES
 from legendlog.projections.mist.sheets import owed_rows, tag_row
 from legendlog.projections.mist.state import State
 from legendlog.projections.sheet import Row, Section, Sheet, sections

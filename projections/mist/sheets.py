@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from legendlog.events.mist import BOXES, PROMISE, THEMES, TRACK, Limit, TagKind
+from legendlog.events.mist.terms import BOXES, PROMISE, THEMES, TRACK, Limit, TagKind
 from legendlog.projections.mist.state import Feature, Hero, Holder, State, Tag, Theme
 from legendlog.projections.sheet import Row, Section, Sheet, sections
 from legendlog.projections.wording import count

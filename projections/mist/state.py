@@ -2,7 +2,7 @@
 
 from attrs import define, field
 
-from legendlog.events.mist import (
+from legendlog.events.mist.terms import (
     FELLOWSHIP,
     THEMES,
     Ending,

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from legendlog.events.common import DiceRolled
-from legendlog.events.mist import Acted, Counted, OutcomeDecided
+from legendlog.events.mist import Acted, OutcomeDecided
+from legendlog.events.mist.terms import Counted
 from tests.engine.mist.table import FAIL, MIXED, WIN, owed, roll, table, tags, waiting
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "reference" / "odds.json").read_text())["mist"]
