@@ -51,7 +51,9 @@ class Export:
         if first.startswith("SQLite format"):
             raise BadInput(f"Cannot open {path}: the file is damaged or cut short.")
         if not (first.startswith("{") and ('"seq"' in first or '"hash"' in first)):
-            raise BadInput(f"{path} is neither a campaign nor an export of one.")
+            raise BadInput(
+                f"{path} is neither a campaign nor an export of one: its first line is no event."
+            )
 
     def _lines(self) -> Iterator[tuple[int, str]]:
         # Bytes that are not UTF-8 become U+FFFD, which then fails the hash of their own line.

@@ -19,7 +19,7 @@ from legendlog.engine.lines.settling import candidates
 from legendlog.engine.lines.spelling import order_of, spell
 from legendlog.engine.lines.tokens import quote
 
-WORDS = ["Zoë", "old oak", "O'Hare", "[red]x", "with", "a, b", "wolf", "moss", "ember", "tide"]
+WORDS = ["Zoë", "old oak", "O'Hare", "[red]x", "with", "a, b", "wolf", "moss", "ember", "hurt-2"]
 WRAPPERS = [""] * 14 + ["secret "] * 2 + ["amend "] * 2 + ['ruling 1 "a slip": ']
 
 
@@ -31,7 +31,7 @@ class Writer:
 
     def line(self):
         pick = self.random.choice
-        own = [cls for cls in self.game.commands.values() if cls not in COMMON]
+        own = [cls for cls in self.game.commands.values() if cls not in COMMON and cls.spec.lines]
         cls = pick(own + [cls for cls in own if cls.spec.dice] * 2)
         assert not issubclass(cls, Query)
         wrapper = WRAPPERS[-1] if cls.spec.ruling else pick(WRAPPERS)

@@ -83,7 +83,9 @@ def play(
     with Campaign.open(file, gm=gm) as campaign:
         campaign.referee.chronicle()
         if script and str(script) != "-":
-            lines = Script(campaign, read_text(script), str(script), script.parent)
+            if not (typed := read_text(script)).strip():
+                raise BadInput(f"{script} is empty.")
+            lines = Script(campaign, typed, str(script), script.parent)
         elif script or not sys.stdin.isatty():
             typed = text_of(sys.stdin.buffer.read(LARGEST_FILE + 1), "Standard input")
             lines = Script(campaign, typed, "Standard input")
