@@ -17,15 +17,6 @@ def headline(report: Report) -> str:
     return HEADLINES[report.verdict]
 
 
-def sentences(report: Report) -> list[str]:
-    """The whole answer: every size, any character or session that stands out, and luck."""
-    lines = [headline(report)]
-    lines += [f"{die}: {explain(found)}" for die, found in report.by_size.items()]
-    lines += standing_out(report)
-    lines += [f"{who}: {explain_luck(luck)}" for who, luck in report.luck.items()]
-    return [*lines, assurance(report)] if report.tests else lines
-
-
 def standing_out(report: Report) -> Iterator[str]:
     """The characters and sessions whose dice show something that all the dice together do not."""
     yield from _standing_out(report, "{name}'s {die}", report.by_character)

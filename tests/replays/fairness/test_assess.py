@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from legendlog.api.plain import to_json
 from legendlog.events.errors import BadInput
-from legendlog.replays.fairness import Thrown, assess, evidence, sentences
+from legendlog.replays.fairness import Thrown, assess, evidence, words
 
 LOADED = [100, 100, 100, 100, 100, 200]
 
@@ -64,7 +64,7 @@ def test_a_character_and_a_session_can_stand_out():
     assert report.by_size["d6"].verdict == "no evidence of bias"
     assert report.by_character["Ash"]["d6"].verdict == "biased"
     assert report.by_session["1"]["d6"].verdict == "biased"
-    assert any(line.startswith("Ash's d6: biased") for line in sentences(report))
+    assert any(line.startswith("Ash's d6: biased") for line in words.standing_out(report))
     groups = [report.by_size, *report.by_character.values(), *report.by_session.values()]
     assert report.tests == 5
     assert 0.005 < report.by_size["d6"].level < sum(g["d6"].level for g in groups) <= 0.01
@@ -81,7 +81,7 @@ def test_huge_dice_and_a_d1_keep_the_report_small():
         "d1000000": "no evidence of bias",
     }
     assert len(to_json(report)) < 5000
-    assert "one face" in sentences(report)[1]
+    assert "one face" in words.explain(report.by_size["d1"])
 
 
 def test_an_impossible_face_is_refused():
