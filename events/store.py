@@ -121,6 +121,8 @@ class Store:
     def _check_format(self) -> None:
         found = self._stored_format()
         if found is None and self._where.path:
+            if self._connection.exec_driver_sql("PRAGMA query_only").scalar():
+                raise BadInput(f"Cannot open {self.name}: {_CUT}.")
             raise BadInput(f"{self.name} is a database, but not a legendlog campaign.")
         if found is None:
             raise BadInput(f"There is no campaign {self.name}. `legendlog new` makes one.")

@@ -1,6 +1,7 @@
 """Crashes, full disks and broken files: a clear message, and nothing lost."""
 
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -187,3 +188,12 @@ def test_a_copy_taken_during_play_holds_everything_so_far(tmp_path):
         shutil.copy(tmp_path / "a.legend", tmp_path / "copy.legend")
         with Campaign.open(tmp_path / "copy.legend", gm=True) as copy:
             assert copy.verify([live.receipt()]).dice.checked == 5
+
+
+def test_a_file_cut_anywhere_is_called_damaged(cli):
+    logs.played("a.legend").close()
+    data = Path("a.legend").read_bytes()
+    for size in range(50, len(data), 1500):
+        Path("cut.legend").write_bytes(data[:size])
+        ran = cli("verify", "cut.legend")
+        assert ran.status and re.search("damaged|FAILED", ran.out + ran.err), (size, ran)
