@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from legendlog.engine.command import Command
-from legendlog.engine.lines.matcher import OPEN_QUOTES, Attempt, Matcher
+from legendlog.engine.lines.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher
 from legendlog.engine.lines.shapes import Choice, Number, Slot, Text, Word
 from legendlog.engine.lines.spelling import usage
 from legendlog.projections.wording import listed
@@ -55,7 +55,9 @@ def complaint(matcher: Matcher, could_be_name: bool) -> str:
         stuck = [attempt for attempt in attempts if attempt.fit.at == at]
         attempt = stuck[0]
         wanted = dict.fromkeys(w for a in stuck if a.wanted for w in _wanted(a.wanted))
-        if any(a.wanted is None for a in stuck):
+        if at < len(found) and wanted.keys() >= set(SIGNS) and found[at].key not in (",", "="):
+            problem = f"“{matcher.span(at, len(found))}” needs + or - in front."
+        elif any(a.wanted is None for a in stuck):
             problem = f"“{matcher.span(at, len(found))}” is not understood here."
         elif at == len(found):
             problem = f"The line stops short: it needs {listed(list(wanted)[:8], 'or')}."

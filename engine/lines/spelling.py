@@ -39,6 +39,10 @@ def usage(template: Template) -> str:
                 pieces.append(spellings[0])
             case Options(parts):
                 pieces += [f"[{usage(part)}]" for part in parts]
+            case Slot(field, Text(ref=ref) | Many(Text(ref=ref)) as shape) if (
+                ref and ref.noun.isalpha() and pieces[-1:] == [field]
+            ):
+                pieces.append(ref.noun.upper() + ", ..." * isinstance(shape, Many))
             case Slot(field, Many(item)):
                 pieces.append(f"{usage((Slot(field, item),))}, ...")
             case Slot(shape=Record(cls, file)):

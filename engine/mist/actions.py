@@ -28,8 +28,8 @@ _SIMPLE = f"[to] {{purpose}} [with consequences {{costly}}] {_THREATS}"
 
 @command(
     "mist.act",
-    f"{{who}} acts|tries [to] {{purpose}} {_ACTION}",
-    f"{{who}} acts {_ACTION}",
+    f"{{who}} acts|act|tries|try [to] {{purpose}} {_ACTION}",
+    f"{{who}} acts|act|rolls {_ACTION}",
     examples=(
         'oriel acts "cross the ford" +reads the current, -afraid of deep water',
         "bram tries to hold the rope +shoulders -light ignoring river",

@@ -160,8 +160,9 @@ class Storyteller:
             may_react = state.rules.on("reactions") and owed.lessened is None
             if may_react and random() < narrator.reaction_chance and not state.overcome_by(hero):
                 self._do(React(who, "soften the blow", self._invoke(hero)))
-            if state.rules.on("statuses") and (_HURT not in hero.tags or hero.tags[_HURT].boxes):
-                self._do(consequences.Suffer(who, (f"{_HURT}-{1 + int(random() * 3)}",)))
+            if state.rules.on("statuses"):
+                hurt = unused(_HURT, (tag.name for tag in hero.tags.values() if not tag.boxes))
+                self._do(consequences.Suffer(who, (f"{hurt}-{1 + int(random() * 3)}",)))
             else:
                 self._do(consequences.Suffer(who, (unused(_SETBACK, hero.tags),)))
 

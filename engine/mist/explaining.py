@@ -73,10 +73,11 @@ def explain(state: State, event: Event) -> Explanation | None:
     if event.ignoring:
         threats = listed(f"“{threat}”" for threat in event.ignoring)
         rule += f" Ignoring {threats} brings Consequences even on a success."
+    purpose = event.purpose or ("a reaction" if event.kind == "reaction" else "an action")
     dice, total = " + ".join(map(str, event.faces)), sum(event.faces) + event.power
     return Explanation(
         event.who,
-        event.purpose or ("a reaction" if event.kind == "reaction" else "an action"),
+        f"{purpose}, at Power {event.power}" + ", ignoring a Threat" * bool(event.ignoring),
         rule,
         event.outcome,
         tuple(modifiers),

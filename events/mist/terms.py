@@ -39,7 +39,7 @@ PROMISE = 5
 class Settings:
     rules: Annotated[
         Literal["one-page", "full"],
-        About("one-page, or full: full turns on each of the next nine that is not set itself."),
+        About("one-page or full. Each of the next nine that is unset is on only under full."),
     ] = "one-page"
     doubles: Annotated[bool | None, About("Double 6 always succeeds; double 1 always fails.")] = (
         None

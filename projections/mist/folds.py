@@ -64,7 +64,7 @@ def tag_gained(state: State, event: events.TagGained) -> None:
     holder = state.holder(event.who)
     tag = Tag(event.tag, event.kind, event.theme, event.until)
     gained = "gained the weakness" if tag.kind == "weakness" else "gained"
-    _remember_tag(state, holder, tag, f"{gained} {tag.name}", event.why)
+    _remember_tag(state, holder, tag, f"{gained} “{tag.name}”", event.why)
     holder.tags[tag.name] = tag
 
 
@@ -72,7 +72,7 @@ def tag_gained(state: State, event: events.TagGained) -> None:
 def tag_lost(state: State, event: events.TagLost) -> None:
     holder = state.holder(event.who)
     tag = holder.tags.pop(event.tag)
-    holder.gone[tag.name] = _remember_tag(state, holder, tag, f"lost {tag.name}", event.why)
+    holder.gone[tag.name] = _remember_tag(state, holder, tag, f"lost “{tag.name}”", event.why)
 
 
 @FOLDS.add
@@ -81,8 +81,8 @@ def tag_strengthened(state: State, event: events.TagStrengthened) -> None:
     tag = hero.tags[event.tag]
     tag.name, tag.strong = event.wording, True
     hero.tags = {each.name: each for each in hero.tags.values()}
-    reworded = f" as {event.wording}" if event.wording != event.tag else ""
-    what = f"strengthened {event.tag}{reworded}"
+    reworded = f" as “{event.wording}”" if event.wording != event.tag else ""
+    what = f"strengthened “{event.tag}”{reworded}"
     hero.gone[event.tag] = _remember_tag(state, hero, tag, what, event.why)
 
 
@@ -90,14 +90,14 @@ def tag_strengthened(state: State, event: events.TagStrengthened) -> None:
 def tag_scratched(state: State, event: events.TagScratched) -> None:
     holder = state.holder(event.who)
     holder.tags[event.tag].scratched = True
-    _remember_tag(state, holder, holder.tags[event.tag], f"scratched {event.tag}", event.why)
+    _remember_tag(state, holder, holder.tags[event.tag], f"scratched “{event.tag}”", event.why)
 
 
 @FOLDS.add
 def tag_recovered(state: State, event: events.TagRecovered) -> None:
     holder = state.holder(event.who)
     holder.tags[event.tag].scratched = False
-    _remember_tag(state, holder, holder.tags[event.tag], f"recovered {event.tag}", event.why)
+    _remember_tag(state, holder, holder.tags[event.tag], f"recovered “{event.tag}”", event.why)
 
 
 @FOLDS.add

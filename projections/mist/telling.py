@@ -152,7 +152,7 @@ def _heroes(event: Event) -> Told | None:
             return Told(f"{who} returns to the story.", "fate")
         case events.ThemeAdded(who, theme, power, weakness, quest):
             tags = f"{', '.join(power)}; weakness: {listed(weakness) or 'none'}"
-            return Told(sentence(f"{who}'s {theme}: {tags}. Quest: {quest or 'none yet'}"), "quiet")
+            return Told(sentence(f"{who}'s {theme}: {tags}. Quest: {quest or 'none yet'}"))
         case events.TrackMarked(who, theme, track, marks, why):
             text = _because(f"{who}'s {theme} is at {track.capitalize()} {marks}", why)
             return Told(text, "good" if track == "milestone" else "plain" if marks else "quiet")

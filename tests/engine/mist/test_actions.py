@@ -66,8 +66,9 @@ def test_story_tags_and_those_of_enemies_and_places_count_either_way():
         ("-pole", "power tag, so it can only help"),
         ("+afraid", "weakness, so it can only hinder"),
         ("+whistle", "is scratched"),
-        ("+lantern", r"Oriel lost old lantern \(.*it sank\)"),
+        ("+lantern", r"Oriel lost “old lantern” \(.*it sank\)"),
         ("+pole burning knots", "without burning"),
+        ("+pole, knots", "“knots” needs . or - in front"),
         ("might 3", "without Might"),
     ],
 )

@@ -19,7 +19,7 @@ def test_a_milestone_strengthens_a_tag(setting, power):
     line = "oriel marks milestone in trade strengthening current as reads any water"
     game = table(line, strengthen=setting)
     assert roll(game, "oriel acts +any water").power == power
-    game.refuses("oriel acts +current", "strengthened reads the current as reads any water")
+    game.refuses("oriel acts +current", "“reads the current” as “reads any water”")
 
 
 def test_only_a_power_tag_of_that_theme_is_strengthened():
@@ -65,8 +65,8 @@ def test_a_theme_remembers_when_and_why_each_tag_came_or_went():
     sheet = game.game.projector.sheets(game.state)[0]
     (history,) = (part for part in sheet.sections if part.title == f"History of {TRADE}")
     rows = [(row.label, row.value, row.note) for row in history.rows]
-    assert ("Session 1, Ford", "gained oars", "a Milestone: she rowed") in rows
-    assert ("Session 2, Mill", "lost ash-wood pole", "the Quest was fulfilled") in rows
+    assert ("Session 1, Ford", "gained “oars”", "a Milestone: she rowed") in rows
+    assert ("Session 2, Mill", "lost “ash-wood pole”", "the Quest was fulfilled") in rows
 
 
 @pytest.mark.parametrize(
