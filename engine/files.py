@@ -28,7 +28,6 @@ LARGEST_TOML = 2_000_000
 
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "off", "0"), False)
-_UNSET = (None, "-")
 _STRING = re.compile(
     r'''#.*|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[“„”](.*?)[”“"]|‘(.*?)’(?!\w)'''
 )
@@ -122,6 +121,12 @@ def _choice(value: object, kind: object) -> object:
     return choices[key]
 
 
+def _table(value: object) -> Mapping[str, object]:
+    if not isinstance(value, Mapping):
+        raise ValueError(f"{value!r:.40} is not a table of keys and values.")
+    return value
+
+
 def _entries(table: Mapping[str, object], cls: Any) -> list[object]:
     """A table where a list is due: one entry, or else entries under their names.
 
@@ -158,7 +163,8 @@ def _converter() -> cattrs.Converter:
 
     def optional(kind: Any) -> Hook:
         (base,) = (part for part in get_args(kind) if part is not NoneType)
-        return lambda value, _: None if value in _UNSET else converter.structure(value, base)
+        unset = (None, "-", "default")
+        return lambda value, _: None if value in unset else converter.structure(value, base)
 
     def several(kind: Any) -> Hook:
         as_list: Any = GenericAlias(list, get_args(kind)[:1])
@@ -173,6 +179,10 @@ def _converter() -> cattrs.Converter:
 
         return structure
 
+    def mapping(kind: Any) -> Hook:
+        as_dict: Any = GenericAlias(dict, get_args(kind))
+        return lambda value, _: converter.structure(_table(value), as_dict)
+
     def record(cls: type) -> Hook:
         fields = attrs.fields_dict(cls)
         whole: Hook = make_dict_structure_fn(cls, converter)
@@ -182,8 +192,7 @@ def _converter() -> cattrs.Converter:
                 return value
             if isinstance(value, str) and "name" in fields:
                 value = {"name": value}
-            if not isinstance(value, Mapping):
-                raise ValueError(f"{value!r:.40} is not a table of keys and values.")
+            value = _table(value)
             given = {key_of(key): item for key, item in value.items()}
             if len(given) < len(value):
                 raise ValueError("a key is there twice, spelled in two ways.")
@@ -208,6 +217,7 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(written_as(Literal), _choice)
     converter.register_structure_hook_factory(attrs.has, record)
     converter.register_structure_hook_factory(written_as(Annotated), bounded)
+    converter.register_structure_hook_factory(written_as(Mapping), mapping)
     converter.register_structure_hook_factory(is_optional, optional)
     converter.register_structure_hook_factory(
         lambda kind: written_as(tuple)(kind) and get_args(kind)[-1] is ..., several
@@ -226,7 +236,8 @@ def structure(data: object, cls: type[T], where: object) -> T:
     except (cattrs.BaseValidationError, ValueError) as error:
         first = cattrs.transform_error(error, "", _problem)[0]
         problem, _, path = first.rpartition(" @ ")
-        place = re.sub(r"\[(\d+)\]", lambda n: f".{int(n[1]) + 1}", path).lstrip(".")
+        place = re.sub(r"\[(\d+)\]", lambda n: f".{int(n[1]) + 1}", path)
+        place = re.sub(r"\['(.*?)'\]", r".\1", place).lstrip(".")
         raise Refused(f"{where}{', ' if place else ''}{place}: {problem}") from error
 
 
@@ -280,7 +291,12 @@ def _as_toml(value: object) -> object:
     return [_as_toml(item) for item in value] if isinstance(value, list | tuple) else value
 
 
-def with_rule(settings: T, key: str, value: object) -> T:
-    data = _as_toml(encode(settings))
+def with_value(record: T, key: str, value: object, where: object) -> T:
+    """A copy of an attrs record with one dotted key changed, and checked again."""
+    data = _as_toml(encode(record))
     assign(data, key, value_of(value) if isinstance(value, str) else value)
-    return structure(data, type(settings), "House rules")
+    return structure(data, type(record), where)
+
+
+def with_rule(settings: T, key: str, value: object) -> T:
+    return with_value(settings, key, value, "House rules")

@@ -14,7 +14,7 @@ from legendlog.engine.lamashtu.fields import (
 )
 from legendlog.engine.lamashtu.impact import subtype_of, weight_class
 from legendlog.engine.lamashtu.rolls import throw
-from legendlog.engine.lamashtu.turns import UNTITLED, begin, end_turn
+from legendlog.engine.lamashtu.turns import begin, end_turn
 from legendlog.engine.lamashtu.wounds import become
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
@@ -23,7 +23,7 @@ from legendlog.events.lamashtu.creatures import Modifiers
 from legendlog.events.lamashtu.settings import Settings
 from legendlog.events.lamashtu.world import Maneuver, Weapon
 from legendlog.projections.lamashtu import figures
-from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.state import UNTITLED, Creature, State
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from legendlog.engine.command import Command
 from legendlog.engine.lamashtu.attacks import usual_weapon
@@ -14,7 +14,7 @@ from legendlog.engine.lamashtu.growth import Earn, Improve, can_rise
 from legendlog.engine.lamashtu.recovery import Rest, Treat
 from legendlog.engine.lamashtu.tactics import Tactics, choose, describe
 from legendlog.engine.lamashtu.turns import Begin, End
-from legendlog.engine.lamashtu.worlds import Extend
+from legendlog.engine.lamashtu.worlds import Change, Entry, Extend
 from legendlog.engine.names import pick
 from legendlog.engine.simulation.contract import Metric, Run, Scenario, Simulator
 from legendlog.events.errors import Refused
@@ -29,11 +29,10 @@ from legendlog.projections.wording import count
 
 Result = Literal["win", "defeat", "stalemate"]
 
-_ORDERS: dict[str, Literal["clashes", "dodges", "blocks", "takes it"]] = {
+_ORDERS: dict[str, Literal["clashes", "dodges", "blocks"]] = {
     "clash": "clashes",
     "dodge": "dodges",
     "block": "blocks",
-    "none": "takes it",
 }
 
 
@@ -65,6 +64,8 @@ class Sides:
 class Fights(Scenario):
     rules: Settings = Settings()
     world: World | None = None
+    change: Mapping[Entry, Mapping[str, Mapping[str, str]]] = field(factory=dict)
+    """Single keys of the world's entries: `change.weapon.axe.damage = 3`."""
     party: tuple[Stats, ...] = ()
     encounters: Annotated[tuple[Encounter, ...], Length(1_000)] = ()
     tactics: Sides = Sides()
@@ -122,6 +123,10 @@ class Fighting:
         run.start_session()
         if scenario.world:
             run.do(Extend(scenario.world))
+        for kind, entries in scenario.change.items():
+            for name, keys in entries.items():
+                for key, value in keys.items():
+                    run.do(Change(kind, name, key, value))
         if not any(who.side == "party" for who in state.creatures.values()):
             run.do(Gather(Party(scenario.party)))
         sides = scenario.tactics
@@ -143,7 +148,7 @@ class Fighting:
         run, state = self._run, self._state
         while state.awaited and not state.encounter:
             run.do(Take(state.awaited[0]))
-        if not (state.encounter or self._side("foes")):
+        if not (state.encounter or any(foe.status == "standing" for foe in self._side("foes"))):
             if not encounter.foes:
                 raise Refused(f"The encounter {encounter.name} has no foes.")
             for foes in encounter.foes:
@@ -151,7 +156,7 @@ class Fighting:
         for who in state.living():
             tactics = self._tactics[who.side]
             if who.reaction != tactics.reaction:
-                run.do(OrderReaction(who.name, _ORDERS[tactics.reaction]))
+                run.do(OrderReaction(who.name, _ORDERS.get(tactics.reaction)))
             if who.grit != tactics.grit and who.status != "dead":
                 run.do(OrderGrit(who.name, "nothing" if tactics.grit == "never" else tactics.grit))
         if not state.encounter and state.living():

@@ -254,6 +254,8 @@ def _order(table: Table[State], who: Creature, reaction: ReactionOrder, grit: Gr
 @command(
     "lamashtu.order_reaction",
     "{who} always {reaction}",
+    "{who} always takes it",
+    "{who} never reacts",
     examples=("ash always clashes", "ash always takes it", "ash always asks"),
     dice=True,
     seat="who",
@@ -262,14 +264,14 @@ class OrderReaction(Command):
     """A standing order for hits: clashes, dodges, blocks, takes it, or asks."""
 
     who: Who
-    reaction: Literal["clashes", "dodges", "blocks", "takes it", "asks"]
+    reaction: Literal["clashes", "dodges", "blocks", "asks"] | None = None
 
 
 @RULES.add
 def order_reaction(table: Table[State], command: OrderReaction) -> None:
     who = alive(table.state, command.who)
-    orders: dict[str, ReactionOrder] = {VERBS[reaction]: reaction for reaction in VERBS}
-    orders |= {"takes it": "none", "asks": "ask"}
+    orders: dict[str | None, ReactionOrder] = {VERBS[reaction]: reaction for reaction in VERBS}
+    orders |= {None: "none", "asks": "ask"}
     _order(table, who, orders[command.reaction], who.grit)
 
 

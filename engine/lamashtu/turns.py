@@ -15,12 +15,10 @@ from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
 from legendlog.events.lamashtu import fights
 from legendlog.projections.lamashtu.figures import halves_left
-from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.state import UNTITLED, Creature, State
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()
-
-UNTITLED = "Untitled fight"
 
 
 @command(

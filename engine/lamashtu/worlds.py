@@ -1,18 +1,18 @@
-"""Loading a world, and adding a piece of gear to it at the table."""
+"""Loading a world, and adding to it or changing it at the table."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from attrs import evolve
+from attrs import evolve, fields_dict
 
-from legendlog.engine.command import Command, FromFile, command
-from legendlog.engine.files import load, locate
+from legendlog.engine.command import Command, FromFile, Ref, command
+from legendlog.engine.files import load, locate, with_value
 from legendlog.engine.lamashtu.fields import SkillName
-from legendlog.engine.names import plain, suggestion
+from legendlog.engine.names import pick, plain, suggestion
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Name, Range
+from legendlog.events.fields import Name, Prose, Range
 from legendlog.events.lamashtu.creatures import WorldExtended
 from legendlog.events.lamashtu.settings import Amount, Positive
 from legendlog.events.lamashtu.world import (
@@ -34,7 +34,7 @@ RULES: Handlers[Table[State]] = Handlers()
 Speller = Callable[[str, str, str], str]
 """Given a shelf, a name and who uses it: that name as the shelf spells it."""
 
-_NOUNS = {"skills": "skill", "weapons": "weapon", "spells": "spell"}
+Entry = Literal["skill", "weapon", "armor", "guard", "stance", "maneuver", "spell", "creature"]
 
 
 def speller(names: Callable[[str], Iterable[str]]) -> Speller:
@@ -46,7 +46,7 @@ def speller(names: Callable[[str], Iterable[str]]) -> Speller:
         if found := shelves[shelf].get(plain(name)):
             return found
         hint = suggestion(name, shelves[shelf].values())
-        raise Refused(f"{user}: the world has no {_NOUNS.get(shelf, shelf)} “{name}”.{hint}")
+        raise Refused(f"{user}: the world has no {shelf.removesuffix('s')} “{name}”.{hint}")
 
     return spelled
 
@@ -171,3 +171,37 @@ class DefineArmor(Command):
 def define_armor(table: Table[State], command: DefineArmor) -> None:
     figures = command.hardness, command.durability, command.weight, command.score, command.resists
     _extend(table, World(armor=(Armor(command.name, f"{command.down}/{command.up}", *figures),)))
+
+
+def _shelf(entry: str) -> str:
+    return entry if entry in SHELVES else f"{entry}s"
+
+
+def _keys(state: State, entry: str) -> list[str]:
+    example = next(iter(getattr(state.lore, _shelf(entry)).values()))
+    return [key for key in fields_dict(type(example)) if key != "name"]
+
+
+@command(
+    "lamashtu.change",
+    "change {entry} {name} {key} =|to {value}",
+    examples=("change weapon axe damage = 3", "change creature bandit armor = mail"),
+)
+class Change(Command):
+    """Change one key of an entry in the world. Creatures already there keep what they have."""
+
+    entry: Entry
+    name: Annotated[
+        Name, Ref("entry", lambda state, kind: getattr(state.lore, _shelf(kind)), "entry")
+    ]
+    key: Annotated[Name, Ref("key", _keys, "entry")]
+    value: Prose
+
+
+@RULES.add
+def change(table: Table[State], command: Change) -> None:
+    shelf = _shelf(command.entry)
+    entries = getattr(table.state.lore, shelf)
+    name = pick(command.name, entries, command.entry)
+    changed: Any = {shelf: (with_value(entries[name], command.key, command.value, name),)}
+    _extend(table, World(**changed))

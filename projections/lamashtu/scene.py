@@ -9,7 +9,7 @@ from legendlog.events.lamashtu.settings import Settings
 from legendlog.events.lamashtu.world import SEVERITIES, Reaction
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.sheets import wounds_row
-from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.state import UNTITLED, Creature, State
 from legendlog.projections.sheet import Row, Section, Sheet, sections
 from legendlog.projections.wording import listed
 
@@ -91,5 +91,5 @@ def scene(state: State) -> Sheet:
 
 def names(state: State) -> Iterator[str]:
     yield from state.creatures
-    if state.encounter:
+    if state.encounter and state.encounter != UNTITLED:
         yield state.encounter

@@ -29,6 +29,8 @@ from legendlog.events.lamashtu.world import (
     WoundTable,
 )
 
+UNTITLED = "Untitled fight"
+
 
 @define
 class Lore:

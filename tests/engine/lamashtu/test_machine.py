@@ -1,0 +1,48 @@
+"""Random lines under every edition."""
+
+from legendlog.events.lamashtu import creatures, fights
+from legendlog.projections.lamashtu import figures
+from tests.engine.lamashtu.tables import EDITIONS
+from tests.machine import machine
+
+OPENING = [
+    "party from wardens",
+    "foe bandit",
+    "foe slag wasp",
+    "bandit always clashes",
+    'ruling 1 "an old wound": set ash dying',
+    "encounter",
+]
+DEEDS = (fights.Acted, fights.Reacted, fights.AttackRolled, fights.SpellCast, creatures.Checked)
+
+
+def in_range(state):
+    rules = state.rules
+    for who in state.creatures.values():
+        footing = who.footing
+        assert 0 <= who.durability <= (who.armor.durability if who.armor else 0)
+        assert -rules.exhaustion <= who.stamina <= figures.most_stamina(rules, who.stats)
+        assert footing.poise is None or 0 <= footing.poise <= 3
+        assert min(footing.action_points, footing.spare or 0, who.points, who.buffer_spent) >= 0
+        assert sum(footing.used.values()) <= 6
+        dying, dead = figures.limits(rules, who)
+        assert who.status == "dead" or (who.points < dead and who.dying == (who.points >= dying))
+
+
+def step(before, beat, after):
+    issued = beat.events[0]
+    if issued.ruling or issued.amends or issued.command == "undo":
+        return
+    for name, was in before.creatures.items():
+        own = [event for event in beat.events if getattr(event, "who", None) == name]
+        if was.status == "dead":
+            assert not any(isinstance(event, DEEDS) for event in own)
+        if (now := after.creatures.get(name)) and issued.command != "lamashtu.wear":
+            assert now.durability <= was.durability
+            assert now.status == "dead" or was.status != "dead"
+
+
+for _edition in EDITIONS:
+    globals()[f"TestEdition_{_edition.replace('-', '_')}"] = machine(
+        "lamashtu", OPENING, {"edition": _edition}, in_range, step, examples=2, steps=10
+    )

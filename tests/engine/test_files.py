@@ -1,0 +1,53 @@
+"""Reading tables and options into records."""
+
+import pytest
+from attrs import frozen
+
+from legendlog.engine.files import structure, with_rule
+from legendlog.events.errors import Refused
+
+
+@frozen
+class Item:
+    name: str
+    weight: int = 1
+    worn: bool = False
+
+
+@frozen
+class Limits:
+    low: int
+    high: int
+
+
+@frozen
+class Pack:
+    items: tuple[Item, ...] = ()
+    limits: Limits = Limits(1, 9)
+    owner: int | None = None
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [{"name": "Rope", "weight": 2}],
+        {"name": "Rope", "Weight": "2"},
+        {"Rope": {"weight": 2}},
+        {"Rope": 2},
+    ],
+)
+def test_a_list_can_be_written_as_a_table_of_names(items):
+    assert structure({"items": items}, Pack, "pack").items == (Item("Rope", 2),)
+
+
+def test_a_single_entry_without_its_name_is_not_taken_for_a_table_of_names():
+    with pytest.raises(Refused, match=r"items\.1\.name: this key is missing"):
+        structure({"items": {"weight": 2}}, Pack, "pack")
+
+
+def test_part_of_a_nested_record_keeps_the_rest_of_its_default():
+    assert structure({"limits": {"High": 5}}, Pack, "pack").limits == Limits(1, 5)
+
+
+def test_a_dash_unsets():
+    assert with_rule(Pack(owner=3), "owner", "-") == Pack()
