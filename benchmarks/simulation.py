@@ -19,7 +19,7 @@ from legendlog.engine.games import GAMES
 REPEATS = 3
 PEER = Path(__file__).parent / "peers" / "long_road.py"
 COMPARISONS = (
-    ("long-road", "referee.fame", "10,11"),
+    ("long-road", "referee.fame", "10,12"),
     ("long-road", "referee.keyword_chance", "0.5,0.55"),
     ("long-road", "rules.trauma", "d20,all"),
     ("long-road", "rules.wake_at", "0,1"),
@@ -67,10 +67,8 @@ def workers(runs):
 
 def games(runs):
     for game in GAMES:
-        rates = [rate(game, max(1, runs // 10), workers=1) for _ in range(REPEATS)]
-        print(
-            f"{game}, its default scenario on one core: {statistics.median(rates):,.0f} runs a second"
-        )
+        speed = statistics.median(rate(game, runs // 20 + 1, workers=1) for _ in range(REPEATS))
+        print(f"{game}, its default scenario on one core: {speed:,.0f} runs a second")
 
 
 def dask(runs):

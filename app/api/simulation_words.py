@@ -58,7 +58,7 @@ def outline(variant: Variant, story: Story, most: int = 4) -> str:
     values = {name: value for name, value in story.metrics.items() if value is not None}
     others = variant.stories.values()
     names = sorted(values, key=lambda name: all(o.metrics[name] == values[name] for o in others))
-    return ", ".join(f"{name} {values[name]:,.6g}" for name in names[:most])
+    return ", ".join(f"{name} {round(values[name], 3):,.10g}" for name in names[:most])
 
 
 def answer(found: Found) -> str:

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from legendlog.engine.simulation.trial import RunFailed, Trial
@@ -64,8 +66,6 @@ def cluster(trials: Sequence[Trial], address: str) -> Iterator[Crew]:
     game = trials[0].scenario.game
     ours = simulator_version(game)
     with _connect(address) as client:
-        from concurrent.futures import CancelledError
-
         from distributed import KilledWorker
 
         def await_workers(seconds: int) -> None:
@@ -74,18 +74,22 @@ def cluster(trials: Sequence[Trial], address: str) -> Iterator[Crew]:
             except TimeoutError as error:
                 raise BadInput(f"The scheduler at {address} has no workers.") from error
 
+        def collect(future: Future[Timed]) -> Timed:
+            while True:
+                try:
+                    return future.result(_PATIENCE_SECONDS)
+                except TimeoutError:
+                    await_workers(_DESERTED_SECONDS)
+                except (ImportError, AttributeError, RuntimeError) as error:
+                    raise BadInput(
+                        "The cluster cannot load this simulation. Its scheduler and workers all "
+                        f"need legendlog {ours}, and the modules of any policies ({error!r:.200})."
+                    ) from error
+
         def submit(numbers: range) -> Callable[[], Timed]:
             future = client.submit(_work, ours, tuple(trials), numbers, pure=False)
 
-            def collect() -> Timed:
-                while not future.done():
-                    try:
-                        return future.result(_PATIENCE_SECONDS)  # type: ignore[no-any-return]
-                    except TimeoutError:
-                        await_workers(_DESERTED_SECONDS)
-                return future.result()  # type: ignore[no-any-return]
-
-            return collect
+            return partial(collect, future)
 
         await_workers(_PATIENCE_SECONDS)
         versions = client.run(_version_there(game), on_error="ignore")

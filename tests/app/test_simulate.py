@@ -68,7 +68,8 @@ def test_any_point_of_a_campaign_forks(game, tmp_path):
 
 
 @pytest.mark.parametrize("name", bundled())
-def test_every_bundled_scenario_is_named_once(name):
+def test_every_bundled_scenario_plays_and_has_its_name_to_itself(name):
+    assert simulate(name, runs=1, seed=1).reached_limit == 0
     folder = bundled()[name].parents[2]
     assert len(list(folder.glob(f"*/scenarios/{name}.toml"))) == 1
 
@@ -226,3 +227,15 @@ def test_other_commands_start_without_the_heavy_libraries():
     heavy = "{'scipy', 'numpy', 'matplotlib', 'distributed', 'icepool', 'legendlog.api.simulation'}"
     code = f"import sys, legendlog.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("vary", [(), ("--vary", "fame=1,2")])
+def test_ctrl_c_before_any_run_still_reports(cli, monkeypatch, vary):
+    def press(crew, numbers):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("legendlog.engine.simulation.workers.rows", press)
+    ran = cli(*QUICK, *vary, "--html", "a.html")
+    assert ran.status == 130
+    assert "PARTIAL: The long road: 0 runs" in ran.out
+    assert "partial" in Path("a.html").read_text(encoding="utf-8")

@@ -15,7 +15,7 @@ distributed = pytest.importorskip("distributed")
 
 LOOPBACK = ("--host", "127.0.0.1", "--protocol", "tcp", "--no-dashboard")
 LOOPBACK += ("--dashboard-address", "127.0.0.1:0")
-QUESTION = {"runs": 1_500, "seed": "far", "set": {"adventures": 3}, "vary": {"wake_at": "0,1"}}
+QUESTION = {"runs": 1_000, "seed": "far", "set": {"adventures": 3}, "vary": {"wake_at": "0,1"}}
 
 
 class Cluster:
@@ -69,6 +69,12 @@ def test_results_are_those_of_a_local_run_even_if_a_worker_dies(dask):
     remote = simulate("rising", scheduler=dask.address, progress=kill_one, **question)
     assert doomed.wait(5) != 0
     assert remote == simulate("rising", workers=1, **question)
+
+    def kill_the_scheduler(done, most):
+        dask.processes[0].kill()
+
+    with pytest.raises(BadInput, match="went away"):
+        simulate("rising", scheduler=dask.address, progress=kill_the_scheduler, **QUESTION)
 
 
 def test_no_workers_or_one_of_another_version_is_refused(dask, tmp_path, monkeypatch):
