@@ -10,7 +10,6 @@ from typer import Exit, Option
 
 from legendlog.api.campaign import Campaign
 from legendlog.api.script import Script
-from legendlog.api.simulation import simulate
 from legendlog.engine.files import read_text
 from legendlog.engine.games import GAMES
 from legendlog.events.errors import BadInput
@@ -19,7 +18,6 @@ from legendlog.replays.audit import audits
 from legendlog.replays.outputs import marked, refuse_to_overwrite
 from legendlog.terminal.checks import audit_view, verification_view
 from legendlog.terminal.screen import line, show
-from legendlog.terminal.simulation import show_results
 from legendlog.terminal.story import story_lines
 
 _EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -59,6 +57,9 @@ def demo(
     ] = None,
 ) -> None:
     """Play a campaign of each game, then replay, audit, verify and simulate."""
+    from legendlog.api.simulation import simulate
+    from legendlog.terminal.simulation import show_results
+
     folder = out or _unused_folder()
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file, and the demo needs a folder.")
