@@ -1,6 +1,7 @@
 """Workers on a Dask cluster."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from legendlog.engine.simulation.version import simulator_version
 from legendlog.engine.simulation.workers import Crew, Timed, timed_batch
 from legendlog.events.errors import BadInput
 
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):(?P<port>\d{1,5})")
 _PATIENCE_SECONDS = 10
 """For the scheduler to answer, and for a first worker to join it."""
 _DESERTED_SECONDS = 60
@@ -46,6 +48,10 @@ def _work(ours: str, trials: Sequence[Trial], numbers: range) -> Timed:
 
 
 def _connect(address: str) -> Any:
+    # Dask hangs on an address that it cannot parse.
+    found = _ADDRESS.fullmatch(address)
+    if not found or int(found["port"]) > 65_535:
+        raise BadInput(f"“{address}” is not a scheduler's address, such as tcp://HOST:8786.")
     try:
         import distributed
     except ImportError as error:
@@ -55,9 +61,7 @@ def _connect(address: str) -> Any:
     try:
         return connect(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise BadInput(
-            f"No Dask scheduler answers at {address}. An address looks like tcp://HOST:8786."
-        ) from error
+        raise BadInput(f"No Dask scheduler answers at {address}.") from error
 
 
 @contextmanager

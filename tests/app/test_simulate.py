@@ -134,6 +134,7 @@ def test_a_scenario_as_people_save_it(cli):
         ("rising --first '{who} passes'", "Nothing fills {who}"),
         ("rising --first 'zed passes'", "zed"),
         ("rising --csv a --html a", "of their own"),
+        ("rising --scheduler 8786", "tcp://HOST:8786"),
         ("gone.legend", "There is no file gone.legend"),
     ],
 )
