@@ -47,6 +47,13 @@ class Preview:
     modifiers: tuple[tuple[int, str], ...] = ()
 
 
+def _described(cls: type) -> tuple[str, str]:
+    """A command's name in words, and the first sentence of its help that says more."""
+    title = re.sub("(?<=.)(?=[A-Z])", " ", cls.__name__).capitalize()
+    about = " ".join((inspect.getdoc(cls) or "").split()).removeprefix(f"{title}. ")
+    return title, about.partition(". ")[0].rstrip(".")
+
+
 def _verb(cls: type) -> str:
     """The words that first stand together in a command's line."""
     rest = dropwhile(lambda part: not isinstance(part, Word), templates(cls)[0])
@@ -79,12 +86,7 @@ class Seat:
     def moves(self) -> list[Move]:
         """What the rules would let this seat do now."""
         return [
-            Move(
-                wire,
-                re.sub("(?<=.)(?=[A-Z])", " ", cls.__name__).capitalize(),
-                " ".join((inspect.getdoc(cls) or "").split()).partition(". ")[0].rstrip("."),
-                self._leads(example),
-            )
+            Move(wire, *_described(cls), self._leads(example))
             for wire, cls in self._game.commands.items()
             if (choices := self._choices(cls)) and (example := choices.example(choices.seated))
         ]

@@ -44,4 +44,6 @@ async function openAudit(seq) {
   }
 }
 
-$("audit").onclick = ({ target }) => (target === $("audit") || target.closest("a")) && $("audit").close();
+$("audit").onclick = ({ target }) => {
+  if (target === $("audit") || target.closest("a")) $("audit").close();
+};

@@ -77,5 +77,8 @@ function drawOdds(odds, outcome) {
   return h("div.odds", odds.map(row).reverse());
 }
 
-const drawModifiers = (modifiers) =>
-  h("div.chips", modifiers.map(([n, source]) => h(`span.chip.${n < 0 ? "down" : "up"}`, h("b", signed(n)), ` ${source}`)));
+function drawModifiers(modifiers) {
+  const total = modifiers.reduce((sum, [amount]) => sum + amount, 0);
+  const all = modifiers.length > 1 ? [[total, "in all"], ...modifiers] : modifiers;
+  return h("div.chips", all.map(([amount, source]) => h("span.chip", h("b", signed(amount)), ` ${source}`)));
+}

@@ -118,7 +118,9 @@ $("search").oninput = ({ target }) => {
   player.refilter();
   player.follow(target.value.trim());
 };
-$("search").onkeydown = ({ key, shiftKey }) => key === "Enter" && player.step(shiftKey ? -1 : 1);
+$("search").onkeydown = ({ key, shiftKey }) => {
+  if (key === "Enter") player.step(shiftKey ? -1 : 1);
+};
 $("contents").onchange = ({ target }) => {
   if (target.value) player.go(Number(target.value), "start");
   target.value = "";

@@ -50,12 +50,12 @@ function drawBeat(beat) {
   return h(`li.beat.${retracted ? "retracted" : ""}.${heading ? "heading" : ""}`, { "data-at": beat.at, "data-seq": beat.seq },
     h("a.number", { href: `#${beat.seq}`, title: beat.typed, "aria-label": `Link to event ${beat.seq}` }, beat.seq),
     h("div.words",
+      draws.length > 0 && h("button.dice", { title: "Audit this roll", onclick: () => openAudit(draws[0]) },
+        drawDice(draws, tale.audit(beat.seq)?.rolls, MOST_DICE_SHOWN)),
       beat.story.map((entry) => drawEntry(beat, entry)),
       beat.changes.length > 0 && drawChanges(beat.changes),
       amends && h("p.amended", "Amends ", eventLink(amends)),
-      retracted && h("p.amended", "Taken back at ", eventLink(retracted))),
-    draws.length > 0 && h("button.dice", { title: "Audit this roll", onclick: () => openAudit(draws[0]) },
-      drawDice(draws, tale.audit(beat.seq)?.rolls, MOST_DICE_SHOWN)));
+      retracted && h("p.amended", "Taken back at ", eventLink(retracted))));
 }
 
 const story = {

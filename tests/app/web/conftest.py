@@ -1,0 +1,83 @@
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from legendlog import Campaign
+from legendlog.cli.serve import plain_answer
+from legendlog.web.server import serving
+from tests.conftest import missing
+
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("Chromium is not installed")
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address in a browser of its own, and fails the test on any error in a script."""
+    contexts, errors = [], []
+
+    def open_(address, phone=False, script=None):
+        size = {"width": 360, "height": 740} if phone else {"width": 1280, "height": 800}
+        contexts.append(browser.new_context(viewport=size))
+        page = contexts[-1].new_page()
+        page.requested = []
+        page.on("request", lambda request: page.requested.append(request.url))
+        page.on("pageerror", errors.append)
+        if script:
+            page.add_init_script(script)
+        page.goto(address)
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def stack():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def found(tmp_path, stack):
+    """Makes a campaign from some lines, in the players' view."""
+
+    def make(*lines, game="rising", rules=None):
+        campaign = stack.enter_context(Campaign.create(tmp_path / "tale.legend", game, rules))
+        with campaign.batch():
+            for line in lines:
+                campaign.play(line)
+        return campaign
+
+    return make
+
+
+@pytest.fixture
+def serve(stack):
+    """Serves a campaign on loopback, and gives a function from a holder's title to their link."""
+
+    def start(campaign, **options):
+        links = stack.enter_context(serving(campaign.source.name, plain_answer, **options))
+        return lambda title: {h.title: link.url for h, link in links.current.items()}[title]
+
+    return start

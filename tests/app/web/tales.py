@@ -1,0 +1,24 @@
+"""Campaigns that the tests of the pages share."""
+
+FIGHT = (
+    "session start seed ford",
+    "character Ash 9/12/6 keywords nimble, deserter supplies rope",
+    "character Bryn 12/6/9 keywords smuggler, stubborn supplies lantern",
+    'adventure "The toll"',
+    "obstacle Troll monster 9 harms athletics",
+)
+SECRETS = (
+    "secret obstacle Lurker monster 3",
+    "secret note The ferryman is the thief.",
+    "secret roll d1000000",
+)
+SECRET_WORDS = "Lurker", "ferryman is", "1000000"
+MARKUP = "</script><img src=x onerror=alert(1)><!--"
+
+
+def assert_no_secrets(text, campaign):
+    """Neither the words of `SECRETS` nor a seed that the log has not revealed."""
+    closed = {getattr(line.event, "seed", None) for line in campaign.events()}
+    seeds = set(campaign.source.seeds().values()) - closed
+    assert seeds
+    assert [secret for secret in (*SECRET_WORDS, *seeds) if secret in text] == []

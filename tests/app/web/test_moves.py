@@ -1,0 +1,57 @@
+"""What a seat is offered, in each game."""
+
+from legendlog.web.moves import Seat
+from tests.app.web.tales import FIGHT, SECRETS
+
+
+def options(preview):
+    return {field.name: [key for key, _, _ in field.options] for field in preview.fields}
+
+
+def leading(campaign, name):
+    return {move.title for move in Seat(campaign, name).moves() if move.leads}
+
+
+def test_only_what_the_rules_allow_now_is_offered(found):
+    campaign = found(*FIGHT, *SECRETS, "character Cor 6/9/12", "bryn passes then ash")
+    head = campaign.head
+    assert "Overcome" in leading(campaign, "Ash") - leading(campaign, "Cor")
+    form = Seat(campaign, "Ash").form("rising.overcome", {"attribute": ["athletics"]})
+    assert options(form) == {
+        "obstacle": ["Troll"],
+        "attribute": ["savvy", "athletics", "weird"],
+        "using": ["nimble", "deserter", "rope"],
+        "then": ["Cor"],
+    }
+    assert form.odds[0] == ("failure", 0.4, "2/5")
+    assert campaign.head == head
+
+
+def test_a_tag_is_offered_only_with_the_signs_that_it_can_take(found):
+    lines = "party from wayfarers only Oriel", "session start", "scene Ford with fog"
+    picks = {"tags": ["+ steady hands", "+ misses nothing", "- fog (Ford)", "+ no such tag"]}
+    form = Seat(found(*lines, game="mist"), "Oriel").form("mist.act", picks)
+    tags = set(options(form)["tags"])
+    assert {"+ steady hands", "- afraid of deep water", "+ fog (Ford)", "- fog (Ford)"} <= tags
+    assert not {"- steady hands", "+ afraid of deep water"} & tags
+    assert "burning" not in options(form)
+    # At Power 1, 2d6 must show 5 or less to fail, and 9 or more to succeed in full.
+    assert [exact for _, _, exact in form.odds] == ["5/18", "4/9", "5/18"]
+
+
+def test_a_defender_is_led_to_a_reaction_and_then_to_grit(found):
+    orders = "ash always asks", "ash spends grit on request"
+    attack = "foe bandit", "bandit attacks ash called rolled 6 6 6"
+    campaign = found("party from wardens", "session start", *orders, *attack, game="lamashtu")
+    assert leading(campaign, "Ash") == {"Clash", "Dodge", "Block", "Take"}
+    assert leading(campaign, "Ilse") == set()
+    campaign.play(Seat(campaign, "Ash").form("lamashtu.take", {}).line, seat="Ash")
+    assert leading(campaign, "Ash") == {"Grit", "Take"}
+    assert options(Seat(campaign, "Ash").form("lamashtu.grit", {})) == {"levels": ["1", "2"]}
+
+
+def test_a_slip_in_typing_is_explained(found):
+    seat = Seat(found(*FIGHT), "Ash")
+    slip = seat.form("roll", {"expression": ["2d"]})
+    assert slip.problem and not slip.line
+    assert seat.form("roll", {"expression": ["2D6"]}).odds[5] == ("7", 1 / 6, "1/6")

@@ -1,0 +1,169 @@
+"""The page's own checks, against logs that were changed after it was written."""
+
+import json
+import re
+from hashlib import sha256
+
+import pytest
+from playwright.sync_api import expect
+
+from legendlog import Campaign
+from legendlog.web import write_page
+from tests.app.web.tales import FIGHT, MARKUP
+
+LOG = re.compile('(?s)(?<=id="data-log">).*?(?=</script>)')
+
+
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    """The text of a page on which every die can be checked, and the receipt of its last event."""
+    folder = tmp_path_factory.mktemp("proof")
+    with Campaign.create(folder / "tale.legend", "rising") as campaign:
+        for line in (*FIGHT, "roll 3d20", "stir café 🎲", "roll 40d300 + d100000", "roll 2d6"):
+            campaign.play(line)
+        for line in ("amend roll 2d6+1", f"note {MARKUP} \u2028 \\ ☃", "secret roll d20"):
+            campaign.play(line)
+        secret = campaign.play("secret roll d12").seq
+        for line in (f"reveal {secret}", "session end", "reveal seed 1 anyway"):
+            campaign.play(line)
+        write_page(campaign, folder / "page.html")
+        return (folder / "page.html").read_text(), campaign.receipt()
+
+
+@pytest.fixture
+def forge(honest, visit, tmp_path):
+    """Opens the Verify tab after `change` has edited the log. It also gives the result."""
+
+    def open_(change=lambda lines: None, **options):
+        lines = [json.loads(text) for text in LOG.search(honest[0])[0].split("\n")]
+        result = change(lines)
+        log = "\n".join(map(json.dumps, lines)).replace("<", "\\u003c")
+        (tmp_path / "forged.html").write_text(LOG.sub(lambda _: log, honest[0]))
+        page = visit((tmp_path / "forged.html").as_uri(), **options)
+        page.click("#tabs [data-view=verify]")
+        return page, result
+
+    return open_
+
+
+def rechain(lines):
+    previous = bytes(32)
+    for line in lines:
+        if "sealed" in line:
+            digest = sha256(b"\1" + bytes.fromhex(line["sealed"])).digest()
+        else:
+            rest = {key: value for key, value in line.items() if key != "hash"}
+            text = json.dumps(rest, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+            digest = sha256(text.encode()).digest()
+        previous = sha256(previous + digest).digest()
+        line["hash"] = previous.hex()
+
+
+def first(lines, kind, **data):
+    return next(n for n in lines if n.get("type") == kind and data.items() <= n["data"].items())
+
+
+def other_face(lines, source="seeded"):
+    line = first(lines, "dice.rolled", source=source)
+    die = line["data"]["dice"][0]
+    die[1] = die[1] % die[0] + 1
+    return line["seq"]
+
+
+def edit(kind, **values):
+    def change(lines):
+        line = first(lines, kind)
+        line["data"] |= values
+        return line["seq"]
+
+    return change
+
+
+def other_stir(lines):
+    return edit("dice.stirred", text="tea")(lines) + 2
+
+
+def other_secret(lines):
+    line = first(lines, "secret.revealed")
+    line["data"]["line"]["time"] = "1999-01-01T00:00:00Z"
+    return line["seq"]
+
+
+def test_an_honest_page_passes_and_gives_its_log(forge, honest, cli, tmp_path):
+    page, _ = forge()
+    page.fill("#receipt", f"Session closed. Receipt {honest[1].upper()}.")
+    page.click("#receipts button")
+    expect(page.locator("[data-check=Receipts]")).to_have_attribute("data-status", "passed")
+    expect(page.locator("#verdict")).to_have_class("passed")
+    # 3d20, 40d300 and a d100000, 2d6, and the d12 that was revealed.
+    expect(page.locator("[data-check=Dice]")).to_contain_text("47 dice recomputed")
+    expect(page.locator("[data-check=Dice]")).to_contain_text("3 withheld events")
+    with page.expect_download() as download:
+        page.click("#download")
+    download.value.save_as(tmp_path / "log.jsonl")
+    assert cli("verify", "log.jsonl", "--receipt", honest[1]).status == 0
+
+
+def test_a_changed_face_is_the_one_shown_and_breaks_the_chain(forge):
+    page, (seq, lines) = forge(lambda lines: (other_face(lines), lines))
+    expect(page.locator("#verdict h2")).to_have_text(f"Event {seq} fails")
+    expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "failed")
+    shown = page.locator(f"#told .die[data-draw='{seq}']").first.get_attribute("aria-label")
+    assert shown == f"d20: {lines[seq - 1]['data']['dice'][0][1]}"
+
+
+def test_a_missing_line_is_named(forge):
+    page, _ = forge(lambda lines: lines.pop(6))
+    expect(page.locator("#verdict h2")).to_have_text("Event 7 fails")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (other_face, "where the seed gives"),
+        (other_stir, "where the seed gives"),
+        (lambda lines: other_face(lines, "reused"), "which it reuses"),
+        (edit("dice.rolled", offset=5), "a roll is missing"),
+        (edit("dice.rolled", source="secret"), "open ones may not"),
+        (edit("session.closed", seed="ab" * 32), "not the one that the session committed to"),
+        (edit("session.closed", offset=9_999), "a roll is missing"),
+        (edit("secret_seed.revealed", seed="ab" * 32), "not the secret seed"),
+        (edit("dice.rolled", dice=7), "cannot be read"),
+    ],
+)
+def test_dice_fail_even_where_the_chain_was_redone(forge, change, words):
+    def forged(lines):
+        seq = change(lines)
+        rechain(lines)
+        return seq
+
+    page, seq = forge(forged)
+    expect(page.locator("[data-check=Dice]")).to_contain_text(re.compile(f"Event {seq}: .*{words}"))
+    expect(page.locator("#verdict")).to_have_class("failed")
+
+
+def test_a_false_reveal_fails(forge):
+    page, (seq, _) = forge(lambda lines: (other_secret(lines), rechain(lines)))
+    expect(page.locator("[data-check=Chain]")).to_contain_text(f"Event {seq}: what it reveals")
+
+
+def test_only_a_receipt_exposes_a_log_that_was_cut_or_rewritten(forge, honest):
+    def rewrite(lines):
+        lines[-1]["time"] = "1999-01-01T00:00:00Z"
+        rechain(lines)
+
+    def cut(lines):
+        del lines[-2:]
+
+    for change, words in ((rewrite, "does not match the receipt"), (cut, "stops at")):
+        page, _ = forge(change)
+        expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "passed")
+        page.fill("#receipt", honest[1])
+        page.click("#receipts button")
+        expect(page.locator("#verdict.failed")).to_contain_text(words)
+
+
+def test_without_webcrypto_it_offers_the_download(forge):
+    page, _ = forge(script="delete Crypto.prototype.subtle")
+    expect(page.locator("#verdict h2")).to_have_text("Not checked here")
+    expect(page.locator("#download")).to_be_visible()

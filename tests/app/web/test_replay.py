@@ -1,0 +1,131 @@
+"""The replay page, in Chromium."""
+
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from legendlog import Campaign
+from legendlog.engine.games import GAMES
+from legendlog.web import write_page
+from tests.app.web.tales import FIGHT, MARKUP, SECRETS
+
+SHEETS_AT = """async (at) => {
+  const scrubber = document.getElementById("scrubber");
+  scrubber.value = at;
+  scrubber.dispatchEvent(new Event("input"));
+  for (const details of document.querySelectorAll("#sheets details")) details.dispatchEvent(new Event("toggle"));
+  const all = (within, selector, read) => [...within.querySelectorAll(selector)].map(read);
+  const text = (within, selector) => within.querySelector(selector)?.textContent ?? "";
+  const row = (each) => [text(each, ".label"), text(each, ".value"), text(each, ".aside"), each.matches(".spent")];
+  const part = (each) => [text(each, "h4"), text(each, ".motto"), all(each, ".row", row)];
+  const sheet = (each) => [text(each, "h3"), text(each, ".status"), all(each, "section", part)];
+  return [Number(text(document, "#moment b").split(" ").at(-1)), all(document, "#sheets .sheet", sheet)];
+}"""  # noqa: E501
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    def open_(campaign, fragment="", **options):
+        write_page(campaign, tmp_path / "page.html")
+        return visit((tmp_path / "page.html").as_uri() + fragment, **options)
+
+    return open_
+
+
+def as_drawn(sheet):
+    def row(each):
+        value = "" if each["value"] is None else str(each["value"])
+        most = "" if each["most"] is None else f"/{each['most']}"
+        return [each["label"], value + most, each["note"], each["mark"] == "spent"]
+
+    parts = [[s["title"], s["note"], [row(r) for r in s["rows"]]] for s in sheet["sections"]]
+    return [sheet["name"], sheet["status"], parts]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_scrubbing_shows_the_sheets_of_sheet_at(cli, show, game):
+    cli("new", "demo.legend", "--game", game)
+    assert cli("play", "demo.legend", files("legendlog") / f"examples/{game}.txt").status == 0
+    with Campaign.open("demo.legend") as campaign:
+        page = show(campaign, phone=True)
+        dice = campaign.verify().dice.checked
+    last = int(page.get_attribute("#scrubber", "max"))
+    assert last > 30
+    for at in range(last, 0, -(last // 12)):
+        seq, drawn = page.evaluate(SHEETS_AT, at)
+        told = cli("sheet", "demo.legend", "--at", seq, "--json").json
+        assert sorted(drawn) == sorted(map(as_drawn, [*told["sheets"], told["scene"]]))
+    for view in ("story", "sheets", "luck", "verify"):
+        page.click(f"#tabs [data-view={view}]")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "passed")
+    expect(page.locator("[data-check=Dice]")).to_contain_text(f"{dice} dice recomputed")
+    assert page.requested == [page.url]
+
+
+def test_markup_in_names_and_notes_stays_text(found, show):
+    name = f'"{MARKUP}"'
+    lines = f"session start {name}", f"character {name} 9/12/6 keywords {name}, nimble"
+    page = show(found(*lines, f"note {MARKUP}", f"{name} rolls savvy", "session end"))
+    expect(page.locator(".sheet.seat h3")).to_have_text(MARKUP)
+    expect(page.locator(".opening h2")).to_have_text(MARKUP)
+    expect(page.locator("[data-type='note.made']")).to_have_text(MARKUP)
+    page.locator("button.dice").last.click()
+    expect(page.locator(".roll h3")).to_contain_text(MARKUP)
+    page.keyboard.press("Escape")
+    page.click("#tabs [data-view=luck]")
+    expect(page.locator(".fortune h3")).to_have_text(MARKUP)
+    expect(page.locator("#seal")).to_have_class("passed")
+    assert page.locator("img").count() == 0
+
+
+def test_corrections_reveals_and_changes_stand_out(found, show):
+    campaign = found(*FIGHT, *SECRETS[1:], "note a slip", "undo")
+    secret = next(line.seq for line in campaign.events() if line.secret)
+    campaign.play(f"reveal {secret}")
+    harm = campaign.play("troll harms ash in athletics rolled 1")
+    page = show(campaign, f"#{harm.seq + 1}")
+    expect(page.locator("[aria-current=step]")).to_have_attribute("data-seq", str(harm.seq))
+    expect(page.locator(".row.changed")).to_have_text(["Athletics2/12"])
+    expect(page.locator(".retracted")).to_contain_text("a slip")
+    expect(page.locator(f"[data-seq='{secret}']")).to_contain_text("the thief.revealed at")
+    expect(page.locator("[data-type=withheld]")).to_have_count(1)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("[data-name=Ash] [data-label=Athletics] .value")).to_have_text("12/12")
+
+
+def test_a_roll_opens_its_audit(found, show):
+    page = show(found(*FIGHT, "ash rolls athletics using nimble rolled 17 4"))
+    page.locator("button.dice").last.click()
+    dice = page.locator("#audit .throw .die")
+    assert [die.get_attribute("aria-label") for die in dice.all()] == [
+        "d20: 17, dropped, rolled by hand",
+        "d20: 4, rolled by hand",
+    ]
+    # The lower of two d20s is over 12 in 8 × 8 of 400 throws.
+    expect(page.locator("#audit .share").last).to_have_text("Failure16%4/25")
+    expect(page.locator("#audit .own")).to_contain_text("could not check")
+    page.click("#audit summary")
+    expect(page.locator("#audit .sheet[data-name=Ash]")).to_be_visible()
+
+
+def test_search_filter_play_and_print_in_a_long_story(found, show):
+    notes = [f"note Day {n} passes." for n in range(300)]
+    page = show(found(*FIGHT, *notes, "bryn rolls savvy", "note The Café burns."))
+    beats = page.locator("#told .beat")
+    assert beats.count() < 200
+    page.keyboard.press("End")
+    expect(page.locator("[aria-current=step]")).to_contain_text("The Café burns.")
+    page.keyboard.type("/CAFE")
+    expect(beats).to_have_count(1)
+    page.fill("#search", "")
+    page.select_option("#character", "Bryn")
+    expect(beats).to_contain_text(["Bryn joins", "Bryn rolls savvy"])
+    expect(beats).to_have_count(2)
+    page.click("#run")
+    expect(page.locator("[aria-current=step]")).to_contain_text("Bryn rolls savvy")
+    page.click("#run")
+    page.select_option("#character", "")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("[data-type='note.made']")).to_have_count(301)

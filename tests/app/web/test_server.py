@@ -1,0 +1,146 @@
+"""The live table over HTTP, on loopback."""
+
+import json
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+
+from legendlog.web.server import base_url
+from tests.app.web.tales import FIGHT, SECRET_WORDS, SECRETS, assert_no_secrets
+
+STIR = "5a" * 16
+
+
+@pytest.fixture(scope="module")
+def http():
+    with httpx.Client(trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture
+def table(found, serve, http):
+    campaign = found(*FIGHT, *SECRETS)
+    link = serve(campaign)
+
+    def play(who, line, request="1", stir=STIR, **more):
+        body = {"request": request, "line": line, "stir": stir}
+        return http.post(link(who) + "play", json=body, **more)
+
+    return SimpleNamespace(campaign=campaign, link=link, play=play)
+
+
+def kinds_after(campaign, head):
+    return [event.wire for beat in campaign.since(head) for event in beat.events]
+
+
+def test_a_retry_rolls_once_directly_after_its_stir(table):
+    head = table.campaign.head
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda _: table.play("Ash", "ash rolls d20").json(), range(4)))
+    assert answers == [{"seq": head.seq + 3}] * 4
+    issued = "command.issued"
+    rolled = [issued, "dice.stirred", issued, "dice.rolled", "roll.totalled"]
+    assert kinds_after(table.campaign, head) == rolled
+
+
+def test_a_seat_acts_only_for_itself_and_a_refusal_leaves_no_stir(table):
+    head = table.campaign.head
+    for line, words in {
+        "bryn rolls savvy": "acts only for Ash",
+        "roll d20": "acts only for Ash",
+        "undo": "Only the referee",
+        "session end": "Only the referee",
+        "sheet": "Only the referee",
+        "secret ash rolls savvy": "Only the referee",
+        "ash rolls savvy rolled 1": "Physical dice",
+        "party from nobodies": "Files cannot be loaded",
+        "ash overcomes lurker with savvy": "There is no obstacle",
+    }.items():
+        answer = table.play("Ash", line)
+        assert (answer.status_code, words in answer.text) == (409, True), line
+    assert table.play("Ash", "ash rolls savvy", stir="").status_code == 409
+    assert table.play("Viewers", "ash rolls savvy").status_code == 403
+    assert table.campaign.head == head
+
+
+def test_only_the_referee_receives_secrets(table, http):
+    paths = ["", "news", "luck", "moves", "links", *(f"audit?seq={n}" for n in range(10, 24))]
+    for who in ("Ash", "Viewers"):
+        texts = [http.get(table.link(who) + path).text for path in paths]
+        for path, body in (("preview", {"wire": "rising.overcome"}), ("complete", {"line": ""})):
+            texts.append(http.post(table.link(who) + path, json=body).text)
+        assert_no_secrets(" ".join(texts), table.campaign)
+        assert table.link("Referee") not in " ".join(texts)
+    assert all(word in http.get(table.link("Referee") + "news").text for word in SECRET_WORDS)
+
+
+def test_every_request_needs_a_link_and_links_can_be_replaced(table, http):
+    old = table.link("Ash")
+    base = old.rsplit("/", 2)[0]
+    for path in ("/", "/news", "/wrong/", "/wrong/news"):
+        assert http.get(base + path, follow_redirects=True).status_code == 404
+    seen = http.get(old + "news").json()
+    has = {"epoch": seen["epoch"], "beats": len(seen["beats"]), "lines": len(seen["lines"])}
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(http.get, old + "news", params=has)
+        http.post(table.link("Referee") + "links", json={"role": "seat", "seat": "Ash"})
+        assert waiting.result().status_code == 404
+    assert [http.get(url).status_code for url in (old, table.link("Ash"))] == [404, 200]
+
+
+def test_other_sites_are_refused(table, http):
+    head = table.campaign.head
+    for headers in (
+        {"Origin": "http://other.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+        {"Host": "other.example"},
+    ):
+        assert table.play("Referee", "note x", headers=headers).status_code == 403
+        assert http.get(table.link("Referee") + "news", headers=headers).status_code == 403
+    assert table.campaign.head == head
+    clicked = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    assert http.get(table.link("Ash"), headers=clicked).status_code == 200
+
+
+def test_bad_requests_get_a_plain_answer(table, http):
+    url = table.link("Ash")
+    for body, status in ((b"{", 400), (b"[]", 400), (b'{"line":5}', 400), (b" " * 130_000, 413)):
+        assert http.post(url + "play", content=body).status_code == status
+    assert table.play("Ash", "ash rolls savvy", stir="not hex").status_code == 400
+    assert http.get(url + "news?beats=-1").status_code == 400
+
+
+def test_the_command_prints_links_and_stops_quietly(found, http, cli):
+    campaign = found(*FIGHT)
+    command = [sys.executable, "-m", "legendlog", "serve", campaign.source.name, "--port", "0"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    heed = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([*command, "--json"], **pipes, **heed) as server:
+        try:
+            links = [json.loads(server.stdout.readline()) for _ in range(4)]
+            campaign.play("character Cor 6/9/12")
+            links.append(json.loads(server.stdout.readline()))
+            holders = [link["seat"] or link["role"] for link in links]
+            assert holders == ["referee", "viewers", "Ash", "Bryn", "Cor"]
+            address = urlsplit(links[-1]["url"])
+            assert address.hostname == "127.0.0.1"
+            assert "<h1>Cor</h1>" in http.get(links[-1]["url"]).text
+            busy = cli("serve", "tale.legend", "--port", address.port)
+            assert (busy.status, "Try another" in busy.err) == (2, True)
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert (server.wait(20), server.stderr.read()) == (0, "")
+
+
+def test_links_name_the_home_network_when_listening_everywhere(monkeypatch):
+    ips = [SimpleNamespace(ip=ip) for ip in ("127.0.0.1", "172.17.0.1", ("::1",), "192.168.1.9")]
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert base_url("0.0.0.0", 80) == "http://192.168.1.9:80"
+    assert base_url("127.0.0.1", 80, "https://table.example/") == "https://table.example"
