@@ -70,9 +70,12 @@ def complete(game: Game[Any], state: Any, line: str) -> list[Completion]:
         return []
     fresh = not found or line[-1].isspace() or found[-1].key in (",", "+", "-")
     offers: dict[str, Completion] = {}
+    surest: dict[int, int] = {}
+    for attempt in matcher.attempts:
+        surest[attempt.fit.at] = max(surest.get(attempt.fit.at, 0), attempt.fit.words)
     for attempt in matcher.attempts:
         at = attempt.fit.at
-        if at < len(found) or fresh:
+        if (at < len(found) or fresh) and attempt.fit.words == surest[at]:
             partial = line[found[at].start :] if at < len(found) else ""
             if fresh and partial and not isinstance(attempt.wanted, Slot):
                 continue

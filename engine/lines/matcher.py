@@ -19,6 +19,7 @@ from legendlog.engine.lines.shapes import (
     Template,
     Text,
     Word,
+    leaves,
     shapes,
     templates,
 )
@@ -29,7 +30,8 @@ from legendlog.events.fields import DEFAULT_LENGTH
 
 Values = Mapping[str, object]
 
-_MOST_STEPS = 200_000
+_MOST_STEPS = 50_000
+_ROOM_TO_OVERRUN = 200
 _MOST_ITEMS = 100
 _NUMBER = re.compile(r"#?([-+]?[0-9]{1,15})")
 _DICE = re.compile(r"[-+( ]*([0-9]|d ?[0-9%{]|df\b|df[0-9kdc!r])")
@@ -80,7 +82,7 @@ class Matcher:
         self.attempts: list[Attempt] = []
 
     def fits(self, cls: type, template: Template) -> Iterator[Fit]:
-        self._trying = cls, template
+        self._trying, self._signed = (cls, template), _is_signed(template)
         for fit in self._sequence(template, Fit(0, 0, {})):
             if fit.at == len(self.tokens):
                 yield fit
@@ -182,20 +184,38 @@ class Matcher:
             case _ if first.quoted:
                 yield at + 1, first.text.strip()
             case _:
-                prose = isinstance(shape, Text) and shape.most > DEFAULT_LENGTH.most
-                yield from self._phrases(at, prose, in_list)
+                most = shape.most if isinstance(shape, Text) else DEFAULT_LENGTH.most
+                for end in self._phrase_ends(at, most, in_list):
+                    yield end, " ".join(self.span(at, end).split())
 
-    def _phrases(self, at: int, prose: bool, in_list: bool) -> Iterator[tuple[int, object]]:
-        if self.tokens[at].key in (",", "=", *SIGNS) or self.tokens[at].key[0] in OPEN_QUOTES:
+    def _phrase_ends(self, at: int, most: int, in_list: bool) -> Iterator[int]:
+        """Where unquoted words could end. Far past `most` characters, only the last counts."""
+        first, prose = self.tokens[at], most > DEFAULT_LENGTH.most
+        if first.key in (",", "=", *SIGNS) or first.key[0] in OPEN_QUOTES:
             return
+        stops = () if prose else ("", ",", *SIGNS) if self._signed else ("", ",")
+        too_long = None
         for end in range(at, len(self.tokens)):
             token = self.tokens[end]
-            if (token.quoted and not prose) or (token.key == "," and (in_list or not prose)):
-                return
-            if token.key in SIGNS and not prose and self.line[token.end : token.end + 1] != " ":
-                return
-            if token.key != ",":
-                yield end + 1, " ".join(self.span(at, end + 1).split())
+            if token.key in stops or (token.key == "," and in_list):
+                break
+            if token.start - first.start > most + _ROOM_TO_OVERRUN:
+                too_long = end + 1
+            elif token.key != ",":
+                yield end + 1
+        if too_long:
+            yield too_long
+
+
+def _is_signed(template: Template) -> bool:
+    """Whether it has a phrase that opens with + or -, so that a sign ends the words before it."""
+    for leaf in leaves(template):
+        match leaf:
+            case Slot(shape=Record(cls, None) | Many(Record(cls, None))):
+                match templates(cls)[0][0]:
+                    case Slot(shape=Choice(values)) if "+" in values:
+                        return True
+    return False
 
 
 def _opens(item: Shape, key: str | None) -> bool:

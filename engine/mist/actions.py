@@ -4,7 +4,7 @@ from typing import Annotated
 
 from legendlog.engine.command import Command, command
 from legendlog.engine.mist.consequences import owe
-from legendlog.engine.mist.fields import Challenge, Invocable, Threat, Who, able, require
+from legendlog.engine.mist.fields import During, Invocable, Threat, Who, able, require
 from legendlog.engine.mist.growth import mark_improve
 from legendlog.engine.mist.power import Invoked, check_might, count_tags, outcome
 from legendlog.engine.table import Table
@@ -50,7 +50,7 @@ class Act(Command):
     tags: tuple[Invoked, ...] = ()
     addressing: tuple[Threat, ...] = ()
     ignoring: tuple[Threat, ...] = ()
-    challenge: Challenge | None = None
+    challenge: During | None = None
     burning: Invocable | None = None
     might: Might = 0
 

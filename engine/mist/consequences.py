@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from legendlog.engine.command import Command, Ref, Rest, command
-from legendlog.engine.mist.fields import Anyone, Held, Who, Wordings
+from legendlog.engine.mist.fields import Held, Target, Who, Wordings
 from legendlog.engine.mist.marking import TAG_COST, Mark, put, read_marks
 from legendlog.engine.mist.tags import scratch_out
 from legendlog.engine.table import Table
@@ -86,7 +86,7 @@ class Suffer(Command):
 
     who: Who
     tags: Wordings
-    target: Anyone | None = None
+    target: Target | None = None
     cause: Cause | None = None
 
 

@@ -1,10 +1,10 @@
 """The names that the lines of Legend in the Mist take, and the checks that its rules share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
 from legendlog.engine.command import Ref
-from legendlog.engine.names import matches
+from legendlog.engine.names import matches, suggestion
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name
 from legendlog.events.mist.terms import FELLOWSHIP, THEMES, FullRule
@@ -60,9 +60,23 @@ def holders(state: State, _: str = "") -> list[str]:
     return [*state.heroes, *state.stage, *([FELLOWSHIP] if shared else [])]
 
 
+def _after(word: str, noun: str, among: Callable[[State, str], list[str]]) -> Ref:
+    """A name that follows a word which might have been meant as part of a phrase."""
+
+    def missing(state: State, _: str, typed: str) -> str:
+        return (
+            f"There is no {noun} “{typed}”.{suggestion(typed, among(state, ''))} "
+            f"If “{word} {typed}” is part of a phrase, put that in quotes."
+        )
+
+    return Ref(noun, among, missing=missing)
+
+
 Who = Annotated[Name, Ref("hero", lambda state, _: state.heroes)]
 Anyone = Annotated[Name, Ref("hero, enemy, place or challenge", holders)]
+Target = Annotated[Name, _after("on", "hero, enemy, place or challenge", holders)]
 Challenge = Annotated[Name, Ref("challenge", _challenges)]
+During = Annotated[Name, _after("during", "challenge", _challenges)]
 Threat = Annotated[str, Ref("Threat", lambda state, _: state.threats, fragment=True)]
 Which = Annotated[
     str, Ref("theme", lambda state, who: state.heroes[who].themes, of="who", fragment=True)

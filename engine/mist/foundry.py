@@ -9,7 +9,7 @@ from typing import NamedTuple
 import orjson
 from attrs import define, field
 
-from legendlog.engine.files import read_text
+from legendlog.engine.files import read_text, structure
 from legendlog.engine.mist.heroes import Adopt, HeroCard, Status, ThemeCard, unused
 from legendlog.events.errors import BadInput
 from legendlog.events.mist.terms import BOXES, PROMISE, THEMES, TRACK
@@ -60,8 +60,7 @@ class _Node:
         return bool(self.value)
 
     def marks(self, most: int) -> int:
-        self._check(int, "a whole number")
-        return max(0, min(most, self.value if isinstance(self.value, int) else 0))
+        return max(0, min(most, structure(self.value or 0, int, self.place.rstrip("."))))
 
 
 class _Tag(NamedTuple):

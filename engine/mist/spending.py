@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from legendlog.engine.command import Command, Rest, command
-from legendlog.engine.mist.fields import Anyone, Reachable, Who, Wordings, reached, require
+from legendlog.engine.mist.fields import Reachable, Target, Who, Wordings, reached, require
 from legendlog.engine.mist.marking import TAG_COST, lower, put, read_marks
 from legendlog.engine.mist.tags import Tiers
 from legendlog.engine.table import Table
@@ -41,7 +41,7 @@ class Spend(Command):
 
     who: Who
     tags: Wordings
-    target: Anyone | None = None
+    target: Target | None = None
 
 
 @RULES.add

@@ -52,7 +52,6 @@ def gain(table: Table[State], command: Gain) -> None:
     "mist.lose",
     "{who} loses|drops {tags} [because {why}]",
     examples=("oriel loses lantern", "oriel loses socks because the river took them"),
-    seat="who",
 )
 class Lose(Command):
     """Let story tags or statuses expire."""

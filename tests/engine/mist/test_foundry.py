@@ -150,7 +150,10 @@ def test_other_files_are_left_alone(saved, content):
         ('{"type": "hero", "items": ' + "[" * 5_000, "cut off or damaged"),
         (engine_actor() | {"items": engine_actor()["items"][1:]}, "Wren .* has 3"),
         (engine_actor() | {"items": "none"}, "items should be a list"),
-        (engine_actor() | {"system": {"promises": "many"}}, "system.promises should be a whole"),
+        (
+            engine_actor() | {"system": {"promises": "many"}},
+            "system.promises: .many. is not a whole",
+        ),
         (engine_actor() | {"type": "litm-npc"}, "“litm-npc”, and not a Legend in the Mist hero"),
         (engine_actor() | {"name": " "}, "has no name"),
     ],

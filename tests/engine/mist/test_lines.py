@@ -64,10 +64,18 @@ def test_a_tag_may_hold_a_word_of_the_line():
     assert invoked(game, "oriel acts +quiet might") == ["quiet might"]
 
 
-def test_forty_tags_without_commas_are_read_at_once():
+def test_a_word_of_the_line_in_a_new_tag_points_to_quotes():
+    game = table(("oriel acts row", (1, 2)))
+    game.refuses("oriel suffers blood on her hands", "“on her hands” is part of a phrase")
+    game.when('oriel suffers "blood on her hands"')
+    game.refuses("oriel gains " + "word " * 4_000, "too long")
+
+
+@pytest.mark.parametrize("sign", [" +", " + "])
+def test_forty_tags_need_no_commas(sign):
     names = [f"thing {n} here" for n in range(40)]
     game = table(f"oriel gains {', '.join(names)}")
-    assert invoked(game, f"oriel acts +{' +'.join(names)}") == names
+    assert invoked(game, f"oriel acts +{sign.join(names)}") == names
 
 
 def test_completion_offers_the_tags_that_suit_the_sign():
@@ -77,6 +85,8 @@ def test_completion_offers_the_tags_that_suit_the_sign():
     assert {'"afraid of deep water"', '"fog (Ford)"'} <= set(hindering)
     assert '"steady hands"' not in hindering
     assert not offers(game, "oriel acts +whis")
+    game.when("threat Flood")
+    assert offers(game, "oriel acts +pole ignoring ") == ["Flood"]
     (offer,) = complete(GAME, game.state, "oriel acts +pole -of deep")
     assert (offer.text, offer.replaces) == ('"afraid of deep water"', len("of deep"))
 
