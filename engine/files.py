@@ -14,10 +14,11 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn
 
+from legendlog.engine.lines.settling import UNPRINTABLE
 from legendlog.engine.names import plain, suggestion
 from legendlog.events.codec import encode, written_as
 from legendlog.events.errors import BadInput, Refused
-from legendlog.events.fields import Range
+from legendlog.events.fields import Length, Range
 
 T = TypeVar("T")
 Hook = Callable[[Any, Any], object]
@@ -30,6 +31,7 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "off", "0"), False)
 _STRING = re.compile(
     r'''#.*|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[“„”](.*?)[”“"]|‘(.*?)’(?!\w)'''
+    r"|(?P<space>[^\S\n\t ])"
 )
 
 
@@ -52,6 +54,8 @@ def read_text(path: Path, most: int = LARGEST_FILE) -> str:
 
 
 def _straighten(found: re.Match[str]) -> str:
+    if found["space"]:
+        return " "
     curly = found[1] if found[1] is not None else found[2]
     return found[0] if curly is None else f'"{curly}"'
 
@@ -104,7 +108,20 @@ def _number(value: object, _: object) -> float:
 def _text(value: object, _: object) -> str:
     if type(value) not in (str, int):
         raise ValueError(f"{value!r:.40} is not text.")
-    return " ".join(str(value).split())
+    text = " ".join(str(value).split())
+    if odd := UNPRINTABLE.search(text):
+        raise ValueError(f"it holds an unprintable character (U+{ord(odd[0]):04X}).")
+    return text
+
+
+def _check_limits(value: Any, marks: list[object]) -> None:
+    for mark in marks:
+        if isinstance(mark, Range) and not mark.low <= value <= mark.high:
+            raise ValueError(f"{value} is not from {mark.low:,} to {mark.high:,}.")
+    lengths = [mark.most for mark in marks if isinstance(mark, Length)]
+    if lengths and len(value) > lengths[-1]:
+        unit = "characters" if isinstance(value, str) else "entries"
+        raise ValueError(f"it has {len(value):,} {unit}, and {lengths[-1]:,} is the most.")
 
 
 def _boolean(value: object, _: object) -> bool:
@@ -154,9 +171,8 @@ def _converter() -> cattrs.Converter:
 
         def structure(value: object, _: object) -> object:
             result = converter.structure(value, base)
-            for mark in marks if result is not None else ():
-                if isinstance(mark, Range) and not mark.low <= result <= mark.high:
-                    raise ValueError(f"{value} is not from {mark.low:,} to {mark.high:,}.")
+            if result is not None:
+                _check_limits(result, marks)
             return result
 
         return structure
@@ -175,7 +191,10 @@ def _converter() -> cattrs.Converter:
             if isinstance(value, Mapping):
                 value = _entries(value, get_args(kind)[0])
             items = value if isinstance(value, list | tuple) else [value]
-            return tuple(converter.structure(items, as_list))
+            entries = tuple(converter.structure(items, as_list))
+            if "" in entries:
+                raise ValueError(f"entry {entries.index('') + 1} is blank.")
+            return entries
 
         return structure
 
@@ -204,7 +223,11 @@ def _converter() -> cattrs.Converter:
                     typed = set(map(key_of, item))
                     kept = attrs.asdict(usual, recurse=False).items()
                     given[key] = {k: v for k, v in kept if k not in typed} | dict(item)
-            return whole(given, cls)
+            built = whole(given, cls)
+            for key in given:
+                if getattr(built, key) == "" != fields[key].default:
+                    raise ValueError(f"“{key}” cannot be blank.")
+            return built
 
         return structure
 

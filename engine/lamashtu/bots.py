@@ -9,8 +9,9 @@ from attrs import evolve, field, frozen
 from legendlog.engine.command import Command
 from legendlog.engine.lamashtu.attacks import usual_weapon
 from legendlog.engine.lamashtu.creatures import Gather, Leave, Party, Summon
-from legendlog.engine.lamashtu.defence import OrderGrit, OrderReaction, Take
+from legendlog.engine.lamashtu.defence import Take
 from legendlog.engine.lamashtu.growth import Earn, Improve, can_rise
+from legendlog.engine.lamashtu.orders import OrderGrit, OrderReaction
 from legendlog.engine.lamashtu.recovery import Rest, Treat
 from legendlog.engine.lamashtu.tactics import Tactics, choose, describe
 from legendlog.engine.lamashtu.turns import Begin, End
@@ -148,7 +149,7 @@ class Fighting:
         run, state = self._run, self._state
         while state.awaited and not state.encounter:
             run.do(Take(state.awaited[0]))
-        if not (state.encounter or any(foe.status == "standing" for foe in self._side("foes"))):
+        if not (state.encounter or any(foe.fighting for foe in self._side("foes"))):
             if not encounter.foes:
                 raise Refused(f"The encounter {encounter.name} has no foes.")
             for foes in encounter.foes:
@@ -171,7 +172,7 @@ class Fighting:
         run, state, everyone = self._run, self._state, self._state.creatures.values()
         self._set_up(encounter)
         rounds = before = state.round - 1
-        while len(sides := {it.side for it in everyone if it.status == "standing"}) == 2:
+        while len(sides := {it.side for it in everyone if it.fighting}) == 2:
             who = state.current()
             if not who or (
                 who.footing.turns - before >= self._scenario.rounds and not state.awaited

@@ -1,4 +1,4 @@
-"""Bringing in heroes, foes and allies, and what they carry."""
+"""Bringing in heroes, foes and allies, and seeing them off."""
 
 from itertools import count
 from pathlib import Path
@@ -15,20 +15,19 @@ from legendlog.engine.lamashtu.fields import (
     WeaponName,
     Who,
     alive,
-    refuse_if_fighting,
     refuse_if_waiting,
 )
-from legendlog.engine.lamashtu.spells import refuse_unless_caster
 from legendlog.engine.lamashtu.worlds import respelled, speller
 from legendlog.engine.names import matches, pick, refuse_taken, same
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
 from legendlog.events.lamashtu import creatures as events
+from legendlog.events.lamashtu.fights import Fled
 from legendlog.events.lamashtu.settings import Amount, Few, Some
 from legendlog.events.lamashtu.world import HIGHEST_RANK, Kind, Rank, Score, Side, Stats, Tough
 from legendlog.projections.lamashtu.figures import most_stamina
-from legendlog.projections.lamashtu.state import State
+from legendlog.projections.lamashtu.state import Creature, State
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()
@@ -197,77 +196,40 @@ def summon(table: Table[State], command: Summon) -> None:
         _enter(table, own, "party" if command.ally else "foes", "regular")
 
 
+def _free_to_go(state: State, name: str) -> Creature:
+    refuse_if_waiting(state)
+    if name in state.held:
+        raise Refused(f"{name} has a save to make when this turn ends. `next` ends it.")
+    return state.creatures[name]
+
+
 @command("lamashtu.leave", "{who} leaves|flees", examples=("bandit flees",))
 class Leave(Command):
-    """Take a creature out of the campaign, sheet and all."""
+    """A foe is gone for good. One of the party is only out of this encounter."""
 
     who: Who
 
 
 @RULES.add
 def leave(table: Table[State], command: Leave) -> None:
-    refuse_if_waiting(table.state)
-    if command.who in table.state.held:
-        raise Refused(f"{command.who} has a save to make when this turn ends. `next` ends it.")
-    table.record(events.CreatureLeft(command.who))
+    who = _free_to_go(table.state, command.who)
+    if who.side == "foes":
+        table.record(events.CreatureLeft(who.name))
+    elif not table.state.encounter:
+        raise Refused(f"There is no encounter to leave. To drop the sheet: retire {who.name}")
+    elif alive(table.state, who.name).dying:
+        raise Refused(f"{who.name} is dying, and cannot get away.")
+    else:
+        table.record(Fled(who.name))
 
 
-@command("lamashtu.arm", "{who} wields|carries {weapon}", examples=("ash wields spear",))
-class Arm(Command):
-    """Gain a weapon or a shield from the armory."""
+@command("lamashtu.retire", "retire {who}", examples=("retire ash",))
+class Retire(Command):
+    """Take anyone out of the campaign, sheet and all."""
 
     who: Who
-    weapon: WeaponName
 
 
 @RULES.add
-def arm(table: Table[State], command: Arm) -> None:
-    who = alive(table.state, command.who)
-    table.record(events.WeaponGained(who.name, table.state.lore.weapons[command.weapon]))
-
-
-@command("lamashtu.wear", "{who} wears {armor}", examples=("ash wears plate",))
-class Wear(Command):
-    """Put on new armor in place of the old. Armor is never mended."""
-
-    who: Who
-    armor: ArmorName
-
-
-@RULES.add
-def wear(table: Table[State], command: Wear) -> None:
-    refuse_if_fighting(table.state)
-    who = alive(table.state, command.who)
-    table.record(events.ArmorDonned(who.name, table.state.lore.armor[command.armor]))
-
-
-@command("lamashtu.learn", "{who} learns {spell}", examples=("ilse learns storm needle",))
-class Learn(Command):
-    """Learn a spell."""
-
-    who: Who
-    spell: SpellName
-
-
-@RULES.add
-def learn(table: Table[State], command: Learn) -> None:
-    refuse_unless_caster(alive(table.state, command.who))
-    table.record(events.SpellLearned(command.who, table.state.lore.spells[command.spell]))
-
-
-def _things(state: State, name: str) -> list[str]:
-    who = state.creatures[name]
-    return [*who.weapons, *who.spells, *([who.armor.name] if who.armor else []), *who.injuries]
-
-
-@command("lamashtu.lose", "{who} loses {thing}", examples=("ash loses dagger",))
-class Lose(Command):
-    """Be rid of a weapon, armor, a spell or an injury."""
-
-    who: Who
-    thing: Annotated[str, Ref("gear, spell or injury", _things, of="who", fragment=True)]
-
-
-@RULES.add
-def lose(table: Table[State], command: Lose) -> None:
-    table.record(events.ThingLost(command.who, command.thing))
+def retire(table: Table[State], command: Retire) -> None:
+    table.record(events.CreatureLeft(_free_to_go(table.state, command.who).name))

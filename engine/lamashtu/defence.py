@@ -1,23 +1,23 @@
-"""The defender's side of a hit: the reaction, then armor, then Grit. Standing orders answer."""
+"""The defender's side of a hit: the reaction, then armor, then Grit."""
 
 from typing import Annotated, Literal
 
 from legendlog.engine.command import Command, command
 from legendlog.engine.lamashtu.costs import shift_poise
-from legendlog.engine.lamashtu.fields import Who, alive
+from legendlog.engine.lamashtu.fields import Who
 from legendlog.engine.lamashtu.impact import severity_dice, weigh
 from legendlog.engine.lamashtu.rolls import throw
-from legendlog.engine.lamashtu.wounds import ordered_grit, spend_grit, suffer
+from legendlog.engine.lamashtu.wounds import spend_grit, suffer
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
 from legendlog.events.lamashtu import fights
-from legendlog.events.lamashtu.creatures import Modifiers, OrdersGiven
+from legendlog.events.lamashtu.creatures import Modifiers
 from legendlog.events.lamashtu.fights import Blow, Harm, Outcome
 from legendlog.events.lamashtu.settings import Settings
-from legendlog.events.lamashtu.world import GritOrder, Reaction, ReactionOrder, Severity
+from legendlog.events.lamashtu.world import Reaction
 from legendlog.projections.lamashtu import figures
-from legendlog.projections.lamashtu.scene import VERBS, pending
+from legendlog.projections.lamashtu.scene import pending
 from legendlog.projections.lamashtu.state import Creature, State
 from legendlog.projections.projector import Handlers
 
@@ -236,63 +236,3 @@ def grit(table: Table[State], command: Grit) -> None:
         raise Refused(f"Lightning is bought off whole or not at all. {pending(state)}")
     table.record(fights.ChoiceMade(who.name))
     spend_grit(table, who, harm, levels)
-
-
-def _order(table: Table[State], who: Creature, reaction: ReactionOrder, grit: GritOrder) -> None:
-    """New orders also settle a choice that is waiting."""
-    state = table.state
-    table.record(OrdersGiven(who.name, reaction, grit))
-    match state.awaited:
-        case who.name, Blow() as blow if reaction != "ask":
-            table.record(fights.ChoiceMade(who.name))
-            meet(table, who, blow)
-        case who.name, Harm() as harm if grit != "ask":
-            table.record(fights.ChoiceMade(who.name))
-            spend_grit(table, who, harm, ordered_grit(state.rules, who, harm) or 0)
-
-
-@command(
-    "lamashtu.order_reaction",
-    "{who} always {reaction}",
-    "{who} always takes it",
-    "{who} never reacts",
-    examples=("ash always clashes", "ash always takes it", "ash always asks"),
-    dice=True,
-    seat="who",
-)
-class OrderReaction(Command):
-    """A standing order for hits: clashes, dodges, blocks, takes it, or asks."""
-
-    who: Who
-    reaction: Literal["clashes", "dodges", "blocks", "asks"] | None = None
-
-
-@RULES.add
-def order_reaction(table: Table[State], command: OrderReaction) -> None:
-    who = alive(table.state, command.who)
-    orders: dict[str | None, ReactionOrder] = {VERBS[reaction]: reaction for reaction in VERBS}
-    orders |= {None: "none", "asks": "ask"}
-    _order(table, who, orders[command.reaction], who.grit)
-
-
-@command(
-    "lamashtu.order_grit",
-    "{who} spends grit on {on} [and|or worse]",
-    "{who} never spends grit",
-    examples=("ash spends grit on major and worse", "ash never spends grit"),
-    dice=True,
-    seat="who",
-)
-class OrderGrit(Command):
-    """A standing order for Grit: on a severity and worse, on nothing, or on request."""
-
-    who: Who
-    on: Literal[Severity, "nothing", "request"] = "nothing"
-
-
-@RULES.add
-def order_grit(table: Table[State], command: OrderGrit) -> None:
-    who, on = alive(table.state, command.who), command.on
-    _order(
-        table, who, who.reaction, "never" if on == "nothing" else "ask" if on == "request" else on
-    )

@@ -38,11 +38,13 @@ def alive(state: State, name: str) -> Creature:
     who = state.creatures[name]
     if who.status == "dead":
         raise Refused(f"{name} is dead.")
+    if who.footing.fled:
+        raise Refused(f"{name} has fled this encounter.")
     return who
 
 
 def awake(state: State, name: str) -> Creature:
-    who = state.creatures[name]
+    who = alive(state, name)
     if not who.awake:
         raise Refused(f"{name} is {who.status}.")
     return who

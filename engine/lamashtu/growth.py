@@ -28,6 +28,7 @@ from legendlog.events.lamashtu.world import (
 )
 from legendlog.projections.lamashtu.figures import rank, rank_cost
 from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.working import titled
 from legendlog.projections.projector import Handlers
 from legendlog.projections.wording import count, listed
 
@@ -49,7 +50,7 @@ def _check(
     difficulty: int,
     purpose: str | None,
 ) -> bool:
-    thrown = throw(table, who, ((rank(who, skill), skill),), others)
+    thrown = throw(table, who, ((rank(who, skill), titled(skill)),), others)
     result = degrees(table.state.rules, thrown.total - difficulty)
     table.report(events.Checked, who.name, skill, thrown, difficulty, result, purpose)
     return result > 0

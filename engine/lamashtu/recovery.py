@@ -45,9 +45,11 @@ class Suffer(Command):
 @RULES.add
 def suffer_wound(table: Table[State], command: Suffer) -> None:
     refuse_if_waiting(table.state)
+    who = alive(table.state, command.who)
     subtype = command.cause and subtype_of(command.cause)
     harm = Harm(SEVERITIES.index(command.severity) + 1, subtype=subtype)
-    suffer(table, alive(table.state, command.who), harm)
+    table.report(events.HazardMet, who.name, command.severity, command.cause)
+    suffer(table, who, harm)
 
 
 @command("lamashtu.exert", "{who} exerts [{stamina}]", examples=("ash exerts 2",), seat="who")

@@ -127,7 +127,7 @@ def choose(run: Run[State], who: Creature, tactics: Tactics) -> Command:
     if who.status != "standing" or who.stats.kind == "non-combatant":
         return Next()
     others = [it for it in state.creatures.values() if it.side != who.side]
-    if enemies := [it for it in others if it.status == "standing"]:
+    if enemies := [it for it in others if it.fighting]:
         if command := _get_ready(state, who, tactics) or _strike(run, who, enemies, tactics):
             return command
         guarded = "defensive" in who.footing.used

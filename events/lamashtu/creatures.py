@@ -178,6 +178,13 @@ class Rested(Event):
     who: str | None = None
 
 
+@event("lamashtu.hazard_met")
+class HazardMet(Event):
+    who: str
+    severity: Severity
+    cause: str | None = None
+
+
 @event("lamashtu.wound_taken")
 class WoundTaken(Event):
     who: str

@@ -91,6 +91,13 @@ class EncounterEnded(Event):
     """Foes who are dead leave the scene with it."""
 
 
+@event("lamashtu.fled")
+class Fled(Event):
+    """One of the party is out of this encounter."""
+
+    who: str
+
+
 @event("lamashtu.acted")
 class Acted(Event):
     who: str

@@ -222,6 +222,13 @@ def encounter_ended(state: State, event: fights.EncounterEnded) -> None:
 
 
 @FOLDS.add
+def fled(state: State, event: fights.Fled) -> None:
+    state.creatures[event.who].footing.fled = True
+    if state.acting == event.who:
+        state.acting = None
+
+
+@FOLDS.add
 def acted(state: State, event: fights.Acted) -> None:
     footing = state.creatures[event.who].footing
     footing.used[event.kind] = footing.used.get(event.kind, 0) + event.halves

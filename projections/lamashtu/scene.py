@@ -54,7 +54,7 @@ def waiting(state: State) -> str:
     if choice := pending(state):
         return choice
     if who := state.current():
-        sides = {other.side for other in state.creatures.values() if other.status == "standing"}
+        sides = {other.side for other in state.creatures.values() if other.fighting}
         over = " Only one side still stands (encounter ends)." if len(sides) < 2 else ""
         turn = f"Round {who.footing.turns + 1}: {who.name} has {_left(state.rules, who)} left"
         return f"{turn} (next ends the turn).{over}"

@@ -132,7 +132,13 @@ def _sheet(state: State, who: Creature) -> Sheet:
     )
     kind = who.stats.kind or "regular"
     kind_shown = {"party": "ally", "foes": "foe"}[who.side] if kind == "regular" else kind
-    return Sheet(who.name, kind_shown, who.status, parts, who.side == "party" and kind == "hero")
+    return Sheet(
+        who.name,
+        kind_shown,
+        "fled" if footing.fled else who.status,
+        parts,
+        who.side == "party" and kind == "hero",
+    )
 
 
 def sheets(state: State) -> list[Sheet]:

@@ -74,6 +74,7 @@ class Prepared:
 class Footing:
     """All that lasts only for an encounter."""
 
+    fled: bool = False
     turns: int = 0
     place: tuple[int, ...] | None = None
     """Where a delayed turn now comes in the order."""
@@ -129,6 +130,10 @@ class Creature:
         return self.status in ("standing", "dying")
 
     @property
+    def fighting(self) -> bool:
+        return self.status == "standing" and not self.footing.fled
+
+    @property
     def initiative(self) -> int:
         stats, stance = self.stats, self.footing.stance
         quickness = stats.awareness + stats.cognition + stats.agility
@@ -154,7 +159,8 @@ class State:
     """Harm that waits for a save at the end of the turn."""
 
     def living(self) -> list[Creature]:
-        return [who for who in self.creatures.values() if who.status != "dead"]
+        """Those who are there and not dead."""
+        return [w for w in self.creatures.values() if w.status != "dead" and not w.footing.fled]
 
     def current(self) -> Creature | None:
         """Whose turn it is."""

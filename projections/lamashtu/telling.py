@@ -5,7 +5,7 @@ from legendlog.events.lamashtu import creatures, fights
 from legendlog.events.lamashtu.world import World
 from legendlog.projections.lamashtu.scene import VERBS, actions
 from legendlog.projections.lamashtu.state import SHELVES
-from legendlog.projections.lamashtu.working import degrees_of, weighing, working, wound_of
+from legendlog.projections.lamashtu.working import degrees_of, titled, weighing, working, wound_of
 from legendlog.projections.projector import Told
 from legendlog.projections.wording import added, count, listed, sentence
 
@@ -94,6 +94,8 @@ def _turn(event: Event) -> Told | None:
             return Told(sentence(f"An encounter begins: {title}"), "heading")
         case fights.EncounterEnded():
             return Told("The encounter is over.", "note")
+        case fights.Fled(who):
+            return Told(f"{who} flees the encounter.", "bad")
         case fights.Acted(who, kind, halves):
             return Told(f"{who} spends {actions(halves)} ({kind}).", "quiet")
         case fights.DeedDone(who, deed):
@@ -123,6 +125,9 @@ def _turn(event: Event) -> Told | None:
 
 def _body(event: Event) -> Told | None:
     match event:
+        case creatures.HazardMet(who, severity, cause):
+            source = f" from {cause}" if cause else ""
+            return Told(sentence(f"{who} faces a {severity.capitalize()} wound{source}"), "bad")
         case creatures.WoundTaken(who, severity, points, total):
             wound = f"a {severity.capitalize()} wound"
             return Told(f"{who} takes {wound}: {count(points, 'point')}, {total} in all.", "bad")
@@ -159,17 +164,17 @@ def _body(event: Event) -> Told | None:
 def _growth(event: Event) -> Told | None:
     match event:
         case creatures.Checked(who, skill, throw, difficulty, degrees, purpose):
-            aim = f"{who} checks {skill}{f' to {purpose}' if purpose else ''}"
+            aim = f"{who} checks {titled(skill)}{f' to {purpose}' if purpose else ''}"
             text = f"{aim}: {working(throw)} against {difficulty}, {degrees_of(degrees)}."
             return Told(text, "good" if degrees > 0 else "bad")
         case creatures.InsightsChanged(who, skill, change, insights):
             earned = f"{who} earns {count(change, 'Insight')} in {skill}, and has {insights}."
             return Told(earned if change > 0 else f"{who}'s Insights in {skill} are {insights}.")
         case creatures.FreeInsightsChanged(who, area, change):
-            verb = "earns" if change > 0 else "gives up"
+            verb = "earns" if change > 0 else "uses"
             return Told(f"{who} {verb} {count(abs(change), 'free Insight')} in {area.title()}.")
         case creatures.Improved(who, skill, rank) | creatures.TraitGained(who, skill, rank):
-            return Told(f"{who} raises {skill[0].upper()}{skill[1:]} to {rank}.", "good")
+            return Told(f"{who} raises {titled(skill)} to {rank}.", "good")
         case creatures.FigureCorrected(who, what, value) | creatures.RankCorrected(
             who, what, value
         ):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from legendlog.events.lamashtu.creatures import Throw
 from legendlog.events.lamashtu.fights import Impact
-from legendlog.events.lamashtu.world import SEVERITIES
+from legendlog.events.lamashtu.world import ATTRIBUTES, SEVERITIES
 from legendlog.projections.wording import added, count
 
 _ROLES = {
@@ -15,6 +15,11 @@ _ROLES = {
     "lightning": "Lightning that is not stopped outright reaches {} whole.",
 }
 _MEASURES = {"margin": "Margin", "damage": "Damage", "weight": "Weight roll"}
+
+
+def titled(skill: str) -> str:
+    """An attribute with its capital, and a skill as the world spells it."""
+    return skill.capitalize() if skill in ATTRIBUTES else skill
 
 
 def wound_of(level: int) -> str:

@@ -3,13 +3,14 @@
 import pytest
 from attrs import frozen
 
-from legendlog.engine.files import structure, with_rule
+from legendlog.engine.files import load, structure, with_rule
 from legendlog.events.errors import Refused
+from legendlog.events.fields import Name
 
 
 @frozen
 class Item:
-    name: str
+    name: Name
     weight: int = 1
     worn: bool = False
 
@@ -25,6 +26,8 @@ class Pack:
     items: tuple[Item, ...] = ()
     limits: Limits = Limits(1, 9)
     owner: int | None = None
+    marks: tuple[str, ...] = ()
+    about: str = ""
 
 
 @pytest.mark.parametrize(
@@ -51,3 +54,23 @@ def test_part_of_a_nested_record_keeps_the_rest_of_its_default():
 
 def test_a_dash_unsets():
     assert with_rule(Pack(owner=3), "owner", "-") == Pack()
+
+
+def test_a_no_break_space_is_a_space(tmp_path):
+    path = tmp_path / "pack.toml"
+    path.write_text('owner\u00a0=\u00a03\nabout = ""', encoding="utf-8")
+    assert load(path, Pack) == Pack(owner=3)
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        ({"items": ["Rope", {"name": " "}]}, "pack, items.2: “name” cannot be blank"),
+        ({"items": ["x" * 61]}, "pack, items.1.name: it has 61 characters, and 60 is the most"),
+        ({"marks": ["a", ""]}, "pack, marks: entry 2 is blank"),
+        ({"about": "\x1b[2J"}, "pack, about: it holds an unprintable character"),
+    ],
+)
+def test_bad_text_is_refused_with_its_place(data, problem):
+    with pytest.raises(Refused, match=problem):
+        structure(data, Pack, "pack")

@@ -138,3 +138,11 @@ def test_a_waiting_choice_survives_a_change_of_edition():
     game.when("rule edition = 2025-05")
     game.when("next", three(3))
     assert bo(game).wounds == ["moderate"]
+
+
+def test_an_order_can_go_to_a_whole_side():
+    game = duel("the foes always dodge", "everyone spends grit on major", orders=False)
+    assert [(who.reaction, who.grit) for who in (ash(game), bo(game))] == [
+        ("ask", "major"),
+        ("dodge", "major"),
+    ]

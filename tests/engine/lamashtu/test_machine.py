@@ -44,5 +44,5 @@ def step(before, beat, after):
 
 for _edition in EDITIONS:
     globals()[f"TestEdition_{_edition.replace('-', '_')}"] = machine(
-        "lamashtu", OPENING, {"edition": _edition}, in_range, step, examples=2, steps=10
+        "lamashtu", OPENING, {"edition": _edition}, in_range, step, examples=3, steps=12
     )

@@ -121,3 +121,13 @@ def test_between_encounters_healing_needs_no_preparing():
     game = duel("encounter ends", ruled("bo wounds 5"), "ash casts knit on bo", ash=CASTER)
     assert bo(game).points == 2
     game.refuses("bo learns knit", "lacks the Spellcasting feat")
+
+
+def test_a_hero_who_flees_is_back_when_the_encounter_ends():
+    game = trio("a focuses", "a flees")
+    assert order(game, 4) == "BCBC"
+    game.refuses("b attacks a", "A has fled")
+    game.when("encounter ends")
+    game.refuses("a leaves", "retire A")
+    game.when("encounter")
+    assert order(game, 3) == "ABC"
