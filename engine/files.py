@@ -114,14 +114,16 @@ def _text(value: object, _: object) -> str:
     return text
 
 
-def _check_limits(value: Any, marks: list[object]) -> None:
+def _check_limits(typed: object, value: Any, marks: list[object]) -> None:
     for mark in marks:
         if isinstance(mark, Range) and not mark.low <= value <= mark.high:
-            raise ValueError(f"{value} is not from {mark.low:,} to {mark.high:,}.")
+            raise ValueError(f"{typed} is not from {mark.low:,} to {mark.high:,}.")
     lengths = [mark.most for mark in marks if isinstance(mark, Length)]
     if lengths and len(value) > lengths[-1]:
         unit = "characters" if isinstance(value, str) else "entries"
-        raise ValueError(f"it has {len(value):,} {unit}, and {lengths[-1]:,} is the most.")
+        raise ValueError(
+            f"it is too long: {len(value):,} {unit}, where {lengths[-1]:,} is the most."
+        )
 
 
 def _boolean(value: object, _: object) -> bool:
@@ -172,7 +174,7 @@ def _converter() -> cattrs.Converter:
         def structure(value: object, _: object) -> object:
             result = converter.structure(value, base)
             if result is not None:
-                _check_limits(result, marks)
+                _check_limits(value, result, marks)
             return result
 
         return structure

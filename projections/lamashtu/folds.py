@@ -75,7 +75,7 @@ def creature_entered(state: State, event: creatures.CreatureEntered) -> None:
         stats.reaction,
         stats.grit,
         event.weapons[0].name if event.weapons else None,
-        footing=Footing(event.missed),
+        footing=Footing(turns=event.missed),
     )
 
 

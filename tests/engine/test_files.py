@@ -66,7 +66,7 @@ def test_a_no_break_space_is_a_space(tmp_path):
     ("data", "problem"),
     [
         ({"items": ["Rope", {"name": " "}]}, "pack, items.2: “name” cannot be blank"),
-        ({"items": ["x" * 61]}, "pack, items.1.name: it has 61 characters, and 60 is the most"),
+        ({"items": ["x" * 61]}, "pack, items.1.name: it is too long: 61 characters, where 60"),
         ({"marks": ["a", ""]}, "pack, marks: entry 2 is blank"),
         ({"about": "\x1b[2J"}, "pack, about: it holds an unprintable character"),
     ],
