@@ -15,14 +15,14 @@ from legendlog.replays.verification import Verification
 
 if TYPE_CHECKING:
     from legendlog.api.simulation import simulate
-    from legendlog.api.simulation_results import Interrupted, Results
+    from legendlog.api.simulation.results import Interrupted, Results
     from legendlog.engine.simulation.trial import RunFailed
     from legendlog.report import write_report
 
 # These load on first use, so that play starts at once.
 _LATER = {
-    "Interrupted": "api.simulation_results",
-    "Results": "api.simulation_results",
+    "Interrupted": "api.simulation.results",
+    "Results": "api.simulation.results",
     "RunFailed": "engine.simulation.trial",
     "simulate": "api.simulation",
     "write_report": "report",

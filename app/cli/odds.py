@@ -16,8 +16,8 @@ from legendlog.engine.games import GAMES
 from legendlog.engine.lines.matcher import starts_with_dice
 from legendlog.events.errors import BadInput, Refused
 from legendlog.terminal.checks import forecast_view
+from legendlog.terminal.odds import distribution_view
 from legendlog.terminal.screen import show, show_json
-from legendlog.terminal.simulation_odds import distribution_view
 
 
 def _columns(odds: Mapping[str, Fraction]) -> dict[str, object]:
@@ -72,8 +72,8 @@ def odds(
     json: Json = False,
 ) -> None:
     """Work out the exact odds of dice, or of a game's roll, without rolling."""
-    from legendlog.api.simulation_party import rehearsal
-    from legendlog.api.simulation_question import is_campaign
+    from legendlog.api.simulation.question import is_campaign
+    from legendlog.api.trial_party import rehearsal
 
     for unknown in (word for word in words if re.match("--[a-z]{2}", word)):
         raise BadInput(f"There is no option {unknown}. See `legendlog odds --help`.")

@@ -47,7 +47,7 @@ def _run_to_keep(
 
 def _check_outputs(out: str | None, csv: Path | None, html: Path | None) -> None:
     """Before the runs, so that none is wasted."""
-    from legendlog.api.simulation_rows import is_ours
+    from legendlog.api.simulation.rows import is_ours
 
     campaign = Path(out) if out and not is_url(out) else None
     paths = [(p, ours) for p, ours in ((campaign, None), (csv, is_ours), (html, marked)) if p]
@@ -95,8 +95,8 @@ def simulate(
 ) -> None:
     """Play a scenario, or what lies ahead of a campaign, many times over."""
     from legendlog.api import simulation
-    from legendlog.api.simulation_question import ask
-    from legendlog.api.simulation_results import Interrupted
+    from legendlog.api.simulation.question import ask
+    from legendlog.api.simulation.results import Interrupted
     from legendlog.engine.simulation.workers import cores
     from legendlog.report import write_report
     from legendlog.terminal.meter import meter

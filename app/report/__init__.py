@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from legendlog.api.simulation_results import Results
+from legendlog.api.simulation.results import Results
 from legendlog.replays.outputs import marked, writing
 
 

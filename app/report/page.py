@@ -2,8 +2,8 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from legendlog.api import simulation_words as words
-from legendlog.api.simulation_results import Results
+from legendlog.api.simulation import words
+from legendlog.api.simulation.results import Results
 from legendlog.engine.simulation.scenarios import dotted, written
 from legendlog.replays.outputs import MARK
 from legendlog.report import plots

@@ -14,8 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from legendlog.api.simulation_results import Results
-from legendlog.api.simulation_words import figures
+from legendlog.api.simulation.results import Results
+from legendlog.api.simulation.words import figures
 from legendlog.engine.simulation.results import Estimate, Variant
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")

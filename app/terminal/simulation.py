@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
-from legendlog.api import simulation_words as words
-from legendlog.api.simulation_results import Results
+from legendlog.api.simulation import words
+from legendlog.api.simulation.results import Results
 from legendlog.engine.simulation.results import Variant
 from legendlog.terminal.screen import console, grid, line, show
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import floor, log10
 
-from legendlog.api.simulation_results import Results
+from legendlog.api.simulation.results import Results
 from legendlog.engine.simulation.results import Difference, Estimate, Found, Story, Variant
 from legendlog.engine.simulation.tally import FEWEST_SIGHTINGS
 from legendlog.projections.wording import count, listed

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from legendlog.api.simulation_question import Question, Values, ask, axes_of
-from legendlog.api.simulation_results import Interrupted, Results
-from legendlog.api.simulation_rows import row_writer
+from legendlog.api.simulation.question import Question, Values, ask, axes_of
+from legendlog.api.simulation.results import Interrupted, Results
+from legendlog.api.simulation.rows import row_writer
 from legendlog.engine.files import structure
 from legendlog.engine.simulation.results import Ending, Found
 from legendlog.engine.simulation.search import nearest, worth_trying

@@ -5,7 +5,7 @@ from contextlib import closing, nullcontext
 
 from attrs import field, fields, frozen
 
-from legendlog.api.simulation_question import Question
+from legendlog.api.simulation.question import Question
 from legendlog.engine.simulation.kept import keep
 from legendlog.engine.simulation.results import Ending, Estimate, Found, Story, Variant
 from legendlog.engine.simulation.tally import named
