@@ -33,8 +33,8 @@ def reached(state: State, who: str, label: str) -> tuple[Holder, Tag]:
 def _out_of_reach(state: State, who: str, typed: str) -> str | None:
     gone = state.heroes[who].gone
     if len(found := matches(typed, gone, fragment=True)) == 1:
-        when, what, why = gone[found[0]]
-        return f"{who} {what} ({'; '.join(filter(None, (when, why)))})."
+        past = gone[found[0]]
+        return f"{who} {past.value} ({'; '.join(filter(None, (past.label, past.note)))})."
     for other in state.heroes.values():
         if len(found := matches(typed, other.tags, fragment=True)) == 1:
             return f"{who} has no tag “{typed}”: “{found[0]}” is {other.name}'s."

@@ -7,23 +7,23 @@ from legendlog.projections.mist.state import (
     Feature,
     Hero,
     Holder,
-    Memory,
     Owed,
     State,
     Tag,
     Theme,
 )
 from legendlog.projections.projector import Handlers
+from legendlog.projections.sheet import Row
 
 FOLDS: Handlers[State] = Handlers()
 
 
 def _remember(state: State, of: Holder | Theme, what: str, why: str = "") -> None:
     when = f"Session {state.session}" if state.session else "At the start"
-    of.history.append((f"{when}, {state.scene}" if state.scene else when, what, why))
+    of.history += (Row(f"{when}, {state.scene}" if state.scene else when, what, note=why),)
 
 
-def _remember_tag(state: State, holder: Holder, tag: Tag, what: str, why: str) -> Memory:
+def _remember_tag(state: State, holder: Holder, tag: Tag, what: str, why: str) -> Row:
     of = holder.themes[tag.theme] if tag.theme and isinstance(holder, Hero) else holder
     _remember(state, of, what, why)
     return of.history[-1]

@@ -1,32 +1,40 @@
 """The sheets of heroes, the Fellowship, enemies, places and challenges."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal
 
-from legendlog.events.mist.terms import BOXES, PROMISE, THEMES, TRACK, Limit, TagKind
+from legendlog.events.mist.terms import BOXES, PROMISE, THEMES, TRACK, Limit, TagKind, Until
 from legendlog.projections.mist.state import Feature, Hero, Holder, State, Tag, Theme
 from legendlog.projections.sheet import Row, Section, Sheet, sections
 from legendlog.projections.wording import count
 
 LASTS = {"scene": "until the scene ends", "session": "until the session ends", "used": "one use"}
-_MARKS: dict[TagKind, Literal["good", "bad"]] = {"power": "good", "weakness": "bad"}
+_MARKS: dict[TagKind, Literal["", "good", "bad"]] = {"power": "good", "weakness": "bad"}
+
+
+@lru_cache(maxsize=4096)
+def _row(name: str, kind: TagKind, bonus: bool, until: Until | None, scratched: bool) -> Row:
+    """A replay builds every sheet again after each command."""
+    notes = (
+        "weakness" * (kind == "weakness"),
+        "+2" * bonus,
+        LASTS[until] if until else "",
+        "scratched" * scratched,
+    )
+    note = ", ".join(filter(None, notes))
+    return Row(name, None, None, note, "spent" if scratched else _MARKS.get(kind, ""))
 
 
 def tag_row(state: State, tag: Tag) -> Row:
     if tag.boxes:
         boxes = f"boxes {', '.join(map(str, tag.boxes))}" if len(tag.boxes) > 1 else ""
         return Row(tag.name, tag.tier, BOXES, boxes)
-    notes = (
-        "weakness" * (tag.kind == "weakness"),
-        "+2" * (tag.strong and state.rules.strengthen == "bonus"),
-        LASTS[tag.until] if tag.until else "",
-        "scratched" * tag.scratched,
-    )
-    mark = "spent" if tag.scratched else _MARKS.get(tag.kind, "")
-    return Row(tag.name, note=", ".join(filter(None, notes)), mark=mark)  # type: ignore[arg-type]
+    bonus = tag.strong and state.rules.strengthen == "bonus"
+    return _row(tag.name, tag.kind, bonus, tag.until, tag.scratched)
 
 
-def numbered(rows: Iterable[Row]) -> tuple[Row, ...]:
+def _numbered(rows: Iterable[Row]) -> tuple[Row, ...]:
     """Rows whose labels may repeat, told apart."""
     seen: dict[str, int] = {}
     unique = []
@@ -38,7 +46,7 @@ def numbered(rows: Iterable[Row]) -> tuple[Row, ...]:
 
 
 def owed_rows(hero: Hero, prefix: str = "") -> tuple[Row, ...]:
-    return numbered(
+    return _numbered(
         Row(prefix + o.cause, note=f"lessened by {o.lessened}" if o.lessened else "", mark="bad")
         for o in hero.owed.values()
     )
@@ -51,8 +59,7 @@ def _loose(state: State, holder: Holder, title: str) -> Iterator[Section]:
 
 
 def _history(title: str, of: Holder | Theme) -> Section:
-    rows = tuple(Row(when, what, note=why) for when, what, why in of.history)
-    return Section(title, rows, "history")
+    return Section(title, of.history, "history")
 
 
 def _card(state: State, hero: Hero, theme: Theme) -> Section:

@@ -13,9 +13,10 @@ from legendlog.events.mist.terms import (
     TagKind,
     Until,
 )
+from legendlog.projections.sheet import Row
 
-Memory = tuple[str, str, str]
-"""When, what happened, and why."""
+History = tuple[Row, ...]
+"""When, what happened, and why. It is kept as rows, so that no sheet has to build it again."""
 
 
 @define
@@ -42,8 +43,8 @@ class Holder:
 
     name: str
     tags: dict[str, Tag] = field(factory=dict)
-    history: list[Memory] = field(factory=list)
-    gone: dict[str, Memory] = field(factory=dict)
+    history: History = ()
+    gone: dict[str, Row] = field(factory=dict)
     """How each former tag was last lost or reworded."""
 
 
@@ -58,7 +59,7 @@ class Theme:
     """Earned, and not yet taken."""
     ended: Ending | None = None
     """How its Quest ended, until the theme evolves."""
-    history: list[Memory] = field(factory=list)
+    history: History = ()
 
 
 @define
