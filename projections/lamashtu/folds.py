@@ -26,6 +26,10 @@ def _restat(who: Creature, key: str, value: Any) -> None:
     who.stats = evolve(who.stats, **{key: value})
 
 
+def _undrop(who: Creature, weapon: str) -> None:
+    who.footing.dropped = tuple(name for name in who.footing.dropped if name != weapon)
+
+
 def _copies(kind: type, source: str, target: str, footing: bool = False) -> None:
     """Fold an event that only gives one figure of a creature its new value."""
 
@@ -94,6 +98,7 @@ def weapon_gained(state: State, event: creatures.WeaponGained) -> None:
     who = state.creatures[event.who]
     who.weapons[event.weapon.name] = event.weapon
     who.held = who.held or event.weapon.name
+    _undrop(who, event.weapon.name)
 
 
 @FOLDS.add
@@ -111,7 +116,7 @@ def spell_learned(state: State, event: creatures.SpellLearned) -> None:
 def thing_lost(state: State, event: creatures.ThingLost) -> None:
     who, name = state.creatures[event.who], event.name
     if who.weapons.pop(name, None):
-        who.footing.dropped = tuple(other for other in who.footing.dropped if other != name)
+        _undrop(who, name)
         who.held = None if who.held == name else who.held
     elif who.spells.pop(name, None):
         if who.footing.prepared and who.footing.prepared.spell == name:
@@ -258,7 +263,7 @@ def turn_ended(state: State, event: fights.TurnEnded) -> None:
 def weapon_drawn(state: State, event: fights.WeaponDrawn) -> None:
     who = state.creatures[event.who]
     who.held = who.weapons[event.weapon].name
-    who.footing.dropped = tuple(name for name in who.footing.dropped if name != event.weapon)
+    _undrop(who, event.weapon)
 
 
 @FOLDS.add

@@ -1,5 +1,6 @@
 """Bots in every edition, and in mixtures of their parts."""
 
+from pathlib import Path
 from random import Random
 from typing import get_args
 
@@ -13,6 +14,7 @@ from legendlog.engine.lamashtu.bots import Fighting, Fights
 from legendlog.engine.simulation.run import BareRun
 from legendlog.events.lamashtu import fights
 from legendlog.events.lamashtu.settings import Parts
+from legendlog.events.lamashtu.world import SEVERITIES
 from legendlog.projections.lamashtu.state import State
 from tests.engine.lamashtu.tables import EDITIONS, duel, three
 from tests.engine.lamashtu.test_machine import in_range
@@ -96,3 +98,20 @@ def test_bots_take_over_in_the_middle_of_an_attack():
     found = play(scenario("next-fight", rounds=200), state=game.state)
     assert found["deaths"] + found["foe_deaths"] == 1
     assert "Bandit 1" not in game.state.creatures
+
+
+def manual_row(edition, metrics):
+    mean = {name: figures["mean"] for name, figures in metrics.items()}
+    cells = [f"`{edition}`", f"{mean['win']:.1%}", f"{mean['stalemate']:.1%}"]
+    cells += [f"{mean['rounds']:.1f}", f"{mean['deaths']:.2f}"]
+    counted = *(f"{severity}_wounds" for severity in SEVERITIES), "stamina_spent", "armor_broken"
+    cells += [*(f"{mean[name]:.1f}" for name in counted), f"{mean['wound_share']:.0%}"]
+    return f"| {' | '.join(cells)} |"
+
+
+@pytest.mark.parametrize("edition", ["2024-09", "2025-04"])
+def test_the_table_in_the_manual_is_up_to_date(cli, edition):
+    options = f"--runs 500 --seed editions --workers 1 --json --set rules.edition={edition}"
+    metrics = cli("simulate", "lamashtu", *options.split()).json["metrics"]
+    manual = Path(__file__).parents[3] / "docs" / "lamashtu.md"
+    assert manual_row(edition, metrics) in manual.read_text(encoding="utf-8")
