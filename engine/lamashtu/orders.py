@@ -70,7 +70,7 @@ def order_reaction(table: Table[State], command: OrderReaction) -> None:
 
 @command(
     "lamashtu.order_grit",
-    "{who} spends grit on {on} [and|or worse]",
+    "{who} spends grit on {severity} [and|or worse]",
     "{who} never spends grit",
     examples=("ash spends grit on major and worse", "ash never spends grit"),
     dice=True,
@@ -80,12 +80,12 @@ class OrderGrit(Command):
     """A standing order for Grit: on a severity and worse, never, or on request."""
 
     who: Ordered
-    on: Literal[Severity, "nothing", "request"] = "nothing"
+    severity: Literal[Severity, "nothing", "request"] = "nothing"
 
 
 @RULES.add
 def order_grit(table: Table[State], command: OrderGrit) -> None:
-    on = command.on
+    on = command.severity
     order: GritOrder = "never" if on == "nothing" else "ask" if on == "request" else on
     for who in _ordered(table.state, command.who):
         _order(table, who, who.reaction, order)
