@@ -15,7 +15,7 @@ from legendlog.api.plain import to_json
 from legendlog.cli.options import File
 from legendlog.engine.command import Query
 from legendlog.terminal.answers import answer
-from legendlog.terminal.screen import line, show
+from legendlog.terminal.screen import line, show, text
 from legendlog.web.links import Link
 
 _ABOUT = {
@@ -38,7 +38,9 @@ def _show_link(link: Link, qr: bool) -> None:
     show(line(f"{link.holder.title}: {_ABOUT[link.holder.role]}.", "bold"))
     print(link.url)
     if qr:
-        segno.make(link.url).terminal(compact=True, border=2)
+        segno.make(link.url).terminal(code := StringIO(), compact=True, border=2)
+        # The blocks are its light parts, so it needs these colours in a terminal of any theme.
+        show(text(code.getvalue().rstrip("\n"), "bright_white on black"))
     print(flush=True)
 
 

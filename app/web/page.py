@@ -17,7 +17,8 @@ from legendlog.web.study import ledger, luck
 _HERE = Path(__file__).parent
 _STYLES = "page", "story", "sheets", "games", "panels"
 # The scripts of a page share one scope, in this order.
-_SCRIPTS = "dom", "tale", "dice", "sheets", "story", "audit", "luck", "proof", "verify", "player"
+_DRAWING = "dom", "tale", "dice", "sheets", "story", "audit", "luck"
+_SCRIPTS = *_DRAWING, "chain", "seeds", "verify", "player"
 _LIVE_SCRIPTS = "stirs", "seat", "referee", "live"
 
 

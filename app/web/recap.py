@@ -34,6 +34,13 @@ def _line(entry: Entry) -> str:
     return words + " (secret)" * (entry.secret and not isinstance(entry.event, Withheld))
 
 
+def _opening(beat: Beat, entry: Entry, opened: SessionOpened) -> str:
+    title = f": {_plain(opened.title)}" if opened.title else ""
+    origin = f"Receipt `{entry.text.split()[-1]}`" if opened.commitment else "Imported"
+    chosen = " Its seed was chosen, so its dice could be known ahead." * opened.chosen
+    return f"\n## Session {beat.session}{title}\n\n{_plain(beat.time[:10])}. {origin}.{chosen}\n"
+
+
 def _beat(beat: Beat) -> Iterator[str]:
     for heading, entries in groupby(beat.story, lambda e: e.tone == "heading" and not e.retracted):
         if not heading:
@@ -41,8 +48,7 @@ def _beat(beat: Beat) -> Iterator[str]:
             continue
         for entry in entries:
             if isinstance(opened := entry.event, SessionOpened):
-                title = f": {_plain(opened.title)}" if opened.title else ""
-                yield f"\n## Session {beat.session}{title}\n\n{beat.time[:10]}. {_line(entry)}\n"
+                yield _opening(beat, entry, opened)
             else:
                 yield f"\n### {_line(entry).removesuffix('.')}\n"
 

@@ -4,17 +4,32 @@
 function drawRoll(roll) {
   const fact = (title, ...body) => [h("dt", title), h("dd", body)];
   const checks = roll.draws.map((seq) => verifier.result?.dice.accounts.get(seq)).filter(Boolean);
-  return h("section.roll",
+  return h(
+    "section.roll",
     h("h3", `${roll.who ?? "The table"}: ${roll.purpose}`),
-    h("div.throw", h("div.dice", drawDice(roll.draws, [roll])), roll.outcome && h("strong", capital(roll.outcome))),
-    h("dl",
+    h(
+      "div.throw",
+      h("div.dice", drawDice(roll.draws, [roll])),
+      roll.outcome && h("strong", capital(roll.outcome)),
+    ),
+    h(
+      "dl",
       roll.modifiers.length > 0 && fact("Modifiers", drawModifiers(roll.modifiers)),
-      roll.working.length > 0 && fact("Working", roll.working.map((step) => h("p", step))),
+      roll.working.length > 0 &&
+        fact(
+          "Working",
+          roll.working.map((step) => h("p", step)),
+        ),
       roll.rule && fact("Rule", roll.rule),
       roll.odds.length > 0 && fact("Odds before", drawOdds(roll.odds, roll.outcome)),
-      roll.provenance.length > 0 && fact("Dice",
-        roll.provenance.map((account) => h("p", account)),
-        [...new Set(checks)].map(({ status, words }) => h(`p.own.${status}`, words)))));
+      roll.provenance.length > 0 &&
+        fact(
+          "Dice",
+          roll.provenance.map((account) => h("p", account)),
+          [...new Set(checks)].map(({ status, words }) => h(`p.own.${status}`, words)),
+        ),
+    ),
+  );
 }
 
 function drawAudit(audit) {
@@ -26,15 +41,29 @@ function drawAudit(audit) {
     beats.map((beat) => beat.typed && h("p.typed", h("code", beat.typed))),
     audit.rolls.map(drawRoll),
     audit.remarks.map((remark) => h("p.small", remark)),
-    before.length > 0 && h("details", h("summary", "The sheets just beforehand"), h("div.cards", before.map((sheet) => drawSheet(sheet)))),
+    before.length > 0 &&
+      h(
+        "details",
+        h("summary", "The sheets just beforehand"),
+        h(
+          "div.cards",
+          before.map((sheet) => drawSheet(sheet)),
+        ),
+      ),
   ];
 }
 
 async function openAudit(seq) {
   const body = h("div.body", h("p.small", "Working it out…"));
-  fill($("audit"),
-    h("header", h("h2", "Audit of ", eventLink(seq)), h("button", { onclick: () => $("audit").close() }, "Close")),
-    body);
+  fill(
+    $("audit"),
+    h(
+      "header",
+      h("h2", "Audit of ", eventLink(seq)),
+      h("button", { onclick: () => $("audit").close() }, "Close"),
+    ),
+    body,
+  );
   $("audit").showModal();
   try {
     const audit = await source.audit(seq);

@@ -31,6 +31,7 @@ function fill(element, ...children) {
   element.replaceChildren(fragment);
 }
 
+const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 const figure = (number) => number.toLocaleString("en");
 const counted = (n, one, many = `${one}s`) => `${figure(n)} ${n === 1 ? one : many}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -5,11 +5,13 @@ const PATIENCE_MILLISECONDS = 30_000;
 const RETRY_MILLISECONDS = 1000;
 const TRIES = 4;
 
-const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
-
 /** An error has a `status` if the table answered, and none if it could not be reached. */
 async function ask(path, body, signal = AbortSignal.timeout(PATIENCE_MILLISECONDS)) {
-  const post = body && { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const post = body && {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json" },
+  };
   let response, text;
   try {
     response = await fetch(path, { ...post, signal });
@@ -18,7 +20,9 @@ async function ask(path, body, signal = AbortSignal.timeout(PATIENCE_MILLISECOND
     throw new Error("The table cannot be reached.");
   }
   if (response.ok) return JSON.parse(text);
-  throw response.status < 500 ? Object.assign(new Error(text), { status: response.status }) : new Error("The table did not answer.");
+  throw response.status < 500
+    ? Object.assign(new Error(text), { status: response.status })
+    : new Error("The table did not answer.");
 }
 
 async function insist(path, body) {
@@ -56,7 +60,13 @@ const live = {
     // A reveal changes earlier beats, so the table starts a new epoch and sends it all again.
     if (epoch !== this.epoch) [tale, this.epoch] = [new Tale(), epoch];
     tale.add(lines, beats);
-    if (first || beats.some((beat) => beat.sheets?.length || beat.story.some(([, , tone]) => tone === "heading"))) story.index();
+    if (
+      first ||
+      beats.some(
+        (beat) => beat.sheets?.length || beat.story.some(([, , tone]) => tone === "heading"),
+      )
+    )
+      story.index();
     story.filter();
     if (following) story.draw(story.shown.length - PAGE, Infinity);
     else story.redraw();
@@ -70,14 +80,20 @@ const live = {
 
   show(words) {
     this.connected = words === "Live";
-    Object.assign($("connection"), { textContent: words, className: `badge ${this.connected ? "on" : "off"}` });
+    Object.assign($("connection"), {
+      textContent: words,
+      className: `badge ${this.connected ? "on" : "off"}`,
+    });
   },
 
   /** A page that is out of sight lets go of its connection, since a browser has few to share. */
   async listen() {
     for (;;) {
       const waiting = (this.waiting = new AbortController());
-      const timer = setTimeout(() => waiting.abort(), this.epoch ? PATIENCE_MILLISECONDS : 10 * PATIENCE_MILLISECONDS);
+      const timer = setTimeout(
+        () => waiting.abort(),
+        this.epoch ? PATIENCE_MILLISECONDS : 10 * PATIENCE_MILLISECONDS,
+      );
       const has = `epoch=${this.epoch}&beats=${tale.beats.length}&lines=${tale.lines.length}`;
       try {
         if (document.hidden) await new Promise((resume) => (waiting.signal.onabort = resume));

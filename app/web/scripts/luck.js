@@ -7,24 +7,47 @@ const HUES = [18, 205, 145, 280, 42, 335, 180, 245, 90, 0];
 
 function drawFortune({ who, words, luck }) {
   const known = luck.luckier_than !== null;
-  return h("article.card.fortune",
-    h("header", h("h3", who), h(`span.badge.${luck.verdict.startsWith("unusually") ? "warn" : ""}`, luck.verdict)),
-    h(`div.meter.${known ? "" : "unsure"}`, h("i", { style: `left:${100 * (known ? luck.luckier_than : luck.score)}%` })),
+  return h(
+    "article.card.fortune",
+    h(
+      "header",
+      h("h3", who),
+      h(`span.badge.${luck.verdict.startsWith("unusually") ? "warn" : ""}`, luck.verdict),
+    ),
+    h(
+      `div.meter.${known ? "" : "unsure"}`,
+      h("i", { style: `left:${100 * (known ? luck.luckier_than : luck.score)}%` }),
+    ),
     h("div.ends", h("span", "cursed"), h("span", "par"), h("span", "blessed")),
-    h("p.small", capital(words)));
+    h("p.small", capital(words)),
+  );
 }
 
 function drawFaces({ die, words, bars }) {
   const columns = bars.map(({ low, high, count, expected }) => {
     const name = low === high ? `${low}` : `${low}–${high}`;
-    return { name: `${low}`, value: count, par: expected, title: `${name}: ${counted(count, "time")}` };
+    return {
+      name: `${low}`,
+      value: count,
+      par: expected,
+      title: `${name}: ${counted(count, "time")}`,
+    };
   });
-  return h("article.card", h("h3", die), drawColumns(columns, `How often each face of the ${die} came up`), h("p.small", capital(words)));
+  return h(
+    "article.card",
+    h("h3", die),
+    drawColumns(columns, `How often each face of the ${die} came up`),
+    h("p.small", capital(words)),
+  );
 }
 
-/** By gauge and then by character: [beat position, value or null] wherever the sheet changed. */
+/** By chart and then by character: [beat position, value or null] wherever it may have changed. */
 function traces(names) {
-  const charts = new Map();
+  const spotlight = (name) =>
+    tale.beats.filter((beat) => beat.who.includes(name)).map((beat, n) => [beat.at, n + 1]);
+  const charts = new Map([
+    ["Turns in the spotlight", new Map(names.map((name) => [name, spotlight(name)]))],
+  ]);
   for (const name of names) {
     const own = new Map();
     for (const [at, sheet] of tale.versions.get(name)) {
@@ -38,7 +61,8 @@ function traces(names) {
       for (const key of values.keys()) if (!own.has(key)) own.set(key, []);
       for (const [key, points] of own) points.push([at, values.get(key) ?? null]);
     }
-    for (const [key, points] of own) charts.set(key, (charts.get(key) ?? new Map()).set(name, points));
+    for (const [key, points] of own)
+      charts.set(key, (charts.get(key) ?? new Map()).set(name, points));
   }
   const moves = (points) => new Set(points.map(([, value]) => value ?? points[0][1])).size > 1;
   return [...charts].filter(([, lines]) => [...lines.values()].some(moves)).slice(0, MOST_CHARTS);
@@ -46,21 +70,41 @@ function traces(names) {
 
 function drawTrace([title, lines], colours) {
   const values = [...lines.values()].flatMap((points) => points.map(([, value]) => value ?? 0));
-  const [low, high] = [values.reduce((a, b) => Math.min(a, b), 0), values.reduce((a, b) => Math.max(a, b), 1)];
+  const [low, high] = [
+    values.reduce((a, b) => Math.min(a, b), 0),
+    values.reduce((a, b) => Math.max(a, b), 1),
+  ];
   const x = (at) => ((PLOT.wide * at) / tale.beats.length).toFixed(1);
   const y = (value) => (PLOT.high * (1 - (value - low) / (high - low))).toFixed(1);
-  const path = (points) => points.map(([at, value], n) => {
-    const end = x(points[n + 1]?.[0] ?? tale.beats.length);
-    if (value === null) return "";
-    return `${n && points[n - 1][1] !== null ? "V" : `M${x(at)} `}${y(value)}H${end}`;
-  }).join("");
-  return h("article.card",
+  const path = (points) =>
+    points
+      .map(([at, value], n) => {
+        const end = x(points[n + 1]?.[0] ?? tale.beats.length);
+        if (value === null) return "";
+        return `${n && points[n - 1][1] !== null ? "V" : `M${x(at)} `}${y(value)}H${end}`;
+      })
+      .join("");
+  return h(
+    "article.card",
     h("h3", title),
-    h("div.plot",
+    h(
+      "div.plot",
       h("div.scale", h("span", high), h("span", low)),
-      svg("svg", { viewBox: `0 0 ${PLOT.wide} ${PLOT.high}`, preserveAspectRatio: "none", role: "img", "aria-label": `${title}, over the story` },
-        [...lines].map(([name, points]) => svg("path", { d: path(points), style: colours.get(name) }, svg("title", {}, name))))),
-    h("div.ends", h("span", `#${tale.beats[0].seq}`), h("span", `#${tale.beats.at(-1).last}`)));
+      svg(
+        "svg",
+        {
+          viewBox: `0 0 ${PLOT.wide} ${PLOT.high}`,
+          preserveAspectRatio: "none",
+          role: "img",
+          "aria-label": `${title}, over the story`,
+        },
+        [...lines].map(([name, points]) =>
+          svg("path", { d: path(points), style: colours.get(name) }, svg("title", {}, name)),
+        ),
+      ),
+    ),
+    h("div.ends", h("span", `#${tale.beats[0].seq}`), h("span", `#${tale.beats.at(-1).last}`)),
+  );
 }
 
 async function showLuck() {
@@ -68,21 +112,43 @@ async function showLuck() {
   try {
     const { headline, people, dice } = await source.luck();
     const names = [...tale.seats].slice(-HUES.length);
-    const colours = new Map(names.map((name, n) => [name, `--hue:${HUES[n]};--apart:${n - names.length / 2}`]));
+    const colours = new Map(
+      names.map((name, n) => [name, `--hue:${HUES[n]};--apart:${n - names.length / 2}`]),
+    );
     const charts = traces(names);
-    const party = [...people].sort((a, b) => tale.seats.has(b.who) - tale.seats.has(a.who));
-    fill($("fortunes"),
+    const leads = ({ who }) => tale.seats.has(who) || !tale.seats.size;
+    const others = people.filter((person) => !leads(person));
+    fill(
+      $("fortunes"),
       h("h2", "Who has been lucky"),
-      h("p.lead", people.length ? "Each roll of the campaign, set against its own exact odds." : "Nobody has rolled for anything yet."),
-      h("div.cards", party.map(drawFortune)),
+      h(
+        "p.lead",
+        people.length
+          ? "Each roll of the campaign, set against its own exact odds."
+          : "Nobody has rolled for anything yet.",
+      ),
+      h("div.cards", people.filter(leads).map(drawFortune)),
+      others.length > 0 &&
+        h(
+          "details",
+          h("summary", `Everyone else (${others.length})`),
+          h("div.cards", others.map(drawFortune)),
+        ),
       charts.length > 0 && [
         h("h2", "How the story went"),
-        h("p.chips", names.map((name) => h("span.key", { style: colours.get(name) }, name))),
-        h("div.cards", charts.map((chart) => drawTrace(chart, colours))),
+        h(
+          "p.chips",
+          names.map((name) => h("span.key", { style: colours.get(name) }, name)),
+        ),
+        h(
+          "div.cards",
+          charts.map((chart) => drawTrace(chart, colours)),
+        ),
       ],
       h("h2", "The dice"),
       h("p.lead", headline, dice.length > 0 && " The line marks what a fair die gives."),
-      h("div.cards", dice.map(drawFaces)));
+      h("div.cards", dice.map(drawFaces)),
+    );
   } catch (error) {
     fill($("fortunes"), h("p.alarm", error.message));
   }

@@ -8,7 +8,12 @@ const player = {
   at: 0,
   timer: 0,
   /** What opening a tab does. */
-  openers: { luck: showLuck, verify: () => verifier.show(), story: () => story.bring(player.at, "center") },
+  openers: {
+    story: () => player.go(player.at, "center"),
+    sheets: () => player.go(player.at),
+    luck: showLuck,
+    verify: () => verifier.show(),
+  },
 
   /** Show the sheets at a beat. With `block`, the story scrolls to put it there. */
   go(at, block) {
@@ -35,13 +40,16 @@ const player = {
   play(playing = !this.timer) {
     clearInterval(this.timer);
     if (playing && !this.step(1)) this.go(story.shown[0]?.at ?? 0, "start");
-    this.timer = playing ? setInterval(() => this.step(1) || this.play(false), BEAT_MILLISECONDS) : 0;
+    this.timer = playing
+      ? setInterval(() => this.step(1) || this.play(false), BEAT_MILLISECONDS)
+      : 0;
     $("run").ariaLabel = playing ? "Pause" : "Play";
   },
 
   view(name) {
     document.body.dataset.view = name;
-    for (const tab of $("tabs").children) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
+    for (const tab of $("tabs").children)
+      tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
     this.openers[name]?.();
   },
 
@@ -82,8 +90,18 @@ const KEYS = {
 
 addEventListener("keydown", (event) => {
   const { target, key } = event;
-  const taken = target.closest("input:not([type=range]), select, textarea, dialog, .panel") || (key === " " && target.closest("button, summary"));
-  if (taken || event.ctrlKey || event.metaKey || event.altKey || !KEYS[key] || !$("transport").offsetParent) return;
+  const taken =
+    target.closest("input:not([type=range]), select, textarea, dialog, .panel") ||
+    (key === " " && target.closest("button, summary"));
+  if (
+    taken ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    !KEYS[key] ||
+    !$("transport").offsetParent
+  )
+    return;
   event.preventDefault();
   KEYS[key]();
 });
@@ -93,7 +111,8 @@ $("scroll").onscroll = () => {
   if (!$("scroll").offsetParent) return;
   const seen = story.visible().map((element) => Number(element.dataset.at));
   const present = story.shown[story.place(player.at)]?.at;
-  if (seen.length && (present < seen[0] || present > seen.at(-1))) player.go(present < seen[0] ? seen[0] : seen.at(-1));
+  if (seen.length && (present < seen[0] || present > seen.at(-1)))
+    player.go(present < seen[0] ? seen[0] : seen.at(-1));
   story.extend();
 };
 
@@ -103,12 +122,18 @@ $("told").onclick = ({ target }) => {
 };
 
 // A link to the address that is already showing fires no `hashchange`.
-addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && player.follow());
+addEventListener(
+  "click",
+  ({ target }) => target.closest("a")?.hash === location.hash && player.follow(),
+);
 addEventListener("hashchange", () => player.follow());
-addEventListener("beforeprint", () => story.draw(0, Infinity));
+addEventListener("beforeprint", () => {
+  story.draw(0, Infinity);
+  if (document.body.dataset.view === "story") showSheets(tale.beats.at(-1));
+});
 addEventListener("afterprint", () => player.refilter());
 
-$("tabs").onclick = ({ target }) => target.closest("button") && player.view(target.closest("button").dataset.view);
+for (const tab of $("tabs").children) tab.onclick = () => player.view(tab.dataset.view);
 $("scrubber").oninput = ({ target }) => player.go(Number(target.value), "center");
 $("back").onclick = () => player.step(-1);
 $("on").onclick = () => player.step(1);

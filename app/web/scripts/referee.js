@@ -43,8 +43,19 @@ const commandLine = {
     const line = $("line").value;
     const offers = line ? await ask("complete", { line }).catch(() => []) : [];
     if (line !== $("line").value) return;
-    fill($("completions"), offers.slice(0, MOST_COMPLETIONS).map(([text, replaces]) =>
-      h("button.option", { type: "button", onclick: () => this.type(`${line.slice(0, line.length - replaces)}${text} `) }, text)));
+    fill(
+      $("completions"),
+      offers.slice(0, MOST_COMPLETIONS).map(([text, replaces]) =>
+        h(
+          "button.option",
+          {
+            type: "button",
+            onclick: () => this.type(`${line.slice(0, line.length - replaces)}${text} `),
+          },
+          text,
+        ),
+      ),
+    );
   },
 
   press(event) {
@@ -61,22 +72,35 @@ const commandLine = {
 };
 
 function drawPass({ role, seat, title, url, qr }) {
-  const replace = () => confirm(`The present link for ${title} will stop working.`) && showLinks({ role, seat });
+  const replace = () =>
+    confirm(`The present link for ${title} will stop working.`) && showLinks({ role, seat });
   const about = { referee: "secrets: keep it", viewers: "watch only", seat: "player" }[role];
   // A code opens only on request, so that nobody scans another's from across the table.
-  return h("article.card.pass", { "data-holder": title },
+  return h(
+    "article.card.pass",
+    { "data-holder": title },
     h("header", h("h3", title), h(`span.badge.${role === "referee" ? "secret" : ""}`, about)),
-    h("details", { name: "pass" },
+    h(
+      "details",
+      { name: "pass" },
       h("summary", "Show the code and link"),
       h("img", { src: qr, alt: `QR code for ${title}` }),
-      h("input", { readonly: true, value: url, "aria-label": `Link for ${title}`, onfocus: ({ target }) => target.select() })),
-    h("button", { onclick: replace }, "Replace link"));
+      h("input", {
+        readonly: true,
+        value: url,
+        "aria-label": `Link for ${title}`,
+        onfocus: ({ target }) => target.select(),
+      }),
+    ),
+    h("button", { onclick: replace }, "Replace link"),
+  );
 }
 
 async function showLinks(replacing) {
   try {
     const links = await ask("links", replacing);
-    if (replacing?.role === "referee") return location.replace(`../${links[0].url.split("/").at(-2)}/`);
+    if (replacing?.role === "referee")
+      return location.replace(`../${links[0].url.split("/").at(-2)}/`);
     fill($("passes"), [...links.slice(2), links[1], links[0]].map(drawPass));
   } catch (error) {
     fill($("passes"), h("p.alarm", error.message));

@@ -6,32 +6,48 @@ const MOST_BOXES = 25;
 function drawGauge({ value, most }) {
   if (typeof value !== "number" || !most) return null;
   if (most > MOST_BOXES) return h("span.bar", h("i", { style: width(value / most) }));
-  return h("span.boxes", Array.from({ length: most }, (_, n) => h(n < value ? "i.full" : "i")));
+  return h(
+    "span.boxes",
+    Array.from({ length: most }, (_, n) => h(n < value ? "i.full" : "i")),
+  );
 }
 
 function drawRow(row, changed) {
   const shown = `${row.value ?? ""}${row.most === null ? "" : `/${row.most}`}`;
   const gauge = drawGauge(row);
   const kind = gauge ? "gauged" : shown ? "valued" : "bare";
-  return h(`li.row.${kind}.${row.mark}.${changed ? "changed" : ""}`, { title: changed, "data-label": row.label },
+  return h(
+    `li.row.${kind}.${row.mark}.${changed ? "changed" : ""}`,
+    { title: changed, "data-label": row.label },
     h("span.label", row.label),
     gauge,
     shown && h("span.value", shown),
-    row.note && h("small.aside", row.note));
+    row.note && h("small.aside", row.note),
+  );
 }
 
 function drawSection(section, changes) {
-  const change = (row) => changes.find(([, title, label]) => title === section.title && label === row.label)?.[3];
+  const change = (row) =>
+    changes.find(([, title, label]) => title === section.title && label === row.label)?.[3];
   const alone = section.rows.length === 1 && section.rows[0].label === section.title;
-  return h(`section.part.${section.style}.${alone ? "alone" : ""}`, { "data-title": section.title },
+  return h(
+    `section.part.${section.style}.${alone ? "alone" : ""}`,
+    { "data-title": section.title },
     h("h4", section.title),
     section.note && h("p.motto", section.note),
-    h("ul", section.rows.map((row) => drawRow(row, change(row)))));
+    h(
+      "ul",
+      section.rows.map((row) => drawRow(row, change(row))),
+    ),
+  );
 }
 
 /** Histories are long, so they are put together only when opened. */
 function drawHistories(sections) {
-  const unfold = () => details.append(...sections.map((section) => drawSection({ ...section, rows: wholeRows(section) }, [])));
+  const unfold = () =>
+    details.append(
+      ...sections.map((section) => drawSection({ ...section, rows: wholeRows(section) }, [])),
+    );
   const details = h("details.part", h("summary", "History"));
   details.addEventListener("toggle", unfold, { once: true });
   return details;
@@ -42,40 +58,59 @@ function drawSheet(sheet, allChanges = []) {
   const status = changes.find(([, section]) => !section)?.[3];
   const role = sheet.key === SCENE ? "scene" : sheet.seat ? "seat" : "other";
   const histories = sheet.sections.filter((section) => section.style === "history");
-  const lost = changes.filter(([, title, label]) =>
-    title && !sheet.sections.some((part) => part.title === title && part.rows.some((row) => row.label === label)));
-  return h(`article.sheet.${role}.${changes.length ? "touched" : ""}`,
+  const lost = changes.filter(
+    ([, title, label]) =>
+      title &&
+      !sheet.sections.some(
+        (part) => part.title === title && part.rows.some((row) => row.label === label),
+      ),
+  );
+  return h(
+    `article.sheet.${role}.${changes.length ? "touched" : ""}`,
     { "data-name": sheet.name, "data-kind": sheet.kind, "data-status": sheet.status },
-    h("header",
+    h(
+      "header",
       h("h3", sheet.name),
       h("span.kind", sheet.kind),
-      sheet.status && h(`span.status.${status ? "changed" : ""}`, { title: status }, sheet.status)),
-    h("div.parts",
-      sheet.sections.filter((section) => section.style !== "history").map((section) => drawSection(section, changes)),
-      histories.length > 0 && drawHistories(histories)),
-    lost.length > 0 && h("p.lost", "Just gone: ", lost.map(([, , label]) => label).join(", ")));
+      sheet.status && h(`span.status.${status ? "changed" : ""}`, { title: status }, sheet.status),
+    ),
+    h(
+      "div.parts",
+      sheet.sections
+        .filter((section) => section.style !== "history")
+        .map((section) => drawSection(section, changes)),
+      histories.length > 0 && drawHistories(histories),
+    ),
+    lost.length > 0 && h("p.lost", "Just gone: ", lost.map(([, , label]) => label).join(", ")),
+  );
 }
 
 /** Who must act, without the line to type that follows it in brackets, which is for the referee. */
-const waitingFor = ({ waiting }) => ($("prompt") ? waiting : waiting.replace(/ \([^()]*\)(?=\.( |$))/g, ""));
+const waitingFor = ({ waiting }) =>
+  $("prompt") ? waiting : waiting.replace(/ \([^()]*\)(?=\.( |$))/g, "");
 
-/** Scroll the sheets to what has just changed, or else to whoever the beat is about. */
-function pointOut(beat) {
-  const sheets = [...$("sheets").children];
-  const sheet = sheets.find((each) => each.matches(".touched")) ?? sheets.find((each) => beat.who.includes(each.dataset.name));
-  if (sheet?.offsetHeight < $("side").clientHeight) sheet.scrollIntoView({ block: "nearest" });
-  else (sheet?.querySelector(".changed") ?? sheet?.firstChild)?.scrollIntoView({ block: "nearest" });
-}
-
-/** The sheets as a beat left them. `first` names the one that leads. */
+/** The sheets as a beat left them. `first` leads and, beside the story, then those it is about. */
 function showSheets(beat, first) {
-  const rank = (sheet) => (first && sheet.key === first ? 0 : sheet.seat ? 1 : sheet.key === SCENE ? 3 : 2);
+  const beside = document.body.dataset.view === "story";
+  const rank = ({ key, seat }) =>
+    [first && key === first, beside && beat.who.includes(key), seat, key !== SCENE, true].findIndex(
+      Boolean,
+    );
   const sheets = beat ? tale.sheets(beat.at).sort((a, b) => rank(a) - rank(b)) : [];
-  fill($("sheets"), sheets.map((sheet) => drawSheet(sheet, beat.changes)));
-  fill($("moment"), beat && [
-    h("b", `After event ${beat.last}`),
-    h("span.echo", beat.story.map(([, text]) => text).join(" ")),
-    beat.waiting && h("span.waiting", waitingFor(beat)),
-  ]);
-  if (beat && document.body.dataset.view === "story" && $("side").offsetParent) pointOut(beat);
+  fill(
+    $("sheets"),
+    sheets.map((sheet) => drawSheet(sheet, beat.changes)),
+  );
+  fill(
+    $("moment"),
+    beat && [
+      h("b", `After event ${beat.last}`),
+      h("span.echo", beat.story.map(([, text]) => text).join(" ")),
+      beat.waiting && h("span.waiting", waitingFor(beat)),
+    ],
+  );
+  if (beside && $("side").offsetParent) {
+    $("side").scrollTop = 0;
+    $("sheets").querySelector(".changed")?.scrollIntoView({ block: "nearest" });
+  }
 }

@@ -1,7 +1,7 @@
 "use strict";
 // The story. Only the beats near the reader are in the document, so any length scrolls smoothly.
 
-const PAGE = 40;
+const PAGE = 30;
 const MOST_DICE_SHOWN = 12;
 
 const eventLink = (seq, words = `#${seq}`) => h("a", { href: `#${seq}` }, words);
@@ -15,12 +15,16 @@ function sessionTitle(beat, seq) {
 function drawOpening(beat, seq) {
   const { time, data = {} } = tale.line(seq);
   const day = new Date(time).toLocaleDateString(undefined, { dateStyle: "long" });
-  return h("div.opening",
+  return h(
+    "div.opening",
     h("p.eyebrow", data.title && `Session ${beat.session} · `, day),
     h("h2", data.title ?? `Session ${beat.session}`),
-    h("p.small",
+    h(
+      "p.small",
       data.commitment ? ["Receipt ", h("code", tale.receipt(seq))] : "Imported from another tool",
-      data.chosen && h("span", "Its seed was chosen, so its dice could be known ahead.")));
+      data.chosen && h("span", "Its seed was chosen, so its dice could be known ahead."),
+    ),
+  );
 }
 
 function drawEntry(beat, [seq, text, tone]) {
@@ -32,14 +36,27 @@ function drawEntry(beat, [seq, text, tone]) {
   ];
   if (tone === "heading") return h("h3.entry", h("span", text.replace(/\.$/, "")), marks);
   const { type = "withheld" } = tale.line(seq);
-  const words = type === "dice.stirred" ? text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”") : text;
+  const words =
+    type === "dice.stirred" ? text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”") : text;
   return h(`p.entry.${tone}`, { "data-type": type }, h("span", words), marks);
 }
 
 function drawChanges(changes) {
   const names = [...new Set(changes.map(([who]) => who))];
-  return h("p.changes", names.map((name) =>
-    h("span.change", h("b", name), " ", changes.filter(([who]) => who === name).map((change) => change[3].replace(/^- /, "− ")).join(", "))));
+  return h(
+    "p.changes",
+    names.map((name) =>
+      h(
+        "span.change",
+        h("b", name),
+        " ",
+        changes
+          .filter(([who]) => who === name)
+          .map((change) => change[3].replace(/^- /, "− "))
+          .join(", "),
+      ),
+    ),
+  );
 }
 
 function drawBeat(beat) {
@@ -47,15 +64,28 @@ function drawBeat(beat) {
   const retracted = tale.retracted.get(beat.seq);
   const amends = tale.line(beat.seq).data?.amends;
   const heading = beat.story[0][2] === "heading";
-  return h(`li.beat.${retracted ? "retracted" : ""}.${heading ? "heading" : ""}`, { "data-at": beat.at, "data-seq": beat.seq },
-    h("a.number", { href: `#${beat.seq}`, title: beat.typed, "aria-label": `Link to event ${beat.seq}` }, beat.seq),
-    h("div.words",
-      draws.length > 0 && h("button.dice", { title: "Audit this roll", onclick: () => openAudit(draws[0]) },
-        drawDice(draws, tale.audit(beat.seq)?.rolls, MOST_DICE_SHOWN)),
+  return h(
+    `li.beat.${retracted ? "retracted" : ""}.${heading ? "heading" : ""}`,
+    { "data-at": beat.at, "data-seq": beat.seq },
+    h(
+      "a.number",
+      { href: `#${beat.seq}`, title: beat.typed, "aria-label": `Link to event ${beat.seq}` },
+      beat.seq,
+    ),
+    h(
+      "div.words",
+      draws.length > 0 &&
+        h(
+          "button.dice",
+          { title: "Audit this roll", onclick: () => openAudit(draws[0]) },
+          drawDice(draws, tale.audit(beat.seq)?.rolls, MOST_DICE_SHOWN),
+        ),
       beat.story.map((entry) => drawEntry(beat, entry)),
       beat.changes.length > 0 && drawChanges(beat.changes),
       amends && h("p.amended", "Amends ", eventLink(amends)),
-      retracted && h("p.amended", "Taken back at ", eventLink(retracted))));
+      retracted && h("p.amended", "Taken back at ", eventLink(retracted)),
+    ),
+  );
 }
 
 const story = {
@@ -69,8 +99,12 @@ const story = {
     const words = /^#\d+$/.test(typed) ? [] : folded(typed).split(/\s+/).filter(Boolean);
     const who = $("character").value;
     const holds = (beat, word) =>
-      (beat.folded ??= folded([beat.typed, ...beat.story.map(([, text]) => text)].join(" "))).includes(word);
-    this.shown = tale.beats.filter((beat) => (!who || beat.who.includes(who)) && words.every((word) => holds(beat, word)));
+      (beat.folded ??= folded(
+        [beat.typed, ...beat.story.map(([, text]) => text)].join(" "),
+      )).includes(word);
+    this.shown = tale.beats.filter(
+      (beat) => (!who || beat.who.includes(who)) && words.every((word) => holds(beat, word)),
+    );
     $("found").value = who || words.length ? `${figure(this.shown.length)} found` : "";
   },
 
@@ -84,7 +118,11 @@ const story = {
   draw(from, to) {
     [this.from, this.to] = [Math.max(0, from), Math.min(this.shown.length, to)];
     const empty = tale.beats.length ? "Nothing in the story matches." : "Nothing has happened yet.";
-    fill($("told"), this.shown.slice(this.from, this.to).map(drawBeat), !this.shown.length && h("li.empty", empty));
+    fill(
+      $("told"),
+      this.shown.slice(this.from, this.to).map(drawBeat),
+      !this.shown.length && h("li.empty", empty),
+    );
     this.mark(player.at);
   },
 
@@ -130,12 +168,35 @@ const story = {
   /** The menus of characters and of scenes, and the scrubber's marks. */
   index() {
     const chosen = $("character").value;
-    fill($("character"), new Option("Everyone", ""), [...tale.seats].map((name) => new Option(name, name, false, name === chosen)));
-    const headings = tale.beats.filter((beat) => !tale.retracted.has(beat.seq)).flatMap((beat) =>
-      beat.story.filter(([, , tone]) => tone === "heading").map(([seq, text]) => ({ beat, seq, text })));
-    fill($("contents"), new Option("Go to…", ""), headings.map(({ beat, seq, text }) =>
-      new Option(opensSession(seq) ? sessionTitle(beat, seq) : `\u2003${text.replace(/\.$/, "")}`, beat.at)));
-    const lefts = headings.filter(({ seq }) => opensSession(seq)).map(({ beat }) => Math.round((100 * beat.at) / (tale.beats.length - 1 || 1)));
-    fill($("ticks"), [...new Set(lefts)].map((left) => h("i", { style: `left:${left}%` })));
+    fill(
+      $("character"),
+      new Option("Everyone", ""),
+      [...tale.seats].map((name) => new Option(name, name, false, name === chosen)),
+    );
+    const headings = tale.beats
+      .filter((beat) => !tale.retracted.has(beat.seq))
+      .flatMap((beat) =>
+        beat.story
+          .filter(([, , tone]) => tone === "heading")
+          .map(([seq, text]) => ({ beat, seq, text })),
+      );
+    fill(
+      $("contents"),
+      new Option("Go to…", ""),
+      headings.map(
+        ({ beat, seq, text }) =>
+          new Option(
+            opensSession(seq) ? sessionTitle(beat, seq) : `\u2003${text.replace(/\.$/, "")}`,
+            beat.at,
+          ),
+      ),
+    );
+    const lefts = headings
+      .filter(({ seq }) => opensSession(seq))
+      .map(({ beat }) => Math.round((100 * beat.at) / (tale.beats.length - 1 || 1)));
+    fill(
+      $("ticks"),
+      [...new Set(lefts)].map((left) => h("i", { style: `left:${left}%` })),
+    );
   },
 };

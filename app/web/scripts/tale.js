@@ -6,7 +6,7 @@ const SCENE = "";
 /** The last position in a sorted list whose key is at most `value`, or -1. */
 function lastUpTo(list, value, key) {
   let low = 0;
-  for (let high = list.length; low < high; ) {
+  for (let high = list.length; low < high;) {
     const middle = (low + high) >> 1;
     if (key(list[middle]) <= value) low = middle + 1;
     else high = middle;
@@ -59,12 +59,25 @@ class Tale {
     const at = this.beats.length;
     this.beats.push({ who: [], changes: [], waiting: "", ...told, at });
     for (const [title, style, note, listed, base, kept] of sections) {
-      const rows = listed.map(([label, value, most, note, mark]) => ({ label, value, most, note, mark }));
+      const rows = listed.map(([label, value, most, note, mark]) => ({
+        label,
+        value,
+        most,
+        note,
+        mark,
+      }));
       this.#sections.push({ title, style, note, rows, base: this.#sections[base], kept });
     }
     for (const [key, fields] of sheets) {
       const [name, kind, status, seat, parts] = fields ?? [];
-      const sheet = fields && { key, name, kind, status, seat, sections: parts.map((n) => this.#sections[n]) };
+      const sheet = fields && {
+        key,
+        name,
+        kind,
+        status,
+        seat,
+        sections: parts.map((n) => this.#sections[n]),
+      };
       if (!this.versions.has(key)) this.versions.set(key, []);
       this.versions.get(key).push([at, sheet]);
       if (seat) this.seats.add(key);
@@ -74,7 +87,8 @@ class Tale {
   addAudits({ audits, shared }) {
     for (const audit of audits) {
       audit.remarks = audit.remarks.map((n) => shared[n]);
-      for (const roll of audit.rolls) Object.assign(roll, { rule: shared[roll.rule], odds: shared[roll.odds] });
+      for (const roll of audit.rolls)
+        Object.assign(roll, { rule: shared[roll.rule], odds: shared[roll.odds] });
       this.audits.push(audit);
     }
   }
@@ -95,7 +109,10 @@ class Tale {
 
   /** The position of the beat that holds an event. */
   find(seq) {
-    return Math.max(0, lastUpTo(this.beats, seq, (beat) => beat.seq));
+    return Math.max(
+      0,
+      lastUpTo(this.beats, seq, (beat) => beat.seq),
+    );
   }
 
   /** The numbers of a beat's `dice.rolled` lines. */

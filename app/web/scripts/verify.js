@@ -1,5 +1,5 @@
 "use strict";
-// The Verify tab: it runs the checks of proof.js, and says what they found and what they left.
+// The Verify tab: it runs the checks of chain.js and seeds.js, and says what they found and what they left.
 
 const verifier = {
   result: null,
@@ -9,7 +9,9 @@ const verifier = {
   async check() {
     const [log, length] = [tale, tale.lines.length];
     if (this.result?.log !== log || this.result.length !== length) {
-      const chain = length ? await checkChain(log.lines, length) : { seq: 1, problem: "the log is missing" };
+      const chain = length
+        ? await checkChain(log.lines, length)
+        : { seq: 1, problem: "the log is missing" };
       this.result = { log, length, chain, dice: await new DiceCheck().run(log, length) };
     }
     return this.result;
@@ -23,13 +25,20 @@ const verifier = {
   async show() {
     if (!globalThis.crypto?.subtle) {
       $("receipts").hidden = true;
-      return this.announce("unchecked", "Not checked here",
-        "Browsers give their hashing only to pages on HTTPS, on localhost or in a file. Download the log below and run legendlog verify on it, or ask the referee for the replay page.");
+      return this.announce(
+        "unchecked",
+        "Not checked here",
+        "Browsers give their hashing only to pages on HTTPS, on localhost or in a file. Download the log below and run legendlog verify on it, or ask the referee for the replay page.",
+      );
     }
     const typed = $("receipt").value.trim();
     const pasted = readReceipts(typed);
     if (typed && !pasted.length) {
-      return this.announce("unchecked", "That is not a receipt", "One is an event number, a colon and 32 letters and digits.");
+      return this.announce(
+        "unchecked",
+        "That is not a receipt",
+        "One is an event number, a colon and 32 letters and digits.",
+      );
     }
     this.announce("", "Checking…", "Recomputing the chain and the dice in this browser.");
     const { log, length, chain, dice } = await this.check();
@@ -37,27 +46,75 @@ const verifier = {
     const broken = brokenReceipt(log.lines, receipts);
     const [bad] = [chain, dice.damage, broken].filter(Boolean).sort((a, b) => a.seq - b.seq);
     const gaps = [...dice.unchecked].map(([why, n]) => `${counted(n, "die", "dice")} ${why}`);
+    gaps.push(
+      ...dice.branches.map((seq) => `the real session's end: a simulation starts at #${seq}`),
+    );
     if (dice.withheld) gaps.push(`any secret dice in ${counted(dice.withheld, "withheld event")}`);
-    fill($("findings"),
-      drawFinding("Chain", chain, length, `${counted(length, "event")} link up, each sealed by the hash of all before it.`),
-      drawFinding("Dice", dice.damage, dice.checked, `${counted(dice.checked, "die", "dice")} recomputed from the seeds that the sessions committed to.`, gaps),
+    fill(
+      $("findings"),
+      drawFinding(
+        "Chain",
+        chain,
+        length,
+        `${counted(length, "event")} in a whole chain, each sealed by the hash of all before it.`,
+      ),
+      drawFinding(
+        "Dice",
+        dice.damage,
+        dice.checked,
+        `${counted(dice.checked, "die", "dice")} recomputed from the seeds that the sessions committed to.`,
+        gaps,
+      ),
       receipts.length
-        ? drawFinding("Receipts", broken, receipts.length, `The log matches ${counted(receipts.length, "receipt")}, up to event ${Math.max(...receipts.map(([seq]) => seq))}.`)
-        : drawFinding("Receipts", null, 0, "None was given. Without one, a log that was cut short or rewritten whole would pass.", [], true));
-    alarm("verify", bad && [`This log fails its checks at event ${bad.seq}. `, h("button", { onclick: () => player.view("verify") }, "See why")]);
-    if (bad) return this.announce("failed", `Event ${bad.seq} fails`, `${capital(bad.problem)}. `, eventLink(bad.seq, "Go to it"));
-    const whole = !dice.unchecked.size;
-    this.announce(whole ? "passed" : "partly", whole ? "The chain and the dice check out" : "The chain checks out, and no die is wrong",
-      !whole && "Some dice could not be checked. ", "Keep this receipt for next time: ", h("code", log.receipt(length)));
+        ? drawFinding(
+            "Receipts",
+            broken,
+            receipts.length,
+            `The log matches ${counted(receipts.length, "receipt")}, up to event ${Math.max(...receipts.map(([seq]) => seq))}.`,
+          )
+        : drawFinding(
+            "Receipts",
+            null,
+            0,
+            "None was given. Without one, a log that was cut short or rewritten whole would pass.",
+            [],
+            true,
+          ),
+    );
+    alarm(
+      "verify",
+      bad && [
+        `This log fails its checks at event ${bad.seq}. `,
+        h("button", { onclick: () => player.view("verify") }, "See why"),
+      ],
+    );
+    if (bad)
+      return this.announce(
+        "failed",
+        `Event ${bad.seq} fails`,
+        `${capital(bad.problem)}. `,
+        eventLink(bad.seq, "Go to it"),
+      );
+    const whole = !dice.unchecked.size && !dice.branches.length;
+    this.announce(
+      whole ? "passed" : "partly",
+      whole ? "The chain and the dice check out" : "The chain checks out, and no die is wrong",
+      !whole && "Some dice could not be checked. ",
+      "Keep this receipt for next time: ",
+      h("code", log.receipt(length)),
+    );
   },
 };
 
 function drawFinding(name, damage, checked, words, gaps = [], lacking = gaps.length > 0) {
   const status = damage ? "failed" : !lacking ? "passed" : checked ? "partly checked" : "unchecked";
-  return h("article.card.finding", { "data-check": name, "data-status": status },
+  return h(
+    "article.card.finding",
+    { "data-check": name, "data-status": status },
     h("header", h("h3", name), h("span.badge", status)),
     h("p", damage ? `Event ${damage.seq}: ${damage.problem}.` : words),
-    gaps.map((gap) => h("p.small", `Not checked: ${gap}.`)));
+    gaps.map((gap) => h("p.small", `Not checked: ${gap}.`)),
+  );
 }
 
 $("receipts").onsubmit = (event) => {
@@ -66,7 +123,9 @@ $("receipts").onsubmit = (event) => {
 };
 
 $("download").onclick = () => {
-  const href = URL.createObjectURL(new Blob([tale.texts.join("\n"), "\n"], { type: "application/jsonl" }));
+  const href = URL.createObjectURL(
+    new Blob([tale.texts.join("\n"), "\n"], { type: "application/jsonl" }),
+  );
   h("a", { href, download: `${document.body.dataset.title}.jsonl` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };

@@ -95,6 +95,15 @@ def test_corrections_reveals_and_changes_stand_out(found, show):
     expect(page.locator("[data-name=Ash] [data-label=Athletics] .value")).to_have_text("12/12")
 
 
+def test_a_simulation_that_branches_from_an_open_session_is_not_called_forged(cli, found, show):
+    found(*FIGHT, "roll d20")
+    assert cli("simulate", "tale.legend", "--keep", 1, "--out", "run.legend").status == 0
+    with Campaign.open("run.legend") as campaign:
+        page = show(campaign)
+    expect(page.locator("#seal")).to_have_class("partly")
+    expect(page.locator("[data-check=Dice]")).to_contain_text("a simulation starts at")
+
+
 def test_a_roll_opens_its_audit(found, show):
     page = show(found(*FIGHT, "ash rolls athletics using nimble rolled 17 4"))
     page.locator("button.dice").last.click()

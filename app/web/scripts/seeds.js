@@ -1,15 +1,7 @@
 "use strict";
-// The chain and the dice, recomputed with WebCrypto. docs/log-and-dice.md gives the algorithms.
+// The dice, recomputed from their seeds. docs/log-and-dice.md gives the algorithm.
 
-const LINKS_AT_ONCE = 500;
 const MOST_SIDES = 1_000_000;
-const DIGEST = /^[0-9a-f]{64}$/;
-
-const utf8 = (text) => new TextEncoder().encode(text);
-const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-const unhex = (text) => Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
-const isDigest = (text) => typeof text === "string" && DIGEST.test(text);
-const sha256 = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
 
 function eightBytes(number) {
   const bytes = new Uint8Array(8);
@@ -18,73 +10,23 @@ function eightBytes(number) {
 }
 
 async function hmac(key, message) {
-  const imported = await crypto.subtle.importKey("raw", key, { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const imported = await crypto.subtle.importKey(
+    "raw",
+    key,
+    { name: "HMAC", hash: "SHA-256" },
+    false,
+    ["sign"],
+  );
   return new Uint8Array(await crypto.subtle.sign("HMAC", imported, message));
-}
-
-/** RFC 8785, for the values that a log holds. */
-function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  return `{${Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
-}
-
-const isWithheld = (line) => isDigest(line?.sealed) && Object.keys(line).length === 3;
-const wasSecret = (line) => isWithheld(line) || "salt" in Object(line);
-const sealOf = async ({ hash, ...rest }) =>
-  isWithheld({ hash, ...rest }) ? unhex(rest.sealed) : sha256(utf8(canonical(rest)));
-
-/** What is wrong with one line, taking the hash before it as given. */
-async function faultOf(lines, seq) {
-  const line = lines[seq - 1];
-  if (!isDigest(line?.hash) || !(isWithheld(line) || typeof line.type === "string")) return "it cannot be read";
-  if (line.seq !== seq) return `event ${line.seq} stands in its place`;
-  const previous = seq > 1 ? lines[seq - 2]?.hash : "00".repeat(32);
-  const sealed = await sealOf(line);
-  const digest = wasSecret(line) ? await sha256(Uint8Array.of(1, ...sealed)) : sealed;
-  if (!isDigest(previous) || hex(await sha256(Uint8Array.of(...unhex(previous), ...digest))) !== line.hash) {
-    return "it does not match its hash, so one of them was changed";
-  }
-  if (line.type !== "secret.revealed") return null;
-  const claim = line.data?.line;
-  const original = claim?.seq < seq && lines[claim.seq - 1];
-  const same = wasSecret(original) && wasSecret(claim) && claim.hash === original.hash &&
-    hex(await sealOf(claim)) === hex(await sealOf(original));
-  return same ? null : "what it reveals is not what was logged at the time";
-}
-
-/** Every receipt in some text, as [event number, leading digits of its hash]. */
-function readReceipts(text) {
-  const found = text.toLowerCase().matchAll(/#?([0-9]{1,15})\s*[:\-\s]\s*([0-9a-f]{24,64})/g);
-  return [...found].map(([, seq, digits]) => [Number(seq), digits]).filter(([seq]) => seq > 0);
-}
-
-/** The first receipt that the log does not honour. This takes no hashing. */
-function brokenReceipt(lines, receipts) {
-  for (const [seq, digits] of [...receipts].sort(([a], [b]) => a - b)) {
-    if (seq > lines.length) {
-      return { seq: lines.length + 1, problem: `a receipt is for event ${seq}, but this log stops at ${lines.length}` };
-    }
-    if (!String(lines[seq - 1]?.hash).startsWith(digits)) {
-      return { seq, problem: "it does not match the receipt, so this event or an earlier one was rewritten, or the receipt is another campaign's" };
-    }
-  }
-  return null;
-}
-
-async function checkChain(lines, length) {
-  for (let start = 0; start < length; start += LINKS_AT_ONCE) {
-    const batch = Array.from({ length: Math.min(LINKS_AT_ONCE, length - start) }, (_, n) => faultOf(lines, start + n + 1));
-    const faults = await Promise.all(batch);
-    const bad = faults.findIndex(Boolean);
-    if (bad >= 0) return { seq: start + bad + 1, problem: faults[bad] };
-  }
-  return null;
 }
 
 class Stream {
   static async of(seed) {
-    return Object.assign(new Stream(), { key: await hmac(seed, utf8("legendlog/dice/1")), offset: 0, index: -1 });
+    return Object.assign(new Stream(), {
+      key: await hmac(seed, utf8("legendlog/dice/1")),
+      offset: 0,
+      index: -1,
+    });
   }
 
   async stir(text) {
@@ -95,7 +37,10 @@ class Stream {
   async byte() {
     const index = Math.floor(this.offset / 32);
     if (index !== this.index) {
-      [this.block, this.index] = [await hmac(this.key, Uint8Array.of(0, ...eightBytes(index))), index];
+      [this.block, this.index] = [
+        await hmac(this.key, Uint8Array.of(0, ...eightBytes(index))),
+        index,
+      ];
     }
     return this.block[this.offset++ % 32];
   }
@@ -125,6 +70,8 @@ class DiceCheck {
   /** By event number: what this page found of that line's dice. */
   accounts = new Map();
   withheld = 0;
+  /** Where a simulation took over from a real session, which is then never closed. */
+  branches = [];
   damage = null;
   #seeds = new Map();
   #sessions = [];
@@ -135,15 +82,23 @@ class DiceCheck {
   async run(log, length) {
     this.log = log;
     for (const line of log.lines.slice(0, length)) {
-      const seed = ["session.closed", "secret_seed.revealed"].includes(line?.type) && line.data?.seed;
+      const seed =
+        ["session.closed", "secret_seed.revealed"].includes(line?.type) && line.data?.seed;
       if (isDigest(seed)) this.#seeds.set(await commitmentOf(seed), unhex(seed));
     }
     for (let seq = 1; seq <= length && !this.damage; seq++) {
+      if (seq % BATCH === 0) await pause(0);
       try {
         await this.#follow(seq, log.line(seq));
       } catch (error) {
-        this.damage = { seq, problem: error instanceof Wrong ? error.message : "it cannot be read" };
-        this.accounts.set(seq, { status: "failed", words: `This page finds that ${this.damage.problem}.` });
+        this.damage = {
+          seq,
+          problem: error instanceof Wrong ? error.message : "it cannot be read",
+        };
+        this.accounts.set(seq, {
+          status: "failed",
+          words: `This page finds that ${this.damage.problem}.`,
+        });
       }
     }
     return this;
@@ -155,14 +110,22 @@ class DiceCheck {
       this.#maySkip = true;
     } else if (type === "dice.rolled") {
       this.accounts.set(seq, await this.#roll(seq, data));
+    } else if (type === "command.issued" && data.command === "branch" && this.#open) {
+      this.branches.push(seq);
+      [this.#open, this.#streams] = [null, {}];
     } else if (type === "dice.stirred") {
       await this.#reach("seeded", data.offset)?.stir(data.text);
     } else if (type === "session.opened") {
-      if (this.#open) throw new Wrong("the session before it was never closed, so its seed stays hidden");
+      if (this.#open)
+        throw new Wrong("the session before it was never closed, so its seed stays hidden");
       this.#sessions.push((this.#open = data));
       this.#maySkip = false;
-      for (const [name, promised] of [["seeded", data.commitment], ["secret", data.secret_commitment]]) {
-        if (this.#seeds.has(promised)) this.#streams[name] = await Stream.of(this.#seeds.get(promised));
+      for (const [name, promised] of [
+        ["seeded", data.commitment],
+        ["secret", data.secret_commitment],
+      ]) {
+        if (this.#seeds.has(promised))
+          this.#streams[name] = await Stream.of(this.#seeds.get(promised));
       }
     } else if (type === "session.closed") {
       if (!this.#open) throw new Wrong("it closes a session that is not open");
@@ -185,7 +148,9 @@ class DiceCheck {
       const forward = Number.isSafeInteger(offset) && offset > stream.offset;
       if (!(forward && name === "secret" && this.#maySkip)) {
         const slip = forward ? "a roll is missing" : "dice were used twice";
-        throw new Wrong(`it is at byte ${offset} of the stream, and the rolls before it reach byte ${stream.offset}, so ${slip}`);
+        throw new Wrong(
+          `it is at byte ${offset} of the stream, and the rolls before it reach byte ${stream.offset}, so ${slip}`,
+        );
       }
       stream.offset = offset;
     }
@@ -199,13 +164,16 @@ class DiceCheck {
 
   async #roll(seq, { source, dice, offset, of }) {
     for (const [sides, face] of dice) {
-      const possible = Number.isInteger(sides) && Number.isInteger(face) && face >= 1 && face <= sides;
-      if (!possible || (sides > MOST_SIDES && source !== "imported")) throw new Wrong(`a d${sides} cannot show ${face}`);
+      const possible =
+        Number.isInteger(sides) && Number.isInteger(face) && face >= 1 && face <= sides;
+      if (!possible || (sides > MOST_SIDES && source !== "imported"))
+        throw new Wrong(`a d${sides} cannot show ${face}`);
     }
     if (source === "physical") return this.#skip(dice, "rolled by hand and typed in");
     if (source === "imported") return this.#skip(dice, "imported from another tool");
     if (source === "reused") return this.#reused(seq, dice, of);
-    if (source !== "seeded" && source !== "secret") throw new Wrong("its dice have no known source");
+    if (source !== "seeded" && source !== "secret")
+      throw new Wrong("its dice have no known source");
     if (!this.#open?.commitment) throw new Wrong("it is outside any session with a committed seed");
     if ((source === "secret") !== wasSecret(this.log.line(seq))) {
       throw new Wrong("secret lines must use the secret seed, and open ones may not");
@@ -224,7 +192,8 @@ class DiceCheck {
 
   #reused(seq, dice, of) {
     if (!this.accounts.has(of)) {
-      if (this.log.revealed.has(seq)) return this.#skip(dice, "reused from a roll that is still secret");
+      if (this.log.revealed.has(seq))
+        return this.#skip(dice, "reused from a roll that is still secret");
       throw new Wrong(`it reuses event ${of}, which is not an earlier roll`);
     }
     if (!canonical(this.log.line(of).data.dice).includes(canonical(dice).slice(1, -1))) {

@@ -1,0 +1,93 @@
+"use strict";
+// The chain, recomputed with WebCrypto. docs/log-and-dice.md gives the algorithm.
+
+/** Between batches of this many lines, the page is left to draw and to answer. */
+const BATCH = 250;
+const DIGEST = /^[0-9a-f]{64}$/;
+
+const utf8 = (text) => new TextEncoder().encode(text);
+const hex = (bytes) => bytes.reduce((text, byte) => text + byte.toString(16).padStart(2, "0"), "");
+const unhex = (text) =>
+  new Uint8Array(text.length / 2).map((_, n) => parseInt(text.slice(2 * n, 2 * n + 2), 16));
+const isDigest = (text) => typeof text === "string" && DIGEST.test(text);
+const sha256 = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+
+/** RFC 8785, for the values that a log holds. */
+function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  return `{${Object.keys(value)
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`)
+    .join(",")}}`;
+}
+
+const isWithheld = (line) => isDigest(line?.sealed) && Object.keys(line).length === 3;
+const wasSecret = (line) => isWithheld(line) || "salt" in Object(line);
+const sealOf = async ({ hash, ...rest }) =>
+  isWithheld({ hash, ...rest }) ? unhex(rest.sealed) : sha256(utf8(canonical(rest)));
+
+/** What is wrong with one line, taking the hash before it as given. */
+async function faultOf(lines, seq) {
+  const line = lines[seq - 1];
+  if (!isDigest(line?.hash) || !(isWithheld(line) || typeof line.type === "string"))
+    return "it cannot be read";
+  if (line.seq !== seq) return `event ${line.seq} stands in its place`;
+  const previous = seq > 1 ? lines[seq - 2]?.hash : "00".repeat(32);
+  const sealed = await sealOf(line);
+  const digest = wasSecret(line) ? await sha256(Uint8Array.of(1, ...sealed)) : sealed;
+  if (
+    !isDigest(previous) ||
+    hex(await sha256(Uint8Array.of(...unhex(previous), ...digest))) !== line.hash
+  ) {
+    return "it does not match its hash, so one of them was changed";
+  }
+  if (line.type !== "secret.revealed") return null;
+  const claim = line.data?.line;
+  const original = claim?.seq < seq && lines[claim.seq - 1];
+  const same =
+    wasSecret(original) &&
+    wasSecret(claim) &&
+    claim.hash === original.hash &&
+    hex(await sealOf(claim)) === hex(await sealOf(original));
+  return same ? null : "what it reveals is not what was logged at the time";
+}
+
+/** Every receipt in some text, as [event number, leading digits of its hash]. */
+function readReceipts(text) {
+  const found = text.toLowerCase().matchAll(/#?([0-9]{1,15})\s*[:\-\s]\s*([0-9a-f]{24,64})/g);
+  return [...found].map(([, seq, digits]) => [Number(seq), digits]).filter(([seq]) => seq > 0);
+}
+
+/** The first receipt that the log does not honour. This takes no hashing. */
+function brokenReceipt(lines, receipts) {
+  for (const [seq, digits] of [...receipts].sort(([a], [b]) => a - b)) {
+    if (seq > lines.length) {
+      return {
+        seq: lines.length + 1,
+        problem: `a receipt is for event ${seq}, but this log stops at ${lines.length}`,
+      };
+    }
+    if (!String(lines[seq - 1]?.hash).startsWith(digits)) {
+      return {
+        seq,
+        problem:
+          "it does not match the receipt, so this event or an earlier one was rewritten, or the receipt is another campaign's",
+      };
+    }
+  }
+  return null;
+}
+
+async function checkChain(lines, length) {
+  for (let start = 0; start < length; start += BATCH) {
+    await pause(0);
+    const batch = Array.from({ length: Math.min(BATCH, length - start) }, (_, n) =>
+      faultOf(lines, start + n + 1),
+    );
+    const faults = await Promise.all(batch);
+    const bad = faults.findIndex(Boolean);
+    if (bad >= 0) return { seq: start + bad + 1, problem: faults[bad] };
+  }
+  return null;
+}
