@@ -81,7 +81,9 @@ def explain(game: Game[Any], state: Any, event: Event, faces: Sequence[int]) -> 
     return game.explain(state, event)
 
 
-class _Pretence:
+class Pretence:
+    """Dice for a rehearsal, which says nothing of the real ones."""
+
     def draw(self, sides: int, count: int) -> DiceRolled:
         return DiceRolled("seeded", ((sides, 1),) * count)
 
@@ -99,8 +101,8 @@ def forecast(game: Game[Any], chronicle: Chronicle[Any], command: Command) -> Ex
         return Explanation(command.who, command.expression, "", "", odds=shares, notes=notes)
     if isinstance(command, Query):
         raise Refused(_NOTHING_ROLLED)
-    table = Dealer(chronicle.copy_state(), chronicle.folds, _Pretence().draw, (), ())
-    run(game, table, command, _Pretence())
+    table = Dealer(chronicle.copy_state(), chronicle.folds, Pretence().draw, (), ())
+    run(game, table, command, Pretence())
     state = chronicle.copy_state()
     for event in table.events:
         if (found := game.explain(state, event)) and found.odds:

@@ -16,19 +16,49 @@ from legendlog.events.common import (
     SessionOpened,
 )
 from legendlog.events.errors import Refused
-from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.chronicle import Chronicle, Session
 
 if TYPE_CHECKING:
     from legendlog.events.store import Store
+
+
+def opening(store: "Store", game: str, command: StartSession) -> SessionOpened:
+    """Make and keep a session's two seeds, and commit to them."""
+    seeds = named_seed(command.seed) if command.seed else os.urandom(32), os.urandom(32)
+    store.keep_seeds({commitment(seed): seed.hex() for seed in seeds})
+    first, second = map(commitment, seeds)
+    return SessionOpened(first, second, bool(command.seed), code_version(game), command.title)
+
+
+class Stirring:
+    """Remembers a session's stream as far as it has been stirred, so that no stir is redone."""
+
+    def __init__(self) -> None:
+        self._session: Session | None = None
+
+    def stream(self, session: Session, seed: bytes) -> Stream:
+        if session is not self._session:
+            self._session, self._stream, self._stirs = session, Stream(seed), 0
+        for stir in session.stirs[self._stirs :]:
+            self._stream.offset = stir.offset
+            self._stream.stir(stir.text)
+        self._stirs, self._stream.offset = len(session.stirs), 0
+        return self._stream
 
 
 class Keeper:
     """Supplies one command. Its place in a stream comes from the log, so failures use no dice."""
 
     def __init__(
-        self, store: "Store", chronicle: Chronicle[Any], secret: bool, given: Sequence[Event] = ()
+        self,
+        store: "Store",
+        chronicle: Chronicle[Any],
+        stirring: Stirring,
+        secret: bool,
+        given: Sequence[Event],
     ) -> None:
         self._store = store
+        self._stirring = stirring
         self._chronicle = chronicle
         self._secret = secret
         self._given = given
@@ -38,8 +68,8 @@ class Keeper:
         seed = self._store.seeds(promised).get(promised) if promised else None
         if seed is None or commitment(bytes.fromhex(seed)) != promised:
             raise Refused(
-                "This copy lacks that session's seed. Import the referee's copy "
-                "(`legendlog export --gm`) to play on."
+                "This copy lacks that session's seed. To play on, import the referee's copy "
+                "(`legendlog export --gm`) under a new name."
             )
         return bytes.fromhex(seed)
 
@@ -49,10 +79,8 @@ class Keeper:
         if self._stream is None:
             opened = session.opened
             promised = opened.secret_commitment if self._secret else opened.commitment
-            stream = Stream(self._seed(promised))
-            for stir in () if self._secret else session.stirs:
-                stream.offset = stir.offset
-                stream.stir(stir.text)
+            seed = self._seed(promised)
+            stream = Stream(seed) if self._secret else self._stirring.stream(session, seed)
             if latest := session.latest.get("secret" if self._secret else "seeded"):
                 stream.offset = latest.offset or 0
                 for sides, _ in latest.dice:
@@ -68,12 +96,8 @@ class Keeper:
 
     def facts(self, command: Keeping) -> Sequence[Event]:
         match command:
-            case StartSession(title, name):
-                seeds = named_seed(name) if name else os.urandom(32), os.urandom(32)
-                self._store.keep_seeds({commitment(seed): seed.hex() for seed in seeds})
-                code = code_version(self._chronicle.created.game)
-                first, second = map(commitment, seeds)
-                return [SessionOpened(first, second, bool(name), code, title)]
+            case StartSession():
+                return [opening(self._store, self._chronicle.created.game, command)]
             case EndSession():
                 assert self._chronicle.session
                 seed = self._seed(self._chronicle.session.opened.commitment)

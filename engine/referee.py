@@ -1,6 +1,6 @@
 """Writing to a campaign: each command is decided, chained and committed under the store's lock."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -8,30 +8,28 @@ from attrs import evolve
 
 from legendlog.engine.command import Order
 from legendlog.engine.common import ChangeRule, Keeping, Reveal
-from legendlog.engine.deciding import Supply, choose, decide, starting_state, target
+from legendlog.engine.deciding import choose, decide, starting_state, target
+from legendlog.engine.explaining import Pretence
 from legendlog.engine.files import with_rule
 from legendlog.engine.game import Game
 from legendlog.engine.history import History
-from legendlog.engine.keeper import Keeper
+from legendlog.engine.keeper import Keeper, Stirring
 from legendlog.engine.lines.parser import Parsed
 from legendlog.engine.lines.settling import settle
 from legendlog.engine.rerun import rerun
-from legendlog.engine.secrecy import hidden_flags, mentions, secret_commands, to_reveal
+from legendlog.engine.revealing import to_reveal
+from legendlog.engine.secrecy import hidden_flags
 from legendlog.events.base import Event
 from legendlog.events.chain import START, now, seal
 from legendlog.events.codec import encode
-from legendlog.events.common import FORMAT, CampaignCreated, SecretRevealed, Withheld
+from legendlog.events.common import FORMAT, CampaignCreated, SecretRevealed
 from legendlog.events.diagnostics import trace
-from legendlog.events.errors import Damaged, Refused
-from legendlog.events.log import Line, read
+from legendlog.events.errors import Refused
+from legendlog.events.log import Line, read, withheld
 from legendlog.projections.chronicle import Chronicle
 
 if TYPE_CHECKING:
     from legendlog.events.store import Store
-
-
-def withheld(line: Line) -> Line:
-    return Line(line.seq, Withheld(), "", line.hash, True) if line.secret else line
 
 
 class Referee:
@@ -42,6 +40,7 @@ class Referee:
         self._full: Chronicle[Any] | None = None
         self._open: Chronicle[Any] | None = None
         self._batching = False
+        self._stirring = Stirring()
 
     @classmethod
     def found(
@@ -107,11 +106,6 @@ class Referee:
         finally:
             self._batching = False
 
-    def hidden_names(self) -> set[str]:
-        full, players = self.chronicle(), self.chronicle(gm=False)
-        names = self.game.projector.names
-        return set() if full is players else {*names(full.state)} - {*names(players.state)}
-
     def execute(self, order: Order, given: Sequence[Event] = ()) -> list[Line]:
         """Run and commit an order whose names are exact. The lines are in the referee's view."""
         with self.batch():
@@ -139,7 +133,7 @@ class Referee:
         players = self._players() if hidden or full.has_secrets else None
         undone = target(full, order)
         names = {*self.game.projector.names(full.state)} if players else set()
-        supply: Supply = Keeper(self.store, full, hidden, given)
+        supply = Keeper(self.store, full, self._stirring, hidden, given)
         decision = decide(self.game, full, order, supply)
         events, flags = decision.events, [False] * len(decision.events)
         secret = hidden or (players is not None and rerun(self.game, players, events) is not None)
@@ -171,50 +165,23 @@ class Referee:
         return lines
 
     def _reveal(self, order: Order, command: Reveal) -> list[Line]:
-        seqs = to_reveal(command.what, list(secret_commands(self._history.lines())), self._ever())
-        wanted = set(seqs)
-        records = (r for r in self.store.records(min(seqs, default=1) - 1) if r.seq in wanted)
-        given = [SecretRevealed(record.document()) for record in records]
-        self._try_reveal(wanted)
-        lines = self._commit(order, given)
+        seqs = to_reveal(self._history, command.what)
+        records = (record for record in self.store.records(min(seqs) - 1) if record.seq in seqs)
+        lines = self._commit(order, [SecretRevealed(record.document()) for record in records])
         self._full = None
         return lines
 
-    def _folds_with(self, shown: Callable[[Line], bool]) -> Iterator[Chronicle[Any]]:
-        chronicle, lines = self._history.start()
-        for line in lines:
-            chronicle.apply(line if shown(line) else withheld(line))
-            if type(line.event) in chronicle.folds:
-                yield chronicle
-
-    def _ever(self) -> set[str]:
-        """The names that the referee has known at some time, and the players never."""
-        names = self.game.projector.names
-        ours, theirs = (
-            {name for chronicle in self._folds_with(shown) for name in names(chronicle.state)}
-            for shown in (lambda line: True, lambda line: False)
-        )
-        return ours - theirs
-
-    def _try_reveal(self, seqs: set[int]) -> None:
-        try:
-            for _ in self._folds_with(lambda line: line.seq in seqs):
-                pass
-        except Damaged as error:
-            raise Refused(
-                f"Event {error.seq} rests on an earlier secret. Reveal that one first."
-            ) from error
-
     def discreet(self, refusal: Refused, parsed: Parsed) -> Refused:
-        """A refusal in words that the players may see."""
-        if not mentions(self.hidden_names())(str(refusal)):
+        """A refusal in words that the players may see: the one that their own state gives."""
+        players = self.chronicle(gm=False)
+        if players is self.chronicle():
             return refusal
-        problems = []
-        for gm in (True, False):
-            try:
-                choose(self.game, self.chronicle(gm), parsed)
-            except Refused as problem:
-                problems.append(problem)
-        if len(problems) == 2:
-            return problems[1]
+        try:
+            order = choose(self.game, players, parsed)
+            if isinstance(order.command, Keeping | ChangeRule):
+                return refusal
+            decide(self.game, players, order, Pretence())
+        except Refused as theirs:
+            return theirs
+        players.state = players.copy_state()
         return Refused("That is refused for a reason that is secret. With --gm it is shown.")

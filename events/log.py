@@ -48,6 +48,11 @@ class Line(NamedTuple):
     """For a line that was secret: the event that revealed it."""
 
 
+def withheld(line: Line) -> Line:
+    """A line as the players see it."""
+    return Line(line.seq, _UNSEEN, "", line.hash, True) if line.secret else line
+
+
 def is_url(location: Location) -> bool:
     return isinstance(location, str) and "://" in location
 

@@ -31,6 +31,9 @@ UNDO_REACH = 50_000
 """How many events back `undo` can go, within a session."""
 _CHANGES_A_CHECKPOINT = 400
 
+MISFIT = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+"""What a game's code raises on an event that its rules could not have given."""
+
 
 @define
 class Session:
@@ -113,13 +116,7 @@ class Chronicle(Generic[S]):
             if not folded or type(event) is SessionOpened:
                 try:
                     fold(self.state, event)
-                except (
-                    LookupError,
-                    ValueError,
-                    AttributeError,
-                    TypeError,
-                    AssertionError,
-                ) as error:
+                except MISFIT as error:
                     raise Damaged(line.seq, "it does not fit the events before it") from error
         if not fold or type(event) is SessionOpened:
             self._keep_track(line, folded)

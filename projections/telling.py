@@ -10,7 +10,7 @@ from legendlog.events.chain import Head, receipt, record_of
 from legendlog.events.codec import Undecodable
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line, line_of
-from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.chronicle import MISFIT, Chronicle
 from legendlog.projections.projector import Told
 from legendlog.projections.wording import sentence
 
@@ -95,4 +95,7 @@ def tell(chronicle: Chronicle[Any], line: Line, spell: Speller) -> Told:
             return _revealed(chronicle, event, spell)
         case common.SecretSeedRevealed():
             return Told(f"The secret seed of session {event.session} is revealed.", "note")
-    return chronicle.projector.tell(event)
+    try:
+        return chronicle.projector.tell(event)
+    except MISFIT as error:
+        raise Damaged(line.seq, "its fields make no sense") from error

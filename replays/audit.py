@@ -21,7 +21,7 @@ from legendlog.events.common import (
 )
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.events.log import Line
-from legendlog.projections.chronicle import Chronicle
+from legendlog.projections.chronicle import MISFIT, Chronicle
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat, beat, commands
 from legendlog.projections.wording import sentence
@@ -202,7 +202,10 @@ class _Auditor:
                 drawn.append((line, check))
                 problems += [f"#{line.seq}: {check.account}"] * check.wrong
             faces = [face for n, _ in drawn for _, face in getattr(n.event, "dice", ())]
-            found = explain(self.history.game, chronicle.state, line.event, faces)
+            try:
+                found = explain(self.history.game, chronicle.state, line.event, faces)
+            except MISFIT as error:
+                raise Damaged(line.seq, "its fields make no sense") from error
             if sheets is None and (check or found or type(line.event) in chronicle.folds):
                 sheets = chronicle.projector.sheets(chronicle.state)
             if found or (drawn and line is group[-1]):
@@ -289,8 +292,17 @@ def audit(history: History, seq: int | None = None) -> Audit:
     entries = [entry for told in found.beats for entry in told.entries]
     if all(isinstance(entry.event, Withheld) for entry in entries):
         raise BadInput(f"Event {seq} is secret. The referee can audit it with --gm, or reveal it.")
-    chain, _ = check_chain(history.source)
-    if chain.problem:
-        broken = f"The chain breaks at #{chain.first_bad}: {chain.problem}."
-        return evolve(found, problems=(broken, *found.problems))
-    return found
+    problems, remarks = list(found.problems), list(found.remarks)
+    # A roll can look merely unchecked when what is wrong is the later reveal of its seed.
+    dice = DiceCheck(history.source, history.gm)
+    for line in history.start(check=False)[1]:
+        dice.follow(line)
+    if dice.damage and not problems:
+        problems.append(f"The log's dice fail at #{dice.damage.seq}: {dice.damage.problem}.")
+    if (chain := check_chain(history.source)[0]).problem:
+        problems.insert(0, f"The chain breaks at #{chain.first_bad}: {chain.problem}.")
+    if dice.simulated_from:
+        remarks.insert(
+            0, f"This log is no record of play: from #{dice.simulated_from} it is simulated."
+        )
+    return evolve(found, problems=tuple(problems), remarks=tuple(remarks))

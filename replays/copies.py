@@ -17,6 +17,7 @@ from legendlog.events.errors import BadInput, Damaged, LegendlogError
 from legendlog.events.jsonl import Export
 from legendlog.events.log import Location, Source, holds_store, is_url, line_of
 from legendlog.replays.outputs import writing
+from legendlog.replays.verification import verify
 from legendlog.replays.verification.dice import known_seeds
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def _supersedes(source: Source, gm: bool, path: Path) -> bool:
             return False
         earlier = Export(path)
         pairs = zip_longest(earlier.records(), source.records())
-        return (gm or not earlier.seeds()) and all(
+        return known_seeds(earlier, gm=True).keys() <= known_seeds(source, gm).keys() and all(
             old is None or (new is not None and old.hash == new.hash and _covers(new, old, gm))
             for old, new in pairs
         )
@@ -130,6 +131,14 @@ def _refuse_if_cut(copy: Source) -> None:
         raise Damaged(chronicle.head.seq + 1, f"{copy.name} stops in the middle of a command")
 
 
+def _refuse_if_forged(store: "Store", added: int) -> None:
+    """Nothing can be taken out of a log again, so what is added to one must verify."""
+    found = verify(store, gm=True)
+    for finding in (found.chain, found.dice, found.rules):
+        if finding.first_bad and finding.first_bad > found.chain.checked - added:
+            raise Damaged(finding.first_bad, f"{finding.problem}. Nothing was imported")
+
+
 def import_copy(location: Location, copy: Source) -> Copied:
     """Make a campaign from a copy, or add what a longer copy has. It is all or nothing."""
     from legendlog.events.store import Store
@@ -143,4 +152,7 @@ def import_copy(location: Location, copy: Source) -> Copied:
     if not is_url(location) and not holds_store(location):
         raise BadInput(f"{location} is not a campaign, so nothing can be imported into it.")
     with closing(Store.open(location)) as store, store.writing():
-        return _extend(store, copy)
+        copied = _extend(store, copy)
+        if copied.events:
+            _refuse_if_forged(store, copied.events)
+        return copied

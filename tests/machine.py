@@ -74,10 +74,20 @@ class Writer:
         return ""
 
 
-def machine(game, opening, rules=None, check=lambda state: None, step=None, examples=5, steps=30):
+def machine(
+    game,
+    opening,
+    rules=None,
+    check=lambda state: None,
+    step=None,
+    likely=None,
+    examples=5,
+    steps=30,
+):
     """A TestCase. `opening` lines set the stage, and `check(state)` asserts the game's invariants.
 
     `step(before, beat, after)` may assert how one accepted line changed the state.
+    `likely(state, random)` may write a line that moves play on, and then writes half of them.
     """
 
     class Machine(RuleBasedStateMachine):
@@ -116,7 +126,10 @@ def machine(game, opening, rules=None, check=lambda state: None, step=None, exam
         def play(self, seed):
             random, accepted = Random(seed), 0
             for _ in range(40):
-                line = Writer(self.game, self.campaign.chronicle().state, random).line()
+                state = self.campaign.chronicle().state
+                line = Writer(self.game, state, random).line()
+                if likely and random.random() < 0.5:
+                    line = likely(state, random)
                 if "missing.toml" not in line and self.attempt(line):
                     accepted += 1
                     check(self.campaign.state())

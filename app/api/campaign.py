@@ -16,12 +16,12 @@ from legendlog.engine.lines.completion import Completion, complete
 from legendlog.engine.lines.matcher import starts_with_dice
 from legendlog.engine.lines.parser import Parsed, parse
 from legendlog.engine.names import pick
-from legendlog.engine.referee import Referee, withheld
+from legendlog.engine.referee import Referee
 from legendlog.events.chain import Head, receipt
 from legendlog.events.codec import Undecodable, decode, encode
 from legendlog.events.errors import BadInput, Refused
 from legendlog.events.jsonl import Export
-from legendlog.events.log import Line, Location, Source, open_source, read
+from legendlog.events.log import Line, Location, Source, open_source, read, withheld
 from legendlog.projections.chronicle import Chronicle
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat, beat, commands
@@ -105,11 +105,17 @@ class Campaign:
             raise Refused("That line is empty.")
         referee = self.referee
         with referee.batch():
+            if not referee.chronicle().complete:
+                raise Refused(
+                    "This is a players' copy, without the referee's secrets, so play cannot go on "
+                    "in it. Import the referee's copy (`export --gm`) under a new name."
+                )
+            if seat is not None:
+                order = choose(referee.game, referee.chronicle(gm=False), parsed)
+                refuse_unless_seats(order, seat)
+                parsed = Parsed((order,))
             try:
-                order = choose(referee.game, referee.chronicle(gm=seat is None), parsed)
-                if seat is not None:
-                    refuse_unless_seats(order, seat)
-                lines = referee.execute(order)
+                lines = referee.execute(choose(referee.game, referee.chronicle(), parsed))
             except Refused as refusal:
                 if self.gm and seat is None:
                     raise

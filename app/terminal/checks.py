@@ -111,6 +111,9 @@ def verification_view(found: Verification, advise: bool = True) -> Iterator[Rend
             f"{count(found.rules.checked, 'command')} gave the same events again.",
         ),
     )
+    if found.simulated_from:
+        warning = f"This is no record of play: from #{found.simulated_from} it is a simulated run."
+        yield Text(warning, "bold yellow")
     for name, finding, summary in checks:
         if finding.problem:
             summary = f"Event {finding.first_bad}: {finding.problem}."

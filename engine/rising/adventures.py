@@ -1,5 +1,6 @@
 """Adventures, and what they earn: fame, rewards, keywords, and in the end a place in legend."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from legendlog.engine.command import Command, command
@@ -38,6 +39,16 @@ def begin(table: Table[State], command: Begin) -> None:
     table.record(shared.AdventureBegun(command.title))
 
 
+def _earn(table: Table[State], party: Iterable[Character], amount: int) -> None:
+    for who in party:
+        if who.status == "standing":
+            fame = who.fame + amount
+            rewards = fame // REWARD_STEP - who.fame // REWARD_STEP
+            table.record(shared.FameGained(who.name, amount, fame, rewards, 1))
+            if fame >= LEGEND_FAME:
+                table.record(events.LegendRisen(who.name))
+
+
 def _end(table: Table[State], finished: bool) -> None:
     if not table.state.adventure:
         raise Refused("No adventure is under way. `adventure TITLE` starts one.")
@@ -62,23 +73,18 @@ def finish(table: Table[State], command: Finish) -> None:
     state = table.state
     heroes = [in_play(state, name) for name in dict.fromkeys(command.only)]
     _end(table, finished=True)
-    for who in heroes or state.characters.values():
-        if who.status == "standing":
-            fame = who.fame + command.fame
-            rewards = fame // REWARD_STEP - who.fame // REWARD_STEP
-            table.record(shared.FameGained(who.name, command.fame, fame, rewards, 1))
-            if fame >= LEGEND_FAME:
-                table.record(events.LegendRisen(who.name))
+    _earn(table, heroes or state.characters.values(), command.fame)
 
 
 @command("rising.abandon", "adventure fails", examples=("adventure fails",))
 class Abandon(Command):
-    """End the adventure unfinished, with no fame and no keyword."""
+    """End the adventure unfinished, with no fame. Each survivor still gains a keyword."""
 
 
 @RULES.add
 def abandon(table: Table[State], command: Abandon) -> None:
     _end(table, finished=False)
+    _earn(table, table.state.characters.values(), 0)
 
 
 @command(
@@ -114,7 +120,7 @@ def reward(table: Table[State], command: Reward) -> None:
 def _learner(state: State, name: str) -> Character:
     who = in_play(state, name)
     if not who.keywords_due:
-        raise Refused(f"{name} has no keyword due. Each finished adventure earns one.")
+        raise Refused(f"{name} has no keyword due. Each adventure earns one.")
     return who
 
 

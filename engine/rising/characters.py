@@ -8,7 +8,7 @@ from attrs import frozen
 from legendlog.engine.command import Command, FromFile, command
 from legendlog.engine.files import load, locate
 from legendlog.engine.names import plain, refuse_taken, same
-from legendlog.engine.rising.fields import Carried, Keyword, Supply, Who, in_play
+from legendlog.engine.rising.fields import Carried, Keyword, Supply, Who, in_play, standing
 from legendlog.engine.table import Table
 from legendlog.events import rising as events
 from legendlog.events.errors import Refused
@@ -176,7 +176,7 @@ def gain(table: Table[State], command: Gain) -> None:
     table.record(events.ItemGained(command.who, _stocked(table.state.world, item)))
 
 
-@command("rising.lose", "{who} loses|drops {item}", examples=("ash loses rope",), seat="who")
+@command("rising.lose", "{who} loses|drops {item}", examples=("ash loses rope",))
 class Lose(Command):
     """Lose, spend or part with gear, magic or a helper."""
 
@@ -193,7 +193,29 @@ def lose(table: Table[State], command: Lose) -> None:
     "rising.give", "{who} gives {item} to {to}", examples=("ash gives rope to bryn",), seat="who"
 )
 class Give(Command):
-    """Hand something over. The fallen can be relieved of theirs."""
+    """Hand something over."""
+
+    who: Who
+    item: Carried
+    to: Who
+
+
+def _hand_over(table: Table[State], command: "Give | Take") -> None:
+    _refuse_if_owned(table.state, command.to, command.item)
+    item = table.state.characters[command.who].items[command.item]
+    table.record(events.ItemLost(command.who, item.name))
+    table.record(events.ItemGained(command.to, item))
+
+
+@RULES.add
+def give(table: Table[State], command: Give) -> None:
+    standing(table.state, command.who)
+    _hand_over(table, command)
+
+
+@command("rising.take", "{to} takes {item} from {who}", examples=("bryn takes rope from ash",))
+class Take(Command):
+    """Take something from another character, such as one who has fallen."""
 
     who: Who
     item: Carried
@@ -201,8 +223,6 @@ class Give(Command):
 
 
 @RULES.add
-def give(table: Table[State], command: Give) -> None:
-    _refuse_if_owned(table.state, command.to, command.item)
-    item = table.state.characters[command.who].items[command.item]
-    table.record(events.ItemLost(command.who, item.name))
-    table.record(events.ItemGained(command.to, item))
+def take(table: Table[State], command: Take) -> None:
+    standing(table.state, command.to)
+    _hand_over(table, command)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import product
 
 from legendlog.engine.explanation import Explanation, Odds
 from legendlog.engine.rising.fates import fate_of
@@ -18,14 +17,16 @@ from legendlog.projections.wording import added, listed
 _WORST_FIRST = range(6, 0, -1)
 
 
-def _shares(outcomes: Iterable[str]) -> Odds:
+def _shares(outcomes: Iterable[str] | Counter[str]) -> Odds:
     counts = Counter(outcomes)
     return tuple((label, Fraction(n, counts.total())) for label, n in counts.items())
 
 
 def _tested(test: events.Tested) -> Explanation:
     room = test.score - sum(amount for amount, _ in test.additions)
-    kept = sorted(map(min, product(range(1, 21), repeat=len(test.faces))), reverse=True)
+    dice, odds = len(test.faces), Counter[str]()
+    for lowest in range(20, 0, -1):
+        odds[outcome(room - lowest)] += (21 - lowest) ** dice - (20 - lowest) ** dice
     notes = [f"{test.score} - ({min(test.faces)}{added(test.additions)}) = margin {test.margin}"]
     if test.keywords:
         gives = (
@@ -40,7 +41,7 @@ def _tested(test: events.Tested) -> Explanation:
         "and with style at 10 or more under.",
         test.outcome,
         test.additions,
-        _shares(outcome(room - face) for face in kept),
+        _shares(odds),
         tuple(n for n in range(len(test.faces)) if n != counted),
         tuple(notes),
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from legendlog.engine.command import Command, Order
 from legendlog.engine.common import Branch, ChangeRule, EndSession, StartSession
-from legendlog.engine.keeper import Keeper
+from legendlog.engine.keeper import opening
 from legendlog.engine.referee import Referee
 from legendlog.engine.simulation.contract import Run
 from legendlog.engine.simulation.run import session_seed
@@ -79,7 +79,7 @@ def _branch(
     if fork.in_session:
         start = commands.pop(0)
         assert isinstance(start, StartSession)
-        facts += Keeper(store, referee.chronicle(), False).facts(start)
+        facts.append(opening(store, trial.game.name, start))
     referee.execute(Order(Branch()), facts)
     referee = Referee(store)
     before = dotted(encode(referee.chronicle().state.rules))

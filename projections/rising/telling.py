@@ -126,6 +126,8 @@ def _career(event: Event) -> Told | None:
             if finished:
                 return Told("The adventure is finished.", "good")
             return Told("The adventure ends in failure.", "bad")
+        case events.FameGained(who, 0):
+            return Told(f"{who} gains no fame.", "quiet")
         case events.FameGained(who, amount, fame, rewards):
             earned = f", and earns {count(rewards, 'reward')}" if rewards else ""
             return Told(f"{who} gains {amount} fame, reaching {fame}{earned}.", "good")

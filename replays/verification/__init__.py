@@ -26,6 +26,8 @@ class Verification:
     """For the last event up to which the chain is whole."""
     receipts: int
     """How many were given to check."""
+    simulated_from: int | None
+    """Where the log leaves a real campaign and goes on as a simulated run."""
     ok: bool = field(init=False)
     """Nothing failed. Each finding says what it left unchecked."""
 
@@ -72,4 +74,4 @@ def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Ve
     chain, head = check_chain(source, held)
     dice = DiceCheck(source, gm)
     rules = _follow(source, gm, dice)
-    return Verification(chain, dice.finding(), rules, receipt(head), len(held))
+    return Verification(chain, dice.finding(), rules, receipt(head), len(held), dice.simulated_from)

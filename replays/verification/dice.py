@@ -60,7 +60,8 @@ class DiceCheck:
         self._withheld = self._may_skip = False
         self._recent: OrderedDict[int, tuple[Line, Recomputed]] = OrderedDict()
         self._checked = 0
-        self._branches: list[str] = []
+        self._promises: set[str | None] = set()
+        self.simulated_from: int | None = None
         self._unchecked: Counter[str] = Counter()
         self.damage: Damaged | None = None
         self.unread: int | None = None
@@ -70,7 +71,7 @@ class DiceCheck:
         dice = (f"{count(n, 'die', 'dice')} {why}" for why, n in self._unchecked.items())
         rest = [f"all from #{self.unread} on, which cannot be read"] if self.unread else []
         hidden = ["any secret dice in the withheld lines"] if self._withheld else []
-        return finding(self._checked, self.damage, (*dice, *hidden, *self._branches, *rest))
+        return finding(self._checked, self.damage, (*dice, *hidden, *rest))
 
     def _fail(self, line: Line, problem: str, faces: tuple[int, ...] | None = None) -> Recomputed:
         self.damage = self.damage or Damaged(line.seq, problem)
@@ -90,8 +91,8 @@ class DiceCheck:
                 return result
             case Withheld():
                 self._withheld = self._may_skip = True
-            case CommandIssued("branch") if self._open:
-                self._branches.append(f"the real session's end: a simulation starts at #{line.seq}")
+            case CommandIssued("branch"):
+                self.simulated_from = self.simulated_from or line.seq
                 self._open, self._streams = None, {}
             case SessionOpened():
                 self._opened(line, event)
@@ -110,6 +111,16 @@ class DiceCheck:
     def _opened(self, line: Line, event: SessionOpened) -> None:
         if self._open:
             self._fail(line, "the session before it was never closed, so its seed stays hidden")
+        if self.simulated_from and event.commitment and not event.chosen:
+            self._fail(line, "a simulated run goes on as if it were real play")
+        fresh = [
+            p for p in (None if event.chosen else event.commitment, event.secret_commitment) if p
+        ]
+        if event.commitment and (
+            self._promises.intersection(fresh) or event.commitment == event.secret_commitment
+        ):
+            self._fail(line, "it commits to a seed that was used before, so its dice were known")
+        self._promises.update((event.commitment, event.secret_commitment))
         self._open, self._stirs, self._may_skip = event, 0, False
         self._sessions.append(event)
         promised = {"seeded": event.commitment, "secret": event.secret_commitment}

@@ -114,7 +114,7 @@ def test_a_scenario_as_people_save_it(cli):
         ("rising --set danger=2", "rules.danger or referee.danger"),
         ("rising --vary keyword_chance=0..2", "2 is not from 0 to 1"),
         ("rising --set party.ash.savvy=20", "needs a 12, a 9 and a 6"),
-        (f"rising --set party.ash.name={'x' * 99}", "too long"),
+        (f"rising --set party.ash.name={'x' * 99}", "60 is the most"),
         ("rising --set game=mist", "cannot be changed"),
         ("rising --runs 0", "Runs count from 1"),
         ("rising --workers 0", "from 1 to 256"),

@@ -157,3 +157,31 @@ def test_a_seat_acts_only_for_its_own_character_and_knows_no_secret(referee):
         with pytest.raises(Refused) as refusal:
             players.play(line, seat="Ash")
         assert "MARK" not in str(refusal.value)
+
+
+def test_a_refusal_says_nothing_of_what_is_on_a_secret_sheet(referee, cli):
+    referee.play("secret character Spy 12/9/6 keywords MARKa, MARKb")
+    for line in ("spy rolls savvy using m", 'ruling 2 "x": set spy lacks keyword m'):
+        ran = cli("play", "a.legend", stdin=line)
+        assert ran.status == 2 and "MARK" not in ran.err
+        assert "MARKa or MARKb" in cli("play", "a.legend", "--gm", stdin=line).err
+
+
+def test_a_reveal_keeps_to_one_appearance_of_a_name_and_to_what_names_it(tmp_path):
+    referee = logs.played(tmp_path / "a", "party from nobodies\nsession start", gm=True)
+    for line in ("obstacle Wolf monster 1", "wolf leaves"):
+        referee.play(line)
+    first = referee.play("secret obstacle Wolf monster 2")
+    for line in (
+        *("wolf leaves", "undo", "wolf leaves", "secret obstacle Wolf monster 9"),
+        'secret ash rolls savvy to "see that MARKabbot is the wolf"',
+        'secret ruling 2 "MARKreason": set wolf danger 8',
+        f"reveal {first.seq}",
+    ):
+        referee.play(line)
+    players = Campaign.open(tmp_path / "a")
+    told = "\n".join(map(str, players.timeline()))
+    assert "danger 2" in told and "danger 9" not in told and not players.state().obstacles
+    referee.play("reveal wolf")
+    assert players.state() == referee.state() and players.verify().ok
+    assert "MARK" not in "\n".join(map(str, players.timeline()))

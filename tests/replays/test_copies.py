@@ -65,10 +65,32 @@ def test_a_spoiled_copy_imports_nothing(cli, spoil):
     assert (cli("import", "b.legend", "a.jsonl").status, Path("b.legend").exists()) == (1, False)
 
 
-def test_the_players_copy_cannot_roll_in_the_open_session(live, cli):
-    cli("export", "a.legend", "players.jsonl")
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [("session start", "lacks that session's seed"), ("secret note x", "is a players' copy")],
+)
+def test_play_cannot_go_on_in_a_copy_that_lacks_a_seed_or_a_secret(cli, script, problem):
+    logs.played("a.legend", script).export("players.jsonl")
     cli("import", "b.legend", "players.jsonl")
-    assert "lacks that session's seed" in cli("play", "b.legend", stdin="roll d6").err
+    assert problem in cli("play", "b.legend", stdin="roll d6").err
+
+
+def test_a_longer_copy_that_is_forged_adds_nothing(live, cli):
+    shutil.copy("a.legend", "b.legend")
+    live.play("roll d6")
+    live.export("a.jsonl")
+    lines = logs.load("a.jsonl")
+    lines[-1]["data"]["total"] = 99
+    logs.save("a.jsonl", logs.rechained(lines))
+    ran = cli("import", "b.legend", "a.jsonl")
+    assert (ran.status, Campaign.open("b.legend").head.seq) == (1, len(lines) - 3)
+
+
+def test_a_backups_seeds_are_never_overwritten(cli):
+    logs.played("a.legend", "session start").export("players.jsonl")
+    cli("export", "a.legend", "backup.jsonl", "--gm")
+    assert cli("export", "players.jsonl", "backup.jsonl", "--gm").status == 2
+    assert len(logs.load("backup.jsonl")[-1]["seeds"]) == 2
 
 
 def test_an_export_replaces_only_an_earlier_export_that_it_includes(live, cli):

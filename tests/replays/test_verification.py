@@ -227,3 +227,35 @@ def test_reformatting_is_not_tampering(folder, lines, ending):
     Path(folder / "saved.jsonl").write_bytes(text.encode("utf-8-sig"))
     found = Campaign.open(folder / "saved.jsonl").verify()
     assert {found.chain.status, found.dice.status, found.rules.status} == {"passed"}
+
+
+def test_a_seed_that_was_already_revealed_cannot_be_committed_to_again(folder, lines):
+    start = logs.first(lines, "session.opened")["seq"] - 2
+    again = [lines[start], lines[start + 1], *lines[-2:]]
+    lines += copy.deepcopy(again)
+    lines[-3]["data"] |= {"chosen": False, "secret_commitment": "ab" * 32}
+    assert "used before" in verify(folder, logs.rechained(lines)).dice.problem
+
+
+def test_a_branch_cannot_hide_a_seed_and_pass_for_real_play(folder, lines):
+    opened = copy.deepcopy(logs.first(lines, "session.opened"))
+    opened["data"] |= {"commitment": "cd" * 32, "secret_commitment": "ab" * 32}
+    lines[-2]["data"] = {"command": "branch", "args": {}, "events": 1}
+    lines[-1] = opened
+    found = verify(folder, logs.rechained(lines))
+    assert (found.simulated_from, found.dice.status) == (len(lines) - 1, "unchecked")
+    opened["data"]["chosen"] = False
+    assert not verify(folder, logs.rechained(lines)).ok
+
+
+@pytest.mark.parametrize("faces", [[], [3] * 30])
+def test_an_audit_reports_an_impossible_event_at_once(folder, lines, faces, cli):
+    test = logs.first(lines, "rising.tested")
+    test["data"]["faces"] = faces
+    assert cli("audit", logs.save("x.jsonl", logs.rechained(lines)), test["seq"]).status == 1
+
+
+def test_an_audit_fails_when_the_sessions_seed_is_false(folder, lines, cli):
+    lines[-1]["data"]["seed"] = "00" * 32
+    ran = cli("audit", logs.save("x.jsonl", logs.rechained(lines)))
+    assert ran.status == 1 and "not the one that the session committed to" in ran.out

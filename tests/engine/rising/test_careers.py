@@ -86,9 +86,9 @@ def test_each_multiple_of_10_earns_a_reward_and_each_adventure_a_keyword():
     table.refuses("ash learns more", "no keyword due")
 
 
-def test_a_failed_adventure_earns_nothing():
+def test_a_failed_adventure_earns_a_keyword_and_no_fame():
     who = ash(party("adventure One", "adventure fails"))
-    assert (who.fame, who.keywords_due) == (0, 0)
+    assert (who.fame, who.keywords_due) == (0, 1)
 
 
 def test_fame_goes_only_to_those_who_were_there_and_are_in_play():

@@ -76,6 +76,9 @@ def test_at_0_a_character_is_taken_out_and_can_do_nothing():
         "ash passes",
     ):
         table.refuses(line, "taken out")
+    table.when("ash gains rope")
+    table.refuses("ash gives rope to bryn", "taken out")
+    assert table.when("bryn takes rope from ash").one(events.ItemGained).who == "Bryn"
     table.refuses("ash rolls fate", "until the obstacle is gone")
 
 
