@@ -1,5 +1,6 @@
 """Random lines under every edition."""
 
+from legendlog.engine.lines.tokens import quote
 from legendlog.events.lamashtu import creatures, fights
 from legendlog.projections.lamashtu import figures
 from tests.engine.lamashtu.tables import EDITIONS
@@ -29,6 +30,18 @@ def in_range(state):
         assert who.status == "dead" or (who.points < dead and who.dying == (who.points >= dying))
 
 
+def likely(state, random):
+    """A line that keeps the fight going."""
+    if state.awaited:
+        answer = random.choice(["clashes", "dodges", "blocks", "takes it", "takes it", "grits 1"])
+        return f"{quote(state.awaited[0])} {answer}"
+    if not (who := state.current()):
+        return "encounter"
+    if not figures.halves_left(state.rules, who, "offensive"):
+        return "next"
+    return f"{quote(who.name)} attacks {quote(random.choice(list(state.creatures)))}"
+
+
 def step(before, beat, after):
     issued = beat.events[0]
     if issued.ruling or issued.amends or issued.command == "undo":
@@ -44,5 +57,12 @@ def step(before, beat, after):
 
 for _edition in EDITIONS:
     globals()[f"TestEdition_{_edition.replace('-', '_')}"] = machine(
-        "lamashtu", OPENING, {"edition": _edition}, in_range, step, examples=3, steps=12
+        "lamashtu",
+        OPENING,
+        {"edition": _edition, "evasion": 6},
+        in_range,
+        step,
+        likely,
+        examples=2,
+        steps=25,
     )
