@@ -15,13 +15,13 @@ function drawRoll(roll) {
     h(
       "dl",
       roll.modifiers.length > 0 && fact("Modifiers", drawModifiers(roll.modifiers)),
+      roll.odds.length > 0 && fact("Odds before", drawOdds(roll.odds, roll.outcome)),
       roll.working.length > 0 &&
         fact(
           "Working",
           roll.working.map((step) => h("p", step)),
         ),
       roll.rule && fact("Rule", roll.rule),
-      roll.odds.length > 0 && fact("Odds before", drawOdds(roll.odds, roll.outcome)),
       roll.provenance.length > 0 &&
         fact(
           "Dice",
