@@ -89,7 +89,8 @@ class Choices:
             case Text(ref=ref) if ref:
                 game, state = self._rehearsal.game, self._rehearsal.state
                 names = candidates(game, state, ref, str(earlier.get(ref.of) or ""))
-                yield from (Option(name, name) for name in islice(names, _MOST_OPTIONS))
+                # A list, since rehearsing one option changes the state that `names` reads.
+                yield from [Option(name, name) for name in islice(names, _MOST_OPTIONS)]
             case Many(item):
                 yield from self.options(item, earlier)
             case Record(cls, None):

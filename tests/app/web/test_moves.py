@@ -1,5 +1,10 @@
 """What a seat is offered, in each game."""
 
+from importlib.resources import files
+
+import pytest
+
+from legendlog.engine.games import GAMES
 from legendlog.web.moves import Seat
 from tests.app.web.tales import FIGHT, SECRETS
 
@@ -48,6 +53,26 @@ def test_a_defender_is_led_to_a_reaction_and_then_to_grit(found):
     campaign.play(Seat(campaign, "Ash").form("lamashtu.take", {}).line, seat="Ash")
     assert leading(campaign, "Ash") == {"Grit", "Take"}
     assert options(Seat(campaign, "Ash").form("lamashtu.grit", {})) == {"levels": ["1", "2"]}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_move_that_is_offered_can_be_filled_in(found, game):
+    campaign, offered = found(game=game), set()
+    script = (files("legendlog") / f"examples/{game}.txt").read_text("utf-8")
+    for parsed in filter(None, map(campaign.parse, script.splitlines())):
+        if not parsed.query:
+            campaign.play(parsed)
+        for name in [sheet.name for sheet in campaign.sheets() if sheet.seat][:1]:
+            seat = Seat(campaign, name)
+            for wire in {move.wire for move in seat.moves()} - offered:
+                picks = {}
+                for _ in range(3):
+                    for field in (form := seat.form(wire, picks)).fields:
+                        if field.required:
+                            picks[field.name] = [field.options[0][0] if field.options else "d6"]
+                assert form.issued[0] == wire, form
+                offered.add(wire)
+    assert len(offered) >= 3
 
 
 def test_a_slip_in_typing_is_explained(found):
