@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from legendlog.engine.common import (
     Branch,
     EndSession,
@@ -18,7 +20,7 @@ from legendlog.engine.game import Game
 from legendlog.engine.lines.spelling import order_of
 from legendlog.events import common
 from legendlog.events.base import Event
-from legendlog.events.codec import canonical, encode
+from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.common import CommandIssued, DiceRolled
 from legendlog.events.errors import BadInput
 from legendlog.projections.chronicle import Chronicle
@@ -69,6 +71,13 @@ class _Logged:
         raise BadInput("its events are not those of such a command")
 
 
+def _spelled_out(game: Game[Any], event: Event) -> Event:
+    """A setting or a command's field that a later release adds counts as its default."""
+    if isinstance(event, common.RuleChanged):
+        return evolve(event, settings=encode(decode(event.settings, game.projector.settings)))
+    return event
+
+
 def _difference(logged: Event, due: Event) -> str:
     if type(logged) is not type(due):
         return f"the log has {logged.wire} where the rules give {due.wire}"
@@ -84,7 +93,10 @@ def rerun(game: Game[Any], chronicle: Chronicle[Any], events: Sequence[Event]) -
     if not isinstance(issued, CommandIssued):
         return 0, "no command caused it"
     try:
-        decision = decide(game, chronicle, order_of(game, issued), _Logged(events))
+        order = order_of(game, issued)
+        issued = evolve(issued, args=encode(order.command))
+        events = [issued, *(_spelled_out(game, event) for event in events[1:])]
+        decision = decide(game, chronicle, order, _Logged(events))
     except (BadInput, ValueError, LookupError) as error:
         return 0, f"the rules do not allow this command: {str(error).rstrip('.')}"
     due = decision.events
@@ -95,7 +107,7 @@ def rerun(game: Game[Any], chronicle: Chronicle[Any], events: Sequence[Event]) -
         mismatch = 0, f"the rules also give {due[len(events)].wire}, which the log lacks"
     elif len(due) < len(events):
         mismatch = len(due), "the rules give no such event"
-    elif canonical(encode(issued)) != canonical(encode(due[0])):
+    elif issued != due[0]:
         mismatch = 0, _difference(issued, due[0])
     else:
         chronicle.state = decision.state

@@ -84,14 +84,14 @@ def demo(
         show(*verification_view(found, advise=False))
         campaign.close()
     _heading(f"legendlog simulate {GAMES[0]} --runs {_RUNS} --seed demo")
-    show_results(simulate(GAMES[0], runs=_RUNS, seed="demo", workers=1))
+    show_results(simulate(GAMES[0], runs=_RUNS, seed="demo", workers=1), brief=True)
 
     _heading("What to try next")
     for typed, why in (
         (f"{folder / GAMES[0]}.html", "Open it in a browser. Each game has such a page."),
         (f"legendlog replay {campaigns[1].source.name} --step", "Step through a story."),
         (f"legendlog play {file}", "Play on: type `help` at the prompt."),
-        (f"legendlog simulate {GAMES[-1]}", "See how deadly a fight is."),
+        (f"legendlog simulate {GAMES[0]} --html report.html", "See how deadly a career is."),
         (f"legendlog new ours.legend --game {GAMES[0]}", "Start your own campaign."),
     ):
         show(line(typed, "cyan"), line(f"    {why}"))

@@ -259,3 +259,12 @@ def test_an_audit_fails_when_the_sessions_seed_is_false(folder, lines, cli):
     lines[-1]["data"]["seed"] = "00" * 32
     ran = cli("audit", logs.save("x.jsonl", logs.rechained(lines)))
     assert ran.status == 1 and "not the one that the session committed to" in ran.out
+
+
+def test_a_log_from_before_a_field_or_a_setting_existed_still_verifies(tmp_path):
+    script = "party from nobodies\nrule wake_at = 1\nash gains Gem"
+    logs.played(tmp_path / "a.legend", script).export(tmp_path / "a.jsonl")
+    lines = logs.load(tmp_path / "a.jsonl")
+    del lines[0]["data"]["settings"]["trauma"], lines[-2]["data"]["args"]["by"]
+    del logs.first(lines, "rule.changed")["data"]["settings"]["trauma"]
+    assert verify(tmp_path, logs.rechained(lines)).rules.status == "passed"
