@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve
-
 from legendlog.engine.common import (
     Branch,
     EndSession,
@@ -74,7 +72,8 @@ class _Logged:
 def _spelled_out(game: Game[Any], event: Event) -> Event:
     """A setting or a command's field that a later release adds counts as its default."""
     if isinstance(event, common.RuleChanged):
-        return evolve(event, settings=encode(decode(event.settings, game.projector.settings)))
+        settings = encode(decode(event.settings, game.projector.settings))
+        return common.RuleChanged(event.key, event.value, settings)
     return event
 
 
@@ -94,7 +93,7 @@ def rerun(game: Game[Any], chronicle: Chronicle[Any], events: Sequence[Event]) -
         return 0, "no command caused it"
     try:
         order = order_of(game, issued)
-        issued = evolve(issued, args=encode(order.command))
+        issued = CommandIssued(**vars(issued) | {"args": encode(order.command)})
         events = [issued, *(_spelled_out(game, event) for event in events[1:])]
         decision = decide(game, chronicle, order, _Logged(events))
     except (BadInput, ValueError, LookupError) as error:

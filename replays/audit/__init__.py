@@ -1,35 +1,20 @@
 """Auditing rolls: everything that bears on whether one was fair and rightly judged."""
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from typing import Any
+from collections.abc import Iterator
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from legendlog.engine.common import Import
-from legendlog.engine.explaining import explain
-from legendlog.engine.explanation import Explanation
 from legendlog.engine.history import History
-from legendlog.events.base import texts
 from legendlog.events.common import (
-    CommandIssued,
     DiceRolled,
-    DiceSource,
-    Ruling,
-    SessionOpened,
     Withheld,
 )
-from legendlog.events.errors import BadInput, Damaged
-from legendlog.events.log import Line
-from legendlog.projections.chronicle import MISFIT, Chronicle
-from legendlog.projections.sheet import Sheet
-from legendlog.projections.timeline import Beat, beat, commands
-from legendlog.projections.wording import sentence
+from legendlog.events.errors import BadInput
+from legendlog.projections.timeline import commands
 from legendlog.replays.audit.auditor import Auditor
 from legendlog.replays.audit.results import Audit, AuditedDie, AuditedRoll
 from legendlog.replays.verification.chain import check_chain
-from legendlog.replays.verification.dice import DiceCheck, Recomputed
-from legendlog.replays.verification.rules import RulesCheck
+from legendlog.replays.verification.dice import DiceCheck
 
 __all__ = ["Audit", "AuditedDie", "AuditedRoll", "audit", "audits"]
 
