@@ -93,7 +93,8 @@ def rerun(game: Game[Any], chronicle: Chronicle[Any], events: Sequence[Event]) -
         return 0, "no command caused it"
     try:
         order = order_of(game, issued)
-        issued = CommandIssued(**vars(issued) | {"args": encode(order.command)})
+        how = issued.events, issued.rolled, issued.amends, issued.ruling
+        issued = CommandIssued(issued.command, encode(order.command), *how)
         events = [issued, *(_spelled_out(game, event) for event in events[1:])]
         decision = decide(game, chronicle, order, _Logged(events))
     except (BadInput, ValueError, LookupError) as error:
