@@ -8,9 +8,11 @@ from legendlog.engine.mist.fields import During, Invocable, Threat, Who, able, r
 from legendlog.engine.mist.growth import mark_improve
 from legendlog.engine.mist.power import Invoked, check_might, count_tags, outcome
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
+from legendlog.events.mist.marks import TagLost, TagScratched
+from legendlog.events.mist.outcomes import Acted, ConsequencesLessened, OutcomeDecided, PowerLeft
+from legendlog.events.mist.scenes import ChallengeAdvanced, ThreatEnded, ThreatIgnored
 from legendlog.events.mist.terms import Counted, Outcome, RollKind
 from legendlog.projections.mist.state import Hero, State
 from legendlog.projections.projector import Handlers
@@ -77,9 +79,9 @@ def _wear(table: Table[State], hero: Hero, counted: Counted) -> None:
     """What being invoked does to a tag."""
     holder, name = counted.holder, counted.name
     if table.state.holder(holder).tags[name].until == "used":
-        table.record(events.TagLost(holder, name, "used up"))
+        table.record(TagLost(holder, name, "used up"))
     elif counted.burned or counted.kind == "fellowship":
-        table.record(events.TagScratched(holder, name, "burned" if counted.burned else "used"))
+        table.record(TagScratched(holder, name, "burned" if counted.burned else "used"))
     elif counted.kind == "weakness" and counted.theme and table.state.rules.on("tracks"):
         mark_improve(table, hero, counted.theme, f"invoked {name}")
 
@@ -95,7 +97,7 @@ def _roll(
     faces, doubles = table.roll(6, 2), state.rules.on("doubles")
     result = outcome(sum(faces), power, doubles)
     table.report(
-        events.Acted,
+        Acted,
         who,
         action.purpose,
         kind,
@@ -125,9 +127,9 @@ def _follow(
 ) -> int | None:
     """Record what an action does to Threats. Returns the number of its Consequences, if any."""
     for threat in action.addressing if succeeds else ():
-        table.record(events.ThreatEnded(threat, action.who))
+        table.record(ThreatEnded(threat, action.who))
     for threat in action.ignoring:
-        table.record(events.ThreatIgnored(threat, action.who))
+        table.record(ThreatIgnored(threat, action.who))
     if costly or action.ignoring:
         return owe(table, action.who, action.purpose or "an action", involving)
     return None
@@ -143,13 +145,11 @@ def act(table: Table[State], command: Act) -> None:
     owed = _follow(table, command, result != "failure", result != "success", involving)
     if challenge:
         purpose = command.purpose
-        table.record(
-            events.ChallengeAdvanced(challenge, hero.name, purpose, result, involving, owed)
-        )
+        table.record(ChallengeAdvanced(challenge, hero.name, purpose, result, involving, owed))
     if challenge and result != "failure" and table.state.rules.on("spending"):
-        table.record(events.PowerLeft(hero.name, power))
+        table.record(PowerLeft(hero.name, power))
     elif hero.power:
-        table.record(events.PowerLeft(hero.name, 0))
+        table.record(PowerLeft(hero.name, 0))
 
 
 @command(
@@ -177,7 +177,7 @@ def decide(table: Table[State], command: Decide) -> None:
     able(table.state, command.who)
     involving = _threats(command)
     succeeds = not command.fails
-    table.report(events.OutcomeDecided, command.who, command.purpose, succeeds)
+    table.report(OutcomeDecided, command.who, command.purpose, succeeds)
     _follow(table, command, succeeds, command.costly, involving)
 
 
@@ -191,4 +191,4 @@ def react(table: Table[State], command: React) -> None:
         raise Refused(f"{hero.name} {state}.")
     result, power, _ = _roll(table, hero, command, "reaction", ())
     by = 0 if result == "failure" else power + (result == "success")
-    table.record(events.ConsequencesLessened(hero.name, owed.number, by))
+    table.record(ConsequencesLessened(hero.name, owed.number, by))

@@ -14,7 +14,8 @@ from legendlog.engine.mist.marking import TAG_COST
 from legendlog.engine.mist.power import Invoked
 from legendlog.engine.mist.scenario import METRICS, Saga, assumptions
 from legendlog.engine.simulation.contract import Run, Simulator
-from legendlog.events import mist as events
+from legendlog.events.mist.heroes import QuestEnded, ThemeEvolved
+from legendlog.events.mist.outcomes import Acted, ConsequencesOwed
 from legendlog.events.mist.terms import FELLOWSHIP
 from legendlog.projections.mist.state import Hero, State, Theme
 
@@ -35,17 +36,17 @@ class Storyteller:
         self._tally: Counter[str] = Counter()
         self._powers: list[list[int]] = []
         self._first_quest: int | None = None
-        run.watch(events.Acted, self._note_roll)
-        run.watch(events.QuestEnded, self._note_quest)
-        run.watch(events.ConsequencesOwed, lambda _: self._tally.update(("owed",)))
-        run.watch(events.ThemeEvolved, lambda _: self._tally.update(("evolved",)))
+        run.watch(Acted, self._note_roll)
+        run.watch(QuestEnded, self._note_quest)
+        run.watch(ConsequencesOwed, lambda _: self._tally.update(("owed",)))
+        run.watch(ThemeEvolved, lambda _: self._tally.update(("evolved",)))
 
-    def _note_roll(self, roll: events.Acted) -> None:
+    def _note_roll(self, roll: Acted) -> None:
         if roll.kind != "reaction":
             self._tally[roll.outcome] += 1
             self._powers[-1].append(roll.power)
 
-    def _note_quest(self, ended: events.QuestEnded) -> None:
+    def _note_quest(self, ended: QuestEnded) -> None:
         if ended.how == "fulfilled":
             self._tally["quests"] += 1
             self._first_quest = self._first_quest or len(self._powers)

@@ -7,9 +7,16 @@ from legendlog.engine.mist.fields import Held, Target, Who, Wordings
 from legendlog.engine.mist.marking import TAG_COST, Mark, put, read_marks
 from legendlog.engine.mist.tags import scratch_out
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Prose
+from legendlog.events.mist.marks import TagLost
+from legendlog.events.mist.outcomes import (
+    ConsequencesDealt,
+    ConsequencesOwed,
+    ConsequencesTraced,
+    Narrated,
+)
+from legendlog.events.mist.scenes import ChallengePaid
 from legendlog.projections.mist.state import Owed, State
 from legendlog.projections.projector import Handlers
 
@@ -22,8 +29,8 @@ _WHY = "Consequences"
 def owe(table: Table[State], who: str, cause: str, involving: tuple[str, ...] = ()) -> int:
     """Bring a hero Consequences, and return their number."""
     number = table.state.heroes[who].incurred + 1
-    table.record(events.ConsequencesOwed(who, number))
-    table.record(events.ConsequencesTraced(who, number, cause, involving))
+    table.record(ConsequencesOwed(who, number))
+    table.record(ConsequencesTraced(who, number, cause, involving))
     return number
 
 
@@ -49,10 +56,10 @@ def _settle(
     how: Literal["tags", "narration", "avoided", "spared"],
     dealt: str,
 ) -> None:
-    table.record(events.ConsequencesDealt(who, owed.number, how, owed.lessened))
+    table.record(ConsequencesDealt(who, owed.number, how, owed.lessened))
     for challenge in table.state.stage.values():
         if any(roll.owed == owed.number and roll.hero == who for roll in challenge.rolls):
-            table.record(events.ChallengePaid(challenge.name, who, owed.number, dealt or how))
+            table.record(ChallengePaid(challenge.name, who, owed.number, dealt or how))
 
 
 def _lessened(marks: list[Mark], by: int) -> list[Mark]:
@@ -124,7 +131,7 @@ def forfeit(table: Table[State], command: Forfeit) -> None:
     if tag.theme:
         scratch_out(table, who, name, _WHY)
     else:
-        table.record(events.TagLost(who, name, _WHY))
+        table.record(TagLost(who, name, _WHY))
 
 
 @command(
@@ -145,7 +152,7 @@ class Pay(Command):
 def pay(table: Table[State], command: Pay) -> None:
     owed = _owed(table.state, command.who, command.cause)
     _settle(table, command.who, owed, "narration", command.narration)
-    table.report(events.Narrated, command.who, command.narration, "consequence")
+    table.report(Narrated, command.who, command.narration, "consequence")
 
 
 @command("mist.spare", "{who} is spared [because {cause}]", examples=("oriel is spared",))

@@ -7,9 +7,11 @@ from legendlog.engine.mist.consequences import owe
 from legendlog.engine.mist.fields import Anyone, Held, Which, Who, Why, Wording
 from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
+from legendlog.events.mist.heroes import ImprovementsDue, PromiseMarked, QuestCorrected, TrackMarked
+from legendlog.events.mist.marks import TagGained, TagLost
+from legendlog.events.mist.outcomes import PowerLeft
 from legendlog.events.mist.terms import PROMISE, TRACK
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
@@ -37,7 +39,7 @@ class SetTag(Command):
 @RULES.add
 def set_tag(table: Table[State], command: SetTag) -> None:
     refuse_repeats(command.who, [command.tag], table.state.heroes[command.who].tags)
-    table.record(events.TagGained(command.who, command.tag, command.kind, _WHY, command.theme))
+    table.record(TagGained(command.who, command.tag, command.kind, _WHY, command.theme))
 
 
 @command(
@@ -55,7 +57,7 @@ class UnsetTag(Command):
 
 @RULES.add
 def unset_tag(table: Table[State], command: UnsetTag) -> None:
-    table.record(events.TagLost(command.who, command.tag, _WHY))
+    table.record(TagLost(command.who, command.tag, _WHY))
 
 
 @command(
@@ -81,13 +83,13 @@ def set_figure(table: Table[State], command: SetFigure) -> None:
         raise Refused(f"Set at most {most[command.figure]}. The last mark is made in play.")
     match command.figure:
         case "promise" if not theme:
-            table.record(events.PromiseMarked(who, value))
+            table.record(PromiseMarked(who, value))
         case "power" if not theme:
-            table.record(events.PowerLeft(who, value))
+            table.record(PowerLeft(who, value))
         case "improvements" if theme:
-            table.record(events.ImprovementsDue(who, theme, value))
+            table.record(ImprovementsDue(who, theme, value))
         case "improve" | "milestone" | "abandon" as track if theme:
-            table.record(events.TrackMarked(who, theme, track, value, _WHY))
+            table.record(TrackMarked(who, theme, track, value, _WHY))
         case figure:
             raise Refused(f"{figure.capitalize()} is {'not ' * bool(theme)}set `in` a theme.")
 
@@ -108,7 +110,7 @@ class SetQuest(Command):
 
 @RULES.add
 def set_quest(table: Table[State], command: SetQuest) -> None:
-    table.record(events.QuestCorrected(command.who, command.theme, command.quest))
+    table.record(QuestCorrected(command.who, command.theme, command.quest))
 
 
 @command(

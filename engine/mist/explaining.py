@@ -11,7 +11,7 @@ from legendlog.engine.explanation import Explanation, Odds
 from legendlog.engine.mist.fields import within_reach
 from legendlog.engine.mist.power import STRONG, outcome
 from legendlog.events.base import Event
-from legendlog.events.mist import Acted
+from legendlog.events.mist.outcomes import Acted
 from legendlog.events.mist.terms import Counted, Outcome
 from legendlog.projections.mist.state import State, Tag
 from legendlog.projections.mist.telling import tag_name

@@ -17,8 +17,15 @@ from legendlog.engine.mist.fields import (
 from legendlog.engine.mist.heroes import theme_name
 from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
+from legendlog.events.mist.heroes import (
+    ImprovementsDue,
+    PromiseMarked,
+    QuestEnded,
+    ThemeEvolved,
+    TrackMarked,
+)
+from legendlog.events.mist.marks import TagGained, TagLost, TagStrengthened
 from legendlog.events.mist.terms import PROMISE, TRACK
 from legendlog.projections.mist.state import Hero, State, Tag, Theme
 from legendlog.projections.projector import Handlers
@@ -51,7 +58,7 @@ def _grow(table: Table[State], hero: Hero, growth: "Milestone | Improve", why: s
         raise Refused("Say how the theme grows: `adding TAG` or `strengthening TAG as WORDING`.")
     if growth.adding:
         refuse_repeats(who, [growth.adding], hero.tags)
-        table.record(events.TagGained(who, growth.adding, "power", why, theme))
+        table.record(TagGained(who, growth.adding, "power", why, theme))
     elif old:
         tag, wording = _of_theme(hero, theme, old), growth.wording or old
         if tag.kind != "power":
@@ -59,7 +66,7 @@ def _grow(table: Table[State], hero: Hero, growth: "Milestone | Improve", why: s
         if wording == old and (tag.strong or table.state.rules.strengthen == "reword"):
             raise Refused(f"To strengthen “{old}” is to reword it: end with `as WORDING`.")
         refuse_repeats(who, [wording], hero.tags.keys() - {old})
-        table.record(events.TagStrengthened(who, old, wording, why))
+        table.record(TagStrengthened(who, old, wording, why))
 
 
 @command(
@@ -90,11 +97,11 @@ def milestone(table: Table[State], command: Milestone) -> None:
     tracks, marks = table.state.rules.on("tracks"), theme.milestone + 1
     if tracks and (command.adding or command.strengthening):
         raise Refused("With tracks a Milestone is only a mark. Tags come from the Improve track.")
-    table.record(events.TrackMarked(hero.name, theme.name, "milestone", marks, command.why))
+    table.record(TrackMarked(hero.name, theme.name, "milestone", marks, command.why))
     if not tracks:
         _grow(table, hero, command, _reason("a Milestone", command.why))
     elif marks >= TRACK:
-        table.record(events.QuestEnded(hero.name, theme.name, theme.quest, "fulfilled", ""))
+        table.record(QuestEnded(hero.name, theme.name, theme.quest, "fulfilled", ""))
 
 
 @command(
@@ -115,7 +122,7 @@ def fulfil(table: Table[State], command: Fulfil) -> None:
     hero, theme = _questing(table.state, command.who, command.theme)
     if table.state.rules.on("tracks") and theme.milestone < TRACK:
         raise Refused(f"With tracks it takes {TRACK} Milestones, and there are {theme.milestone}.")
-    table.record(events.QuestEnded(hero.name, theme.name, theme.quest, "fulfilled", command.why))
+    table.record(QuestEnded(hero.name, theme.name, theme.quest, "fulfilled", command.why))
 
 
 @command(
@@ -137,10 +144,10 @@ def abandon(table: Table[State], command: Abandon) -> None:
     hero, theme = _questing(table.state, command.who, command.theme)
     why = command.why
     if table.state.rules.on("tracks"):
-        table.record(events.TrackMarked(hero.name, theme.name, "abandon", theme.abandon + 1, why))
+        table.record(TrackMarked(hero.name, theme.name, "abandon", theme.abandon + 1, why))
         if theme.abandon < TRACK:
             return
-    table.record(events.QuestEnded(hero.name, theme.name, theme.quest, "abandoned", why))
+    table.record(QuestEnded(hero.name, theme.name, theme.quest, "abandoned", why))
 
 
 @command(
@@ -181,28 +188,28 @@ def evolve(table: Table[State], command: Evolve) -> None:
         raise Refused(f"That leaves {old} without a weakness. Add `weakness TAG`.")
     name = theme_name(command.into, hero.themes.keys() - {old}) if command.into else old
     why = f"the Quest was {ended}"
-    table.record(events.ThemeEvolved(who, old, name, command.quest))
+    table.record(ThemeEvolved(who, old, name, command.quest))
     for tag in lost:
-        table.record(events.TagLost(who, tag, why))
+        table.record(TagLost(who, tag, why))
     for tag in command.gaining:
-        table.record(events.TagGained(who, tag, "power", why, name))
+        table.record(TagGained(who, tag, "power", why, name))
     for tag in command.weakness:
-        table.record(events.TagGained(who, tag, "weakness", why, name))
+        table.record(TagGained(who, tag, "weakness", why, name))
     if table.state.rules.on("tracks"):
         _mark_promise(table, hero)
 
 
 def mark_improve(table: Table[State], hero: Hero, name: str, why: str) -> None:
     theme = hero.themes[name]
-    table.record(events.TrackMarked(hero.name, name, "improve", theme.improve + 1, why))
+    table.record(TrackMarked(hero.name, name, "improve", theme.improve + 1, why))
     if theme.improve >= TRACK:
-        table.record(events.ImprovementsDue(hero.name, name, theme.improvements + 1))
-        table.record(events.TrackMarked(hero.name, name, "improve", 0, "the track was full"))
+        table.record(ImprovementsDue(hero.name, name, theme.improvements + 1))
+        table.record(TrackMarked(hero.name, name, "improve", 0, "the track was full"))
 
 
 def _mark_promise(table: Table[State], hero: Hero) -> None:
     full = hero.promise + 1 >= PROMISE
-    table.record(events.PromiseMarked(hero.name, 0 if full else hero.promise + 1, full))
+    table.record(PromiseMarked(hero.name, 0 if full else hero.promise + 1, full))
 
 
 @command(
@@ -256,4 +263,4 @@ def improve(table: Table[State], command: Improve) -> None:
         require(table.state, "tracks", "tracks")
         raise Refused(f"{theme.name} has {theme.improve} of the {TRACK} Improve marks it needs.")
     _grow(table, hero, command, _reason("an improvement", command.why))
-    table.record(events.ImprovementsDue(hero.name, theme.name, theme.improvements - 1))
+    table.record(ImprovementsDue(hero.name, theme.name, theme.improvements - 1))

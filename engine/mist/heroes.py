@@ -14,9 +14,18 @@ from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.mist.scenes import refuse_if_taken
 from legendlog.engine.names import pick, plain, same
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
+from legendlog.events.mist.heroes import (
+    HeroJoined,
+    HeroReturned,
+    ImprovementsDue,
+    PromiseMarked,
+    QuestEnded,
+    ThemeAdded,
+    TrackMarked,
+)
+from legendlog.events.mist.marks import StatusMarked, TagGained, TagScratched
 from legendlog.events.mist.terms import (
     BOXES,
     FELLOWSHIP,
@@ -99,7 +108,7 @@ def _add_theme(table: Table[State], who: str, card: ThemeCard) -> None:
         raise Refused(f"{who}'s theme {card.type} has no power tag.")
     refuse_repeats(who, card.power + card.weakness, hero.tags)
     name = theme_name(card.type, hero.themes)
-    table.record(events.ThemeAdded(who, name, card.power, card.weakness, card.quest))
+    table.record(ThemeAdded(who, name, card.power, card.weakness, card.quest))
     tracks: dict[ThemeTrack, int] = {
         "improve": card.improve % TRACK,
         "milestone": card.milestone,
@@ -107,12 +116,12 @@ def _add_theme(table: Table[State], who: str, card: ThemeCard) -> None:
     }
     for track, marks in tracks.items():
         if marks:
-            table.record(events.TrackMarked(who, name, track, marks, FROM_THE_START))
+            table.record(TrackMarked(who, name, track, marks, FROM_THE_START))
     if card.improve == TRACK:
-        table.record(events.ImprovementsDue(who, name, 1))
+        table.record(ImprovementsDue(who, name, 1))
     if TRACK in (card.milestone, card.abandon):
         how: Ending = "fulfilled" if card.milestone == TRACK else "abandoned"
-        table.record(events.QuestEnded(who, name, card.quest, how, FROM_THE_START))
+        table.record(QuestEnded(who, name, card.quest, how, FROM_THE_START))
 
 
 def _admit(table: Table[State], card: HeroCard, source: str | None = None) -> None:
@@ -122,7 +131,7 @@ def _admit(table: Table[State], card: HeroCard, source: str | None = None) -> No
     refuse_if_taken(state, who)
     if len(card.theme) != THEMES:
         raise Refused(f"A hero has exactly {THEMES} themes, and {who} has {len(card.theme)}.")
-    table.record(events.HeroJoined(who, source))
+    table.record(HeroJoined(who, source))
     for theme in card.theme:
         _add_theme(table, who, theme)
     hero, shared = state.heroes[who], state.fellowship.tags
@@ -130,23 +139,21 @@ def _admit(table: Table[State], card: HeroCard, source: str | None = None) -> No
     once = {pick(name, card.backpack, "story tag", who) for name in card.single_use}
     for name in card.backpack:
         until: Until | None = "used" if name in once else None
-        table.record(events.TagGained(who, name, "story", FROM_THE_START, None, until))
+        table.record(TagGained(who, name, "story", FROM_THE_START, None, until))
     for status in card.statuses:
         if not status.boxes:
             raise Refused(f"{who}'s status {status.name} has no box marked.")
         boxes = tuple(sorted(set(status.boxes)))
-        table.record(events.StatusMarked(who, status.name, boxes, FROM_THE_START))
+        table.record(StatusMarked(who, status.name, boxes, FROM_THE_START))
     for name in card.fellowship:
         if not same(name, shared):
-            table.record(events.TagGained(FELLOWSHIP, name, "fellowship", f"brought by {who}"))
+            table.record(TagGained(FELLOWSHIP, name, "fellowship", f"brought by {who}"))
     usable = [tag.name for tag in hero.tags.values() if tag.kind in ("power", "story")]
     for typed in card.scratched:
         name = pick(typed, [*usable, *shared], "power or story tag", who)
-        table.record(
-            events.TagScratched(who if name in usable else FELLOWSHIP, name, FROM_THE_START)
-        )
+        table.record(TagScratched(who if name in usable else FELLOWSHIP, name, FROM_THE_START))
     if card.promise:
-        table.record(events.PromiseMarked(who, card.promise % PROMISE, card.promise == PROMISE))
+        table.record(PromiseMarked(who, card.promise % PROMISE, card.promise == PROMISE))
 
 
 @command(
@@ -195,7 +202,7 @@ class Create(Command):
 @RULES.add
 def create(table: Table[State], command: Create) -> None:
     refuse_if_taken(table.state, command.who)
-    table.record(events.HeroJoined(command.who))
+    table.record(HeroJoined(command.who))
 
 
 @command(
@@ -236,4 +243,4 @@ class Return(Command):
 def return_(table: Table[State], command: Return) -> None:
     if not table.state.heroes[command.who].retired:
         raise Refused(f"{command.who} has not left.")
-    table.record(events.HeroReturned(command.who))
+    table.record(HeroReturned(command.who))

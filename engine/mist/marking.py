@@ -7,8 +7,8 @@ from typing import NamedTuple
 from legendlog.engine.mist.fields import require
 from legendlog.engine.names import plain, same
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
+from legendlog.events.mist.marks import LimitReached, StatusMarked, TagGained, TagLost
 from legendlog.events.mist.terms import BOXES, TagKind, Until
 from legendlog.projections.mist.state import Feature, Holder, State, Tag
 
@@ -79,22 +79,22 @@ def put(
     kind: TagKind = "fellowship" if holder is state.fellowship else "story"
     for name, tier in marks:
         if not tier:
-            table.record(events.TagGained(holder.name, name, kind, why, None, until))
+            table.record(TagGained(holder.name, name, kind, why, None, until))
             continue
         was_overcome = state.overcome_by(holder)
         boxes = holder.tags[name].boxes if name in holder.tags else ()
-        table.record(events.StatusMarked(holder.name, name, marked(boxes, tier), why))
+        table.record(StatusMarked(holder.name, name, marked(boxes, tier), why))
         if not was_overcome and (status := state.overcome_by(holder)):
-            table.report(events.LimitReached, holder.name, name, status.tier)
+            table.report(LimitReached, holder.name, name, status.tier)
 
 
 def lower(table: Table[State], holder: Holder, status: Tag, tiers: int, why: str) -> None:
     boxes = tuple([box - tiers for box in status.boxes if box > tiers])
-    table.record(events.StatusMarked(holder.name, status.name, boxes, why))
+    table.record(StatusMarked(holder.name, status.name, boxes, why))
 
 
 def expire(table: Table[State], until: Until) -> None:
     state = table.state
     for holder in (*state.heroes.values(), state.fellowship, *state.stage.values()):
         for name in [name for name, tag in holder.tags.items() if tag.until == until]:
-            table.record(events.TagLost(holder.name, name, f"the {until} ended"))
+            table.record(TagLost(holder.name, name, f"the {until} ended"))

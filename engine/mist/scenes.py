@@ -8,9 +8,22 @@ from legendlog.engine.mist.fields import Anyone, Challenge, Threat, Who, Wording
 from legendlog.engine.mist.marking import expire, put, read_mark, read_marks
 from legendlog.engine.names import plain, refuse_taken, same
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Prose
+from legendlog.events.mist.heroes import HeroRetired
+from legendlog.events.mist.outcomes import PowerLeft
+from legendlog.events.mist.scenes import (
+    Appeared,
+    ChallengeClosed,
+    Departed,
+    Reappeared,
+    RoundBegun,
+    SceneEnded,
+    SceneEstablished,
+    ThreatEnded,
+    ThreatRaised,
+    ThreatStruck,
+)
 from legendlog.events.mist.terms import FELLOWSHIP, FROM_THE_START, Limit, Presence, Result
 from legendlog.projections.mist.state import Feature, State
 from legendlog.projections.projector import Handlers
@@ -38,11 +51,11 @@ def _enter(
     refuse_if_taken(state, who)
     who = same(who, state.offstage) or who
     if who in state.offstage and state.offstage[who].kind == kind and not (tags or limits):
-        table.record(events.Reappeared(who))
+        table.record(Reappeared(who))
         return
     bounds = tuple([_limit(state, text) for text in limits])
     marks = read_marks(state, Feature(who, limits=bounds), tags)
-    table.record(events.Appeared(who, kind, bounds, tuple([m.name for m in marks if not m.tier])))
+    table.record(Appeared(who, kind, bounds, tuple([m.name for m in marks if not m.tier])))
     put(table, state.stage[who], [mark for mark in marks if mark.tier], FROM_THE_START)
 
 
@@ -50,7 +63,7 @@ def _lapse(table: Table[State]) -> None:
     expire(table, "scene")
     for hero in table.state.heroes.values():
         if hero.power:
-            table.record(events.PowerLeft(hero.name, 0))
+            table.record(PowerLeft(hero.name, 0))
 
 
 @command(
@@ -73,7 +86,7 @@ class Establish(Command):
 def establish(table: Table[State], command: Establish) -> None:
     if table.state.scene:
         _lapse(table)
-    table.record(events.SceneEstablished(command.title))
+    table.record(SceneEstablished(command.title))
     place = command.place or command.title
     if command.tags or not same(place, table.state.stage):
         _enter(table, place, "place", command.tags)
@@ -99,7 +112,7 @@ def _refuse_if_no_scene(state: State) -> None:
 @RULES.add
 def new_round(table: Table[State], command: NewRound) -> None:
     _refuse_if_no_scene(table.state)
-    table.record(events.RoundBegun(table.state.round + 1, command.description))
+    table.record(RoundBegun(table.state.round + 1, command.description))
 
 
 @command("mist.end_scene", "end scene", "scene ends|end|over", examples=("end scene",))
@@ -111,7 +124,7 @@ class EndScene(Command):
 def end_scene(table: Table[State], command: EndScene) -> None:
     _refuse_if_no_scene(table.state)
     _lapse(table)
-    table.record(events.SceneEnded())
+    table.record(SceneEnded())
 
 
 @command(
@@ -158,13 +171,13 @@ def leave(table: Table[State], command: Leave) -> None:
     if who in state.heroes:
         if state.heroes[who].retired:
             raise Refused(f"{who} has already left the story.")
-        table.record(events.HeroRetired(who))
+        table.record(HeroRetired(who))
     elif who == FELLOWSHIP:
         raise Refused("The Fellowship cannot leave. Its heroes can, one by one.")
     elif state.stage[who].kind == "challenge":
         raise Refused(f"{who} is a challenge. To close it: end challenge {who}")
     else:
-        table.record(events.Departed(who))
+        table.record(Departed(who))
 
 
 @command("mist.threat", "threat {who}", examples=("threat The river is rising",))
@@ -178,7 +191,7 @@ class Threaten(Command):
 def threaten(table: Table[State], command: Threaten) -> None:
     if standing := same(command.who, table.state.threats):
         raise Refused(f"“{standing}” is already a Threat.")
-    table.record(events.ThreatRaised(command.who))
+    table.record(ThreatRaised(command.who))
 
 
 @command("mist.strike", "{threat} strikes {who}", examples=("river strikes bram",))
@@ -192,7 +205,7 @@ class Strike(Command):
 @RULES.add
 def strike(table: Table[State], command: Strike) -> None:
     in_play(table.state, command.who)
-    table.report(events.ThreatStruck, command.threat, command.who)
+    table.report(ThreatStruck, command.threat, command.who)
     owe(table, command.who, command.threat)
 
 
@@ -205,7 +218,7 @@ class EndThreat(Command):
 
 @RULES.add
 def end_threat(table: Table[State], command: EndThreat) -> None:
-    table.record(events.ThreatEnded(command.threat, None))
+    table.record(ThreatEnded(command.threat, None))
 
 
 @command(
@@ -242,4 +255,4 @@ class CloseChallenge(Command):
 def close_challenge(table: Table[State], command: CloseChallenge) -> None:
     rolls = table.state.stage[command.who].rolls
     successes = sum([roll.outcome != "failure" for roll in rolls])
-    table.record(events.ChallengeClosed(command.who, command.result, len(rolls), successes))
+    table.record(ChallengeClosed(command.who, command.result, len(rolls), successes))

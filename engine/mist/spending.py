@@ -7,9 +7,10 @@ from legendlog.engine.mist.fields import Reachable, Target, Who, Wordings, reach
 from legendlog.engine.mist.marking import TAG_COST, lower, put, read_marks
 from legendlog.engine.mist.tags import Tiers
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Prose
+from legendlog.events.mist.marks import TagLost
+from legendlog.events.mist.outcomes import Narrated, PowerLeft
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
 
@@ -26,7 +27,7 @@ def _spend(table: Table[State], who: str, cost: int) -> str:
         raise Refused(f"{who} has no Power to spend. A success `during` a challenge gives some.")
     if cost > power:
         raise Refused(f"That costs {cost} Power, and {who} has {power}.")
-    table.record(events.PowerLeft(who, power - cost, cost))
+    table.record(PowerLeft(who, power - cost, cost))
     return f"{who} spent Power"
 
 
@@ -76,7 +77,7 @@ def spend_against(table: Table[State], command: SpendAgainst) -> None:
     elif command.tiers:
         raise Refused(f"“{tag}” is not a status, and has no tiers.")
     else:
-        table.record(events.TagLost(holder.name, tag.name, _spend(table, command.who, TAG_COST)))
+        table.record(TagLost(holder.name, tag.name, _spend(table, command.who, TAG_COST)))
 
 
 @command(
@@ -95,7 +96,7 @@ class Discover(Command):
 @RULES.add
 def discover(table: Table[State], command: Discover) -> None:
     _spend(table, command.who, DETAIL_COST)
-    table.report(events.Narrated, command.who, command.detail, "detail")
+    table.report(Narrated, command.who, command.detail, "detail")
 
 
 @command(
@@ -111,4 +112,4 @@ class Forgo(Command):
 def forgo(table: Table[State], command: Forgo) -> None:
     if not table.state.heroes[command.who].power:
         raise Refused(f"{command.who} has no Power to spend.")
-    table.record(events.PowerLeft(command.who, 0))
+    table.record(PowerLeft(command.who, 0))

@@ -6,9 +6,9 @@ from legendlog.engine.command import Command, command
 from legendlog.engine.mist.fields import Anyone, Held, Who, Why, Wordings, require
 from legendlog.engine.mist.marking import expire, lower, put, read_marks, refuse_repeats
 from legendlog.engine.table import Table
-from legendlog.events import mist as events
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
+from legendlog.events.mist.marks import Camped, TagGained, TagLost, TagRecovered, TagScratched
 from legendlog.events.mist.terms import BOXES, Until
 from legendlog.projections.mist.state import State
 from legendlog.projections.projector import Handlers
@@ -67,7 +67,7 @@ def lose(table: Table[State], command: Lose) -> None:
     for name in dict.fromkeys(command.tags):
         if theme := holder.tags[name].theme:
             raise Refused(f"“{name}” is part of {theme}, and goes only when that theme evolves.")
-        table.record(events.TagLost(holder.name, name, command.why))
+        table.record(TagLost(holder.name, name, command.why))
 
 
 @command(
@@ -88,8 +88,8 @@ def give(table: Table[State], command: Give) -> None:
     if tag.kind != "story" or tag.scratched:
         raise Refused(f"“{tag}” cannot change hands: only an unscratched story tag can.")
     refuse_repeats(to, [tag.name], table.state.heroes[to].tags)
-    table.record(events.TagLost(who, tag.name, f"given to {to}"))
-    table.record(events.TagGained(to, tag.name, "story", f"given by {who}", None, tag.until))
+    table.record(TagLost(who, tag.name, f"given to {to}"))
+    table.record(TagGained(to, tag.name, "story", f"given by {who}", None, tag.until))
 
 
 @command(
@@ -109,7 +109,7 @@ def scratch_out(table: Table[State], who: str, name: str, why: str) -> None:
         raise Refused(f"“{tag}” is a {tag.kind}, and cannot be scratched.")
     if tag.scratched:
         raise Refused(f"“{tag}” is already scratched.")
-    table.record(events.TagScratched(who, name, why))
+    table.record(TagScratched(who, name, why))
 
 
 @RULES.add
@@ -140,7 +140,7 @@ def recover(table: Table[State], command: Recover) -> None:
     elif command.tiers:
         raise Refused(f"“{tag}” is not a status, and has no tiers.")
     elif tag.scratched:
-        table.record(events.TagRecovered(holder.name, tag.name, command.why))
+        table.record(TagRecovered(holder.name, tag.name, command.why))
     else:
         raise Refused(f"“{tag}” is not scratched. To be rid of it: {holder.name} loses {tag}")
 
@@ -154,11 +154,11 @@ class Camp(Command):
 def camp(table: Table[State], command: Camp) -> None:
     state = table.state
     require(state, "camping", "camping")
-    table.report(events.Camped)
+    table.report(Camped)
     for holder in (*(hero for hero in state.heroes.values() if hero.in_play), state.fellowship):
         for tag in list(holder.tags.values()):
             if tag.scratched:
-                table.record(events.TagRecovered(holder.name, tag.name, "a camp"))
+                table.record(TagRecovered(holder.name, tag.name, "a camp"))
             elif tag.boxes and state.rules.camp_tiers:
                 lower(table, holder, tag, state.rules.camp_tiers, "a camp")
 

@@ -1,7 +1,7 @@
 """How each event of Legend in the Mist changes the state."""
 
-from legendlog.events import mist as events
 from legendlog.events.common import SessionOpened
+from legendlog.events.mist import heroes, marks, outcomes, scenes
 from legendlog.projections.mist.state import (
     Attempt,
     Feature,
@@ -35,22 +35,22 @@ def session_opened(state: State, event: SessionOpened) -> None:
 
 
 @FOLDS.add
-def hero_joined(state: State, event: events.HeroJoined) -> None:
+def hero_joined(state: State, event: heroes.HeroJoined) -> None:
     state.heroes[event.who] = Hero(event.who)
 
 
 @FOLDS.add
-def hero_retired(state: State, event: events.HeroRetired) -> None:
+def hero_retired(state: State, event: heroes.HeroRetired) -> None:
     state.heroes[event.who].retired = True
 
 
 @FOLDS.add
-def hero_returned(state: State, event: events.HeroReturned) -> None:
+def hero_returned(state: State, event: heroes.HeroReturned) -> None:
     state.heroes[event.who].retired = False
 
 
 @FOLDS.add
-def theme_added(state: State, event: events.ThemeAdded) -> None:
+def theme_added(state: State, event: heroes.ThemeAdded) -> None:
     hero = state.heroes[event.who]
     theme = hero.themes[event.theme] = Theme(event.theme, event.quest)
     hero.tags |= {name: Tag(name, "power", event.theme) for name in event.power}
@@ -60,7 +60,7 @@ def theme_added(state: State, event: events.ThemeAdded) -> None:
 
 
 @FOLDS.add
-def tag_gained(state: State, event: events.TagGained) -> None:
+def tag_gained(state: State, event: marks.TagGained) -> None:
     holder = state.holder(event.who)
     tag = Tag(event.tag, event.kind, event.theme, event.until)
     gained = "gained the weakness" if tag.kind == "weakness" else "gained"
@@ -69,14 +69,14 @@ def tag_gained(state: State, event: events.TagGained) -> None:
 
 
 @FOLDS.add
-def tag_lost(state: State, event: events.TagLost) -> None:
+def tag_lost(state: State, event: marks.TagLost) -> None:
     holder = state.holder(event.who)
     tag = holder.tags.pop(event.tag)
     holder.gone[tag.name] = _remember_tag(state, holder, tag, f"lost “{tag.name}”", event.why)
 
 
 @FOLDS.add
-def tag_strengthened(state: State, event: events.TagStrengthened) -> None:
+def tag_strengthened(state: State, event: marks.TagStrengthened) -> None:
     hero = state.heroes[event.who]
     tag = hero.tags[event.tag]
     tag.name, tag.strong = event.wording, True
@@ -87,21 +87,21 @@ def tag_strengthened(state: State, event: events.TagStrengthened) -> None:
 
 
 @FOLDS.add
-def tag_scratched(state: State, event: events.TagScratched) -> None:
+def tag_scratched(state: State, event: marks.TagScratched) -> None:
     holder = state.holder(event.who)
     holder.tags[event.tag].scratched = True
     _remember_tag(state, holder, holder.tags[event.tag], f"scratched “{event.tag}”", event.why)
 
 
 @FOLDS.add
-def tag_recovered(state: State, event: events.TagRecovered) -> None:
+def tag_recovered(state: State, event: marks.TagRecovered) -> None:
     holder = state.holder(event.who)
     holder.tags[event.tag].scratched = False
     _remember_tag(state, holder, holder.tags[event.tag], f"recovered “{event.tag}”", event.why)
 
 
 @FOLDS.add
-def status_marked(state: State, event: events.StatusMarked) -> None:
+def status_marked(state: State, event: marks.StatusMarked) -> None:
     holder = state.holder(event.who)
     if event.boxes:
         status = holder.tags[event.status] = Tag(event.status, "status", boxes=event.boxes)
@@ -117,90 +117,90 @@ def _clear_stage(state: State) -> None:
 
 
 @FOLDS.add
-def scene_established(state: State, event: events.SceneEstablished) -> None:
+def scene_established(state: State, event: scenes.SceneEstablished) -> None:
     _clear_stage(state)
     state.scene, state.round = event.title, 1
 
 
 @FOLDS.add
-def round_begun(state: State, event: events.RoundBegun) -> None:
+def round_begun(state: State, event: scenes.RoundBegun) -> None:
     state.round = event.number
 
 
 @FOLDS.add
-def scene_ended(state: State, event: events.SceneEnded) -> None:
+def scene_ended(state: State, event: scenes.SceneEnded) -> None:
     _clear_stage(state)
     state.scene, state.round = None, 0
 
 
 @FOLDS.add
-def appeared(state: State, event: events.Appeared) -> None:
+def appeared(state: State, event: scenes.Appeared) -> None:
     state.offstage.pop(event.who, None)
     tags = {name: Tag(name, "story") for name in event.tags}
     state.stage[event.who] = Feature(event.who, tags, kind=event.kind, limits=event.limits)
 
 
 @FOLDS.add
-def reappeared(state: State, event: events.Reappeared) -> None:
+def reappeared(state: State, event: scenes.Reappeared) -> None:
     state.stage[event.who] = state.offstage.pop(event.who)
 
 
 @FOLDS.add
-def departed(state: State, event: events.Departed) -> None:
+def departed(state: State, event: scenes.Departed) -> None:
     state.offstage[event.who] = state.stage.pop(event.who)
 
 
 @FOLDS.add
-def threat_raised(state: State, event: events.ThreatRaised) -> None:
+def threat_raised(state: State, event: scenes.ThreatRaised) -> None:
     state.threats[event.who] = 0
 
 
 @FOLDS.add
-def threat_ignored(state: State, event: events.ThreatIgnored) -> None:
+def threat_ignored(state: State, event: scenes.ThreatIgnored) -> None:
     state.threats[event.who] += 1
 
 
 @FOLDS.add
-def threat_ended(state: State, event: events.ThreatEnded) -> None:
+def threat_ended(state: State, event: scenes.ThreatEnded) -> None:
     del state.threats[event.who]
 
 
 @FOLDS.add
-def challenge_advanced(state: State, event: events.ChallengeAdvanced) -> None:
+def challenge_advanced(state: State, event: scenes.ChallengeAdvanced) -> None:
     attempt = Attempt(event.hero, event.purpose, event.outcome, event.owed)
     state.stage[event.challenge].rolls.append(attempt)
 
 
 @FOLDS.add
-def challenge_paid(state: State, event: events.ChallengePaid) -> None:
+def challenge_paid(state: State, event: scenes.ChallengePaid) -> None:
     rolls = state.stage[event.who].rolls
     (paid,) = (roll for roll in rolls if (roll.hero, roll.owed) == (event.hero, event.owed))
     paid.dealt = event.dealt
 
 
 @FOLDS.add
-def challenge_closed(state: State, event: events.ChallengeClosed) -> None:
+def challenge_closed(state: State, event: scenes.ChallengeClosed) -> None:
     del state.stage[event.who]
 
 
 @FOLDS.add
-def consequences_owed(state: State, event: events.ConsequencesOwed) -> None:
+def consequences_owed(state: State, event: outcomes.ConsequencesOwed) -> None:
     hero = state.heroes[event.who]
     hero.owed[event.number], hero.incurred = Owed(event.number), event.number
 
 
 @FOLDS.add
-def consequences_traced(state: State, event: events.ConsequencesTraced) -> None:
+def consequences_traced(state: State, event: outcomes.ConsequencesTraced) -> None:
     state.heroes[event.hero].owed[event.number].cause = event.cause
 
 
 @FOLDS.add
-def consequences_lessened(state: State, event: events.ConsequencesLessened) -> None:
+def consequences_lessened(state: State, event: outcomes.ConsequencesLessened) -> None:
     state.heroes[event.who].owed[event.number].lessened = event.by
 
 
 @FOLDS.add
-def consequences_dealt(state: State, event: events.ConsequencesDealt) -> None:
+def consequences_dealt(state: State, event: outcomes.ConsequencesDealt) -> None:
     hero = state.heroes[event.who]
     cause = hero.owed.pop(event.number).cause
     if event.how == "tags":
@@ -208,38 +208,38 @@ def consequences_dealt(state: State, event: events.ConsequencesDealt) -> None:
 
 
 @FOLDS.add
-def power_left(state: State, event: events.PowerLeft) -> None:
+def power_left(state: State, event: outcomes.PowerLeft) -> None:
     state.heroes[event.who].power = event.power
 
 
 @FOLDS.add
-def track_marked(state: State, event: events.TrackMarked) -> None:
+def track_marked(state: State, event: heroes.TrackMarked) -> None:
     theme = state.heroes[event.who].themes[event.theme]
     setattr(theme, event.track, event.marks)
     _remember(state, theme, f"{event.track.capitalize()} {event.marks}", event.why)
 
 
 @FOLDS.add
-def improvements_due(state: State, event: events.ImprovementsDue) -> None:
+def improvements_due(state: State, event: heroes.ImprovementsDue) -> None:
     state.heroes[event.who].themes[event.theme].improvements = event.count
 
 
 @FOLDS.add
-def promise_marked(state: State, event: events.PromiseMarked) -> None:
+def promise_marked(state: State, event: heroes.PromiseMarked) -> None:
     hero = state.heroes[event.who]
     hero.promise = event.marks
     hero.fulfillments += event.fulfilled
 
 
 @FOLDS.add
-def quest_ended(state: State, event: events.QuestEnded) -> None:
+def quest_ended(state: State, event: heroes.QuestEnded) -> None:
     theme = state.heroes[event.who].themes[event.theme]
     theme.ended = event.how
     _remember(state, theme, f"{event.how} the Quest “{event.quest}”", event.why)
 
 
 @FOLDS.add
-def theme_evolved(state: State, event: events.ThemeEvolved) -> None:
+def theme_evolved(state: State, event: heroes.ThemeEvolved) -> None:
     hero = state.heroes[event.who]
     theme = hero.themes[event.theme]
     for tag in hero.tags_of(event.theme):
@@ -252,7 +252,7 @@ def theme_evolved(state: State, event: events.ThemeEvolved) -> None:
 
 
 @FOLDS.add
-def quest_corrected(state: State, event: events.QuestCorrected) -> None:
+def quest_corrected(state: State, event: heroes.QuestCorrected) -> None:
     theme = state.heroes[event.who].themes[event.theme]
     theme.quest, theme.ended = event.quest, None
     _remember(state, theme, f"Quest set to “{event.quest}”", "a ruling")

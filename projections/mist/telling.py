@@ -1,7 +1,7 @@
 """The events of Legend in the Mist, in words."""
 
-from legendlog.events import mist as events
 from legendlog.events.base import Event
+from legendlog.events.mist import heroes, marks, outcomes, scenes
 from legendlog.events.mist.terms import FROM_THE_START, Counted, Outcome
 from legendlog.projections.mist.sheets import LASTS, limit_name
 from legendlog.projections.projector import Told
@@ -24,7 +24,7 @@ def tag_name(tag: Counted) -> str:
     return f"{tag.name}-{tag.tier}" if tag.tier else tag.name
 
 
-def _acted(roll: events.Acted) -> Told:
+def _acted(roll: outcomes.Acted) -> Told:
     parts = [
         f"{tag.sign}{abs(tag.amount)} {tag_name(tag)}{' burned' * tag.burned}"
         + (f" on {tag.holder}" if tag.holder != roll.who and tag.kind != "fellowship" else "")
@@ -52,64 +52,64 @@ def _because(text: str, why: str) -> str:
 
 def _tags(event: Event) -> Told | None:
     match event:
-        case events.TagGained(who, tag, kind, _, theme) if theme:
+        case marks.TagGained(who, tag, kind, _, theme) if theme:
             what = "the weakness" if kind == "weakness" else "the power tag"
             return Told(f"{who}'s {theme} gains {what} “{tag}”.", "good")
-        case events.TagGained(who, tag, _, why, _, until):
+        case marks.TagGained(who, tag, _, why, _, until):
             lasts = f" ({LASTS[until]})" if until else ""
             quiet = why == FROM_THE_START
             return Told(f"{who} gains “{tag}”{lasts}.", "quiet" if quiet else "plain")
-        case events.TagLost(who, tag, why):
+        case marks.TagLost(who, tag, why):
             return Told(_because(f"{who} loses “{tag}”", why))
-        case events.TagStrengthened(who, tag, wording):
+        case marks.TagStrengthened(who, tag, wording):
             reworded = f", which becomes “{wording}”" if wording != tag else ""
             return Told(f"{who} strengthens “{tag}”{reworded}.", "good")
-        case events.TagScratched(who, tag, why):
+        case marks.TagScratched(who, tag, why):
             return Told(_because(f"{who} scratches “{tag}”", why))
-        case events.TagRecovered(who, tag):
+        case marks.TagRecovered(who, tag):
             return Told(f"{who} recovers “{tag}”.", "good")
-        case events.StatusMarked(who, status, boxes):
+        case marks.StatusMarked(who, status, boxes):
             now = f"now has {status}-{boxes[-1]}" if boxes else f"is rid of {status}"
             return Told(f"{who} {now}.")
-        case events.LimitReached(who, status, tier):
+        case marks.LimitReached(who, status, tier):
             return Told(f"{who} is overcome: {status}-{tier} reaches the limit.", "fate")
-        case events.Camped():
+        case marks.Camped():
             return Told("The heroes make camp.", "good")
     return None
 
 
 def _scenes(event: Event) -> Told | None:
     match event:
-        case events.SceneEstablished(title):
+        case scenes.SceneEstablished(title):
             return Told(sentence(f"Scene: {title}"), "heading")
-        case events.RoundBegun(number, description):
+        case scenes.RoundBegun(number, description):
             return Told(f"Round {number}. {description}".strip(), "note")
-        case events.SceneEnded():
+        case scenes.SceneEnded():
             return Told("The scene ends.", "note")
-        case events.Appeared(who, kind, limits, tags):
+        case scenes.Appeared(who, kind, limits, tags):
             limited = f" (limits: {listed(map(limit_name, limits))})" if limits else ""
             shown = f": {', '.join(tags)}" if tags else ""
             text = f"{'An' if kind == 'enemy' else 'A'} {kind}, {who}{limited}{shown}"
             bare = kind == "place" and not tags
             return Told(sentence(text), "bad" if kind == "enemy" else "quiet" if bare else "plain")
-        case events.Reappeared(who):
+        case scenes.Reappeared(who):
             return Told(f"{who} is in the story again, with the same tags.")
-        case events.Departed(who):
+        case scenes.Departed(who):
             return Told(f"{who} is out of the scene.")
-        case events.ThreatRaised(who):
+        case scenes.ThreatRaised(who):
             return Told(sentence(f"A Threat: {who}"), "bad")
-        case events.ThreatIgnored(who, by):
+        case scenes.ThreatIgnored(who, by):
             return Told(f"{by} ignores the Threat “{who}”, which stays.", "bad")
-        case events.ThreatStruck(who, victim):
+        case scenes.ThreatStruck(who, victim):
             return Told(f"The Threat “{who}” catches up with {victim}.", "bad")
-        case events.ThreatEnded(who, by):
+        case scenes.ThreatEnded(who, by):
             text = f"{by} deals with the Threat “{who}”." if by else f"The Threat “{who}” is over."
             return Told(text, "good")
-        case events.ChallengeAdvanced(who, hero):
+        case scenes.ChallengeAdvanced(who, hero):
             return Told(f"{hero}'s roll counts toward {who}.", "quiet")
-        case events.ChallengePaid(who, _, _, dealt):
+        case scenes.ChallengePaid(who, _, _, dealt):
             return Told(sentence(f"A cost of {who}: {dealt}"), "quiet")
-        case events.ChallengeClosed(who, result, rolls, successes):
+        case scenes.ChallengeClosed(who, result, rolls, successes):
             tally = f"{count(successes, 'success', 'successes')} in {count(rolls, 'roll')}"
             return Told(f"The challenge {who} is {result or 'over'}, after {tally}.", "fate")
     return None
@@ -117,58 +117,58 @@ def _scenes(event: Event) -> Told | None:
 
 def _outcomes(event: Event) -> Told | None:
     match event:
-        case events.Acted():
+        case outcomes.Acted():
             return _acted(event)
-        case events.OutcomeDecided(who, purpose, succeeds):
+        case outcomes.OutcomeDecided(who, purpose, succeeds):
             result = "succeeds" if succeeds else "fails"
             text = f"{who} tries{_aim(purpose)}, and {result} without a roll."
             return Told(text, "good" if succeeds else "bad")
-        case events.ConsequencesOwed(who):
+        case outcomes.ConsequencesOwed(who):
             return Told(f"{who} has Consequences coming.", "quiet")
-        case events.ConsequencesTraced(_, _, cause):
+        case outcomes.ConsequencesTraced(_, _, cause):
             return Told(f"They come of “{cause}”.", "quiet")
-        case events.ConsequencesLessened(who, _, by):
+        case outcomes.ConsequencesLessened(who, _, by):
             return Told(f"{who}'s Consequences are {f'lessened by {by}' if by else 'no less'}.")
-        case events.ConsequencesDealt(who, _, how, lessened):
+        case outcomes.ConsequencesDealt(who, _, how, lessened):
             less = f", lessened by {lessened}" if lessened else ""
             text = f"{who} {_DEALT[how]} the Consequences"
             return Told(f"{text}{less}.", "good" if how in ("avoided", "spared") else "bad")
-        case events.Narrated(who, text, kind):
+        case outcomes.Narrated(who, text, kind):
             return Told(sentence(f"{who} learns: {text}" if kind == "detail" else text), "note")
-        case events.PowerLeft(who, power, spent) if spent:
+        case outcomes.PowerLeft(who, power, spent) if spent:
             return Told(f"{who} spends {spent} Power, and has {power} left.")
-        case events.PowerLeft(who, power):
+        case outcomes.PowerLeft(who, power):
             return Told(f"{who} has {power or 'no'} Power to spend.", "good" if power else "quiet")
     return None
 
 
 def _heroes(event: Event) -> Told | None:
     match event:
-        case events.HeroJoined(who, source):
+        case heroes.HeroJoined(who, source):
             return Told(f"{who} joins the story{f', from {source}' if source else ''}.")
-        case events.HeroRetired(who):
+        case heroes.HeroRetired(who):
             return Told(f"{who} leaves the story.", "fate")
-        case events.HeroReturned(who):
+        case heroes.HeroReturned(who):
             return Told(f"{who} returns to the story.", "fate")
-        case events.ThemeAdded(who, theme, power, weakness, quest):
+        case heroes.ThemeAdded(who, theme, power, weakness, quest):
             tags = f"{', '.join(power)}; weakness: {listed(weakness) or 'none'}"
             return Told(sentence(f"{who}'s {theme}: {tags}. Quest: {quest or 'none yet'}"))
-        case events.TrackMarked(who, theme, track, marks, why):
-            text = _because(f"{who}'s {theme} is at {track.capitalize()} {marks}", why)
-            return Told(text, "good" if track == "milestone" else "plain" if marks else "quiet")
-        case events.ImprovementsDue(who, theme, due):
+        case heroes.TrackMarked(who, theme, track, made, why):
+            text = _because(f"{who}'s {theme} is at {track.capitalize()} {made}", why)
+            return Told(text, "good" if track == "milestone" else "plain" if made else "quiet")
+        case heroes.ImprovementsDue(who, theme, due):
             text = f"{who}'s {theme} has {count(due, 'improvement')} due."
             return Told(text, "good" if due else "quiet")
-        case events.PromiseMarked(who, _, True):
+        case heroes.PromiseMarked(who, _, True):
             return Told(f"{who}'s Promise is fulfilled, and its track starts again.", "fate")
-        case events.PromiseMarked(who, marks):
-            return Told(f"{who} is at Promise {marks}.", "good")
-        case events.QuestEnded(who, _, quest, how, why):
+        case heroes.PromiseMarked(who, made):
+            return Told(f"{who} is at Promise {made}.", "good")
+        case heroes.QuestEnded(who, _, quest, how, why):
             return Told(_because(f"{who} has {how} the Quest “{quest}”", why), "fate")
-        case events.ThemeEvolved(who, theme, into, quest):
+        case heroes.ThemeEvolved(who, theme, into, quest):
             becomes = f" into {into}" if into != theme else ""
             return Told(sentence(f"{who}'s {theme} evolves{becomes}. New Quest: {quest}"), "fate")
-        case events.QuestCorrected(who, theme, quest):
+        case heroes.QuestCorrected(who, theme, quest):
             return Told(sentence(f"The Quest of {who}'s {theme} is: {quest}"), "correction")
     return None
 

@@ -1,6 +1,6 @@
 """What the tests of this game share."""
 
-from legendlog.events.mist import Acted
+from legendlog.events.mist.outcomes import Acted
 from tests.harness import Given
 
 FAIL, MIXED, WIN = (1, 2), (3, 4), (5, 5)

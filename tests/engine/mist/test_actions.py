@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from legendlog.events.common import DiceRolled
-from legendlog.events.mist import Acted, OutcomeDecided
+from legendlog.events.mist.outcomes import Acted, OutcomeDecided
 from legendlog.events.mist.terms import Counted
 from tests.engine.mist.table import FAIL, MIXED, WIN, owed, roll, table, tags, waiting
 

@@ -1,7 +1,10 @@
 from importlib.resources import files
 
 from legendlog import Campaign
-from legendlog.events import mist as events
+from legendlog.events.mist.heroes import QuestEnded, ThemeEvolved
+from legendlog.events.mist.marks import TagGained, TagStrengthened
+from legendlog.events.mist.outcomes import Acted, ConsequencesDealt, OutcomeDecided
+from legendlog.events.mist.scenes import ChallengeClosed, RoundBegun, ThreatEnded, ThreatIgnored
 
 SCRIPT = files("legendlog") / "examples" / "mist.txt"
 
@@ -18,17 +21,17 @@ def test_the_demo_uses_every_one_page_rule_and_verifies(cli):
     def seen(kind, field):
         return {getattr(event, field) for event in happened if isinstance(event, kind)}
 
-    assert seen(events.Acted, "outcome") == {"success", "mixed", "failure"}
-    assert seen(events.Acted, "kind") == {"quick", "detailed"}
-    assert seen(events.OutcomeDecided, "succeeds") == {True, False}
-    assert seen(events.ConsequencesDealt, "how") == {"tags", "narration"}
-    assert seen(events.QuestEnded, "how") == {"fulfilled", "abandoned"}
-    assert seen(events.TagGained, "kind") == {"power", "weakness", "story"}
+    assert seen(Acted, "outcome") == {"success", "mixed", "failure"}
+    assert seen(Acted, "kind") == {"quick", "detailed"}
+    assert seen(OutcomeDecided, "succeeds") == {True, False}
+    assert seen(ConsequencesDealt, "how") == {"tags", "narration"}
+    assert seen(QuestEnded, "how") == {"fulfilled", "abandoned"}
+    assert seen(TagGained, "kind") == {"power", "weakness", "story"}
     assert {type(event) for event in happened} >= {
-        events.RoundBegun,
-        events.ThreatIgnored,
-        events.ThreatEnded,
-        events.ChallengeClosed,
-        events.TagStrengthened,
-        events.ThemeEvolved,
+        RoundBegun,
+        ThreatIgnored,
+        ThreatEnded,
+        ChallengeClosed,
+        TagStrengthened,
+        ThemeEvolved,
     }

@@ -2,7 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from legendlog.events.mist import Acted, LimitReached
+from legendlog.events.mist.marks import LimitReached
+from legendlog.events.mist.outcomes import Acted
 from tests.engine.mist.table import FAIL, MIXED, WIN, full, owed, roll, table, tags
 
 
