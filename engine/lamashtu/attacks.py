@@ -18,9 +18,9 @@ from legendlog.engine.lamashtu.turns import begin, end_turn
 from legendlog.engine.lamashtu.wounds import become
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
-from legendlog.events.lamashtu import fights
-from legendlog.events.lamashtu.creatures import Modifiers
+from legendlog.events.lamashtu import blows, fights
 from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.throws import Modifiers
 from legendlog.events.lamashtu.world import Maneuver, Weapon
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.state import UNTITLED, Creature, State
@@ -53,7 +53,7 @@ def strike(
     if stance:
         modifiers += ((stance.attack, stance.name),)
     thrown = throw(table, who, ((who.ranks.get(weapon.skill, 0), weapon.skill),), modifiers)
-    blow = fights.Blow(
+    blow = blows.Blow(
         thrown.total,
         figures.evasion(rules, target),
         weapon.damage,
@@ -73,7 +73,7 @@ def strike(
         maneuver.poise,
     )
     using = maneuver.name or None
-    table.report(fights.AttackRolled, who.name, target.name, weapon.name, thrown, blow, using)
+    table.report(blows.AttackRolled, who.name, target.name, weapon.name, thrown, blow, using)
     if blow.total > blow.evasion:
         meet(table, target, blow)
     elif blow.evasion - blow.total < rules.near_miss:
@@ -170,7 +170,7 @@ def finish(table: Table[State], command: Finish) -> None:
         raise Refused(f"{target.name} is not dying.")
     if who.footing.used:
         raise Refused(f"A finishing blow takes a whole turn, and {who.name} has already acted.")
-    table.report(fights.Finished, who.name, target.name)
+    table.report(blows.Finished, who.name, target.name)
     become(table, target, "dead")
     if state.encounter:
         if halves := figures.halves_left(state.rules, who, "general"):

@@ -20,7 +20,7 @@ from legendlog.engine.names import pick
 from legendlog.engine.simulation.contract import Metric, Run, Scenario, Simulator
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
-from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu import blows, creatures
 from legendlog.events.lamashtu.creatures import Comfort
 from legendlog.events.lamashtu.settings import Amount, Settings
 from legendlog.events.lamashtu.world import SEVERITIES, Side, Stats, World
@@ -110,9 +110,9 @@ class Fighting:
         watch(creatures.StatusChanged, fell)
         watch(creatures.StaminaChanged, lambda event: add("stamina", max(0, -event.change)))
         watch(creatures.Improved, lambda _: add("ranks"))
-        watch(fights.ArmorDamaged, lambda event: add("broken", not event.durability))
-        watch(fights.AttackRolled, lambda _: add("attacks"))
-        watch(fights.ReactionRolled, lambda event: add("stopped", event.stopped))
+        watch(blows.ArmorDamaged, lambda event: add("broken", not event.durability))
+        watch(blows.AttackRolled, lambda _: add("attacks"))
+        watch(blows.ReactionRolled, lambda event: add("stopped", event.stopped))
 
     def _side(self, side: Side) -> list[Creature]:
         return [who for who in self._state.living() if who.side == side]

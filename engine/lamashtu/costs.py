@@ -8,8 +8,8 @@ from legendlog.events.lamashtu import fights
 from legendlog.events.lamashtu.creatures import StaminaChanged
 from legendlog.events.lamashtu.fights import ActionKind
 from legendlog.projections.lamashtu import figures
-from legendlog.projections.lamashtu.scene import actions
 from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.working import actions
 from legendlog.projections.wording import count
 
 ACTION = 2

@@ -11,10 +11,10 @@ from legendlog.engine.lamashtu.wounds import spend_grit, suffer
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.events.lamashtu import fights
-from legendlog.events.lamashtu.creatures import Modifiers
-from legendlog.events.lamashtu.fights import Blow, Harm, Outcome
+from legendlog.events.lamashtu import blows
+from legendlog.events.lamashtu.blows import Blow, Harm, Outcome
 from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.throws import Modifiers, net, nonzero
 from legendlog.events.lamashtu.world import Reaction
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.scene import pending
@@ -29,12 +29,12 @@ def _land(table: Table[State], who: Creature, blow: Blow, blocked: int = 0) -> N
     if rules.parts.severity != "margin":
         sides, dice, modifiers = severity_dice(rules, who, blow)
         faces = table.roll(sides, dice)
-        table.report(fights.SeverityRolled, who.name, blow, sides, faces, modifiers, blocked)
-        force = sum(faces) + sum([amount for amount, _ in modifiers])
+        table.report(blows.SeverityRolled, who.name, blow, sides, faces, modifiers, blocked)
+        force = sum(faces) + net(modifiers)
     impact = weigh(rules, who, blow, force, blocked)
-    table.report(fights.BlowWeighed, who.name, impact)
+    table.report(blows.BlowWeighed, who.name, impact)
     if impact.loss:
-        table.record(fights.ArmorDamaged(who.name, impact.loss, who.durability - impact.loss))
+        table.record(blows.ArmorDamaged(who.name, impact.loss, who.durability - impact.loss))
     shift_poise(table, who, -blow.poise)
     if impact.level:
         harm = Harm(impact.level, impact.left, 1, blow.subtype, blow.sneak, blow.exception)
@@ -60,7 +60,7 @@ def _clash(table: Table[State], who: Creature, blow: Blow) -> None:
     thrown = throw(table, who, ranks, _bonuses(who, "clash", blow))
     outcome = outcome_of(state.rules, "clash", thrown.total - blow.total)
     stopped = outcome != "failure" or state.rules.failed_clash == "stops"
-    table.report(fights.ReactionRolled, who.name, "clash", thrown, blow.total, outcome, stopped)
+    table.report(blows.ReactionRolled, who.name, "clash", thrown, blow.total, outcome, stopped)
     if outcome != "neutral":
         gain = state.rules.clash_poise if outcome == "success" else -state.rules.clash_poise
         shift_poise(table, who, gain)
@@ -79,7 +79,7 @@ def _dodge(table: Table[State], who: Creature, blow: Blow) -> None:
     thrown = throw(table, who, ranks, ((dodge.bonus, "dodging"), *_bonuses(who, "dodge", blow)))
     outcome = outcome_of(table.state.rules, "dodge", thrown.total - blow.total)
     stopped = outcome == "success"
-    table.report(fights.ReactionRolled, who.name, "dodge", thrown, blow.total, outcome, stopped)
+    table.report(blows.ReactionRolled, who.name, "dodge", thrown, blow.total, outcome, stopped)
     if not stopped:
         shift_poise(table, who, -dodge.poise)
         _land(table, who, blow)
@@ -94,8 +94,8 @@ def _block(table: Table[State], who: Creature, blow: Blow) -> None:
         (block.bonus, "blocking"),
         *_bonuses(who, "block", blow),
     )
-    amount = max(0, sum([amount for amount, _ in parts]))
-    table.report(fights.Blocked, who.name, tuple([part for part in parts if part[0]]), amount)
+    amount = max(0, net(parts))
+    table.report(blows.Blocked, who.name, nonzero(parts), amount)
     shift_poise(table, who, -block.poise)
     _land(table, who, blow, amount)
 
@@ -107,7 +107,7 @@ def _react(table: Table[State], who: Creature, blow: Blow, reaction: Reaction) -
     rules = table.state.rules
     cost = figures.reaction_cost(rules, who)
     spare = figures.spare(rules, who) - cost if cost else None
-    table.record(fights.Reacted(who.name, reaction, spare))
+    table.record(blows.Reacted(who.name, reaction, spare))
     _REACTIONS[reaction](table, who, blow)
 
 
@@ -116,12 +116,12 @@ def meet(table: Table[State], who: Creature, blow: Blow) -> None:
     rules = table.state.rules
     if why := figures.cannot_react(rules, who, blow):
         if rules.parts.defence != "none":
-            table.report(fights.WentUnanswered, who.name, why)
+            table.report(blows.WentUnanswered, who.name, why)
         _land(table, who, blow)
     elif who.reaction == "none":
         _land(table, who, blow)
     elif who.reaction == "ask":
-        table.record(fights.ReactionAwaited(who.name, blow))
+        table.record(blows.ReactionAwaited(who.name, blow))
     else:
         possible = who.reaction in figures.reactions(rules, who, blow)
         _react(table, who, blow, who.reaction if possible else "dodge")
@@ -146,7 +146,7 @@ def _answer(table: Table[State], name: str, reaction: Reaction) -> None:
         close = state.rules.parts.defence == "clash"
         why = "A Clash needs hand weapons on both sides" if close else "These rules have no Clash"
         raise Refused(f"{why}. {pending(state)}")
-    table.record(fights.ChoiceMade(name))
+    table.record(blows.ChoiceMade(name))
     _react(table, who, blow, reaction)
 
 
@@ -202,7 +202,7 @@ class Take(Command):
 @RULES.add
 def take(table: Table[State], command: Take) -> None:
     who, threat = table.state.creatures[command.who], _threat(table.state, command.who)
-    table.record(fights.ChoiceMade(who.name))
+    table.record(blows.ChoiceMade(who.name))
     if isinstance(threat, Blow):
         _land(table, who, threat)
     else:
@@ -234,5 +234,5 @@ def grit(table: Table[State], command: Grit) -> None:
         raise Refused(f"{who.name} can lower it by {most} at most, with {who.stamina} Stamina.")
     if harm.subtype == "lightning" and levels < harm.level:
         raise Refused(f"Lightning is bought off whole or not at all. {pending(state)}")
-    table.record(fights.ChoiceMade(who.name))
+    table.record(blows.ChoiceMade(who.name))
     spend_grit(table, who, harm, levels)

@@ -14,10 +14,10 @@ from legendlog.engine.lamashtu.growth import degrees
 from legendlog.engine.lamashtu.impact import weigh, weight_class
 from legendlog.engine.lamashtu.rolls import POOL_DIE
 from legendlog.events.base import Event
-from legendlog.events.lamashtu import creatures, fights
-from legendlog.events.lamashtu.creatures import Throw
-from legendlog.events.lamashtu.fights import Impact
+from legendlog.events.lamashtu import blows, creatures
+from legendlog.events.lamashtu.blows import Impact
 from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.throws import Throw, net
 from legendlog.events.lamashtu.world import SEVERITIES
 from legendlog.projections.lamashtu.state import State
 from legendlog.projections.lamashtu.working import degrees_of, weighing, working
@@ -43,7 +43,7 @@ def _shares(totals: list[tuple[int, Fraction]], label: Callable[[int], str]) -> 
 def _thrown(
     rules: Settings, who: str, purpose: str, rule: str, throw: Throw, label: Callable[[int], str]
 ) -> Explanation:
-    bonus, step, dice = sum(amount for amount, _ in throw.modifiers), 1, "3d6"
+    bonus, step, dice = net(throw.modifiers), 1, "3d6"
     if throw.successes is not None:
         bonus, step = bonus + rules.pool_base, rules.pool_step
         dice = f"{len(throw.faces)}d{{{','.join(map(str, POOL_DIE))}}}"
@@ -60,7 +60,7 @@ def _result(impact: Impact) -> str:
     return "armor" if impact.armor == "covered" else _LEVELS[impact.level]
 
 
-def _attack(state: State, attack: fights.AttackRolled) -> Explanation:
+def _attack(state: State, attack: blows.AttackRolled) -> Explanation:
     rules, blow = state.rules, attack.blow
     target = state.creatures.get(attack.target) if rules.parts.severity == "margin" else None
 
@@ -81,11 +81,11 @@ def _attack(state: State, attack: fights.AttackRolled) -> Explanation:
     return evolve(found, odds=odds)
 
 
-def _severity(state: State, roll: fights.SeverityRolled) -> Explanation | None:
+def _severity(state: State, roll: blows.SeverityRolled) -> Explanation | None:
     rules, target = state.rules, state.creatures.get(roll.who)
     if not target:
         return None
-    bonus = sum(amount for amount, _ in roll.modifiers)
+    bonus = net(roll.modifiers)
 
     def impact(rolled: int) -> Impact:
         return weigh(rules, target, roll.blow, rolled + bonus, roll.blocked)
@@ -105,7 +105,7 @@ def _severity(state: State, roll: fights.SeverityRolled) -> Explanation | None:
     )
 
 
-def _reaction(rules: Settings, roll: fights.ReactionRolled) -> Explanation:
+def _reaction(rules: Settings, roll: blows.ReactionRolled) -> Explanation:
     rule = f"A Dodge avoids the attack ({roll.attack}) by matching it."
     if roll.reaction == "clash":
         stops = "Every result" if rules.failed_clash == "stops" else "Any result but a failure"
@@ -124,11 +124,11 @@ def _reaction(rules: Settings, roll: fights.ReactionRolled) -> Explanation:
 def explain(state: State, event: Event) -> Explanation | None:
     rules = state.rules
     match event:
-        case fights.AttackRolled():
+        case blows.AttackRolled():
             return _attack(state, event)
-        case fights.SeverityRolled():
+        case blows.SeverityRolled():
             return _severity(state, event)
-        case fights.ReactionRolled():
+        case blows.ReactionRolled():
             return _reaction(rules, event)
         case creatures.Checked(who, skill, throw, difficulty):
             return _thrown(

@@ -17,8 +17,8 @@ from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
 from legendlog.events.lamashtu import creatures as events
-from legendlog.events.lamashtu.creatures import Modifiers
 from legendlog.events.lamashtu.settings import Positive, Settings
+from legendlog.events.lamashtu.throws import Modifiers
 from legendlog.events.lamashtu.world import (
     ATTRIBUTES,
     HIGHEST_ATTRIBUTE,

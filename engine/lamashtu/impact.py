@@ -1,9 +1,9 @@
 """From a hit to a level of severity: the severity part and the armor part. Nothing here rolls."""
 
 from legendlog.engine.names import plain
-from legendlog.events.lamashtu.creatures import Modifiers
-from legendlog.events.lamashtu.fights import ArmorRole, Blow, Impact
+from legendlog.events.lamashtu.blows import ArmorRole, Blow, Impact
 from legendlog.events.lamashtu.settings import Bands, Settings, Weight
+from legendlog.events.lamashtu.throws import Modifiers, net, nonzero
 from legendlog.events.lamashtu.world import WEIGHTS, WeightClass
 from legendlog.projections.lamashtu.figures import in_last_pool
 from legendlog.projections.lamashtu.state import Creature
@@ -52,7 +52,7 @@ def severity_dice(rules: Settings, who: Creature, blow: Blow) -> tuple[int, int,
     weakness = _weakness(rules, who, blow)
     dice = max(1, rules.damage.dice + int((blow.strength + weakness) / rules.strength_step))
     modifiers = (blow.strength, "Strength"), (weakness, "weakness")
-    return blow.die, dice, tuple([modifier for modifier in modifiers if modifier[0]])
+    return blow.die, dice, nonzero(modifiers)
 
 
 def limited(rules: Settings, who: Creature, level: int, exception: bool) -> int:
@@ -104,7 +104,7 @@ def weigh(rules: Settings, who: Creature, blow: Blow, force: int, blocked: int) 
     role, span = _role(rules, who, blow)
     stopped = _stopped(rules, who, blow, role, whole - blocked)
     changes = (*gains, (-blocked, "blocked"), *stopped)
-    graded = _graded(rules, blow, force + sum([amount for amount, _ in changes]))
+    graded = _graded(rules, blow, force + net(changes))
     aimed = rules.called_levels if blow.called and measure == "weight" and graded else 0
     by_class = rules.class_levels if role == "worn" and rules.parts.armor == "class" else 0
     level = max(0, min(CRITICAL, graded + aimed) - by_class)
@@ -126,13 +126,13 @@ def weigh(rules: Settings, who: Creature, blow: Blow, force: int, blocked: int) 
     return Impact(
         measure,
         force,
-        tuple([change for change in changes if change[0]]),
+        nonzero(changes),
         blow.damage,
         graded,
         role,
         span,
         blow.sunder,
         min(loss, who.durability),
-        tuple([shift for shift in shifts if shift[0]]),
+        nonzero(shifts),
         final,
     )

@@ -9,11 +9,11 @@ from legendlog.engine.lamashtu.wounds import ordered_grit, spend_grit
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
+from legendlog.events.lamashtu.blows import Blow, ChoiceMade, Harm
 from legendlog.events.lamashtu.creatures import OrdersGiven
-from legendlog.events.lamashtu.fights import Blow, ChoiceMade, Harm
 from legendlog.events.lamashtu.world import GritOrder, ReactionOrder, Severity
-from legendlog.projections.lamashtu.scene import VERBS
 from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.working import VERBS
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()

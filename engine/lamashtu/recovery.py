@@ -17,8 +17,8 @@ from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Range
 from legendlog.events.lamashtu import creatures as events
+from legendlog.events.lamashtu.blows import Harm
 from legendlog.events.lamashtu.creatures import Comfort
-from legendlog.events.lamashtu.fights import Harm
 from legendlog.events.lamashtu.settings import Some
 from legendlog.events.lamashtu.world import SEVERITIES, Severity
 from legendlog.projections.lamashtu.figures import most_stamina

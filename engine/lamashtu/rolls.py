@@ -3,8 +3,9 @@
 from typing import Literal
 
 from legendlog.engine.table import Table
-from legendlog.events.lamashtu.creatures import Modifiers, SaveRolled, Throw
+from legendlog.events.lamashtu.creatures import SaveRolled
 from legendlog.events.lamashtu.settings import Settings
+from legendlog.events.lamashtu.throws import Modifiers, Throw, net, nonzero
 from legendlog.projections.lamashtu.state import Creature, State
 
 POOL_DIE = (0, 0, 0, 1, 1, 2)
@@ -13,13 +14,13 @@ POOL_DIE = (0, 0, 0, 1, 1, 2)
 def _counting(rules: Settings, who: Creature, modifiers: Modifiers) -> Modifiers:
     if who.stamina < 0:
         modifiers += ((who.stamina * rules.tiredness, "tired"),)
-    return tuple([modifier for modifier in modifiers if modifier[0]])
+    return nonzero(modifiers)
 
 
 def _three_dice(table: Table[State], who: Creature, modifiers: Modifiers) -> Throw:
     modifiers = _counting(table.state.rules, who, modifiers)
     faces = table.roll(6, 3)
-    return Throw(faces, modifiers, sum(faces) + sum([amount for amount, _ in modifiers]))
+    return Throw(faces, modifiers, sum(faces) + net(modifiers))
 
 
 def throw(table: Table[State], who: Creature, ranks: Modifiers, others: Modifiers = ()) -> Throw:
@@ -27,10 +28,10 @@ def throw(table: Table[State], who: Creature, ranks: Modifiers, others: Modifier
     rules = table.state.rules
     if rules.parts.attack == "3d6":
         return _three_dice(table, who, ranks + others)
-    faces = table.roll(6, max(1, rules.pool_dice + sum([n for n, _ in ranks])), POOL_DIE)
+    faces = table.roll(6, max(1, rules.pool_dice + net(ranks)), POOL_DIE)
     successes = sum([POOL_DIE[face - 1] for face in faces])
     modifiers = _counting(rules, who, others)
-    total = rules.pool_base + rules.pool_step * successes + sum([n for n, _ in modifiers])
+    total = rules.pool_base + rules.pool_step * successes + net(modifiers)
     return Throw(faces, modifiers, total, successes)
 
 

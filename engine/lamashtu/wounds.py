@@ -4,9 +4,9 @@ from legendlog.engine.lamashtu.costs import ACTION, spend_action, spend_stamina
 from legendlog.engine.lamashtu.impact import CRITICAL, banded, limited
 from legendlog.engine.lamashtu.rolls import save
 from legendlog.engine.table import Table
-from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu import blows, creatures
+from legendlog.events.lamashtu.blows import Harm
 from legendlog.events.lamashtu.creatures import Status
-from legendlog.events.lamashtu.fights import Harm
 from legendlog.events.lamashtu.settings import Settings
 from legendlog.events.lamashtu.world import SEVERITIES
 from legendlog.projections.lamashtu import figures
@@ -17,7 +17,7 @@ def become(table: Table[State], who: Creature, status: Status) -> None:
     if status != who.status:
         table.record(creatures.StatusChanged(who.name, status))
     if status == "dead" and table.state.awaited and table.state.awaited[0] == who.name:
-        table.record(fights.ChoiceMade(who.name))
+        table.record(blows.ChoiceMade(who.name))
 
 
 def judge(table: Table[State], who: Creature) -> None:
@@ -56,7 +56,7 @@ def _poison(table: Table[State], who: Creature) -> None:
 def _take(table: Table[State], who: Creature, harm: Harm, lowered: int) -> None:
     level = harm.level - lowered
     if lowered:
-        table.report(fights.GritShown, who.name, harm.level, level)
+        table.report(blows.GritShown, who.name, harm.level, level)
     if level:
         _wound(table, who, level, harm.blows, level < CRITICAL)
         if harm.subtype == "toxic" and who.status != "dead" and not save(table, who, "poison"):
@@ -90,11 +90,11 @@ def suffer(table: Table[State], who: Creature, harm: Harm) -> None:
     """The severity is known, and Grit has its say."""
     rules = table.state.rules
     if rules.parts.grit == "save" and harm.blows:
-        table.record(fights.HarmHeld(who.name, harm))
+        table.record(blows.HarmHeld(who.name, harm))
     elif rules.parts.grit == "save":
         _save_against(table, who, [harm])
     elif (levels := ordered_grit(rules, who, harm)) is None:
-        table.record(fights.GritAwaited(who.name, harm))
+        table.record(blows.GritAwaited(who.name, harm))
     else:
         spend_grit(table, who, harm, levels)
 
@@ -103,7 +103,7 @@ def _totalled(table: Table[State], who: Creature, harms: list[Harm]) -> Harm:
     rules, amounts = table.state.rules, tuple([harm.force for harm in harms])
     exception = any(harm.exception for harm in harms)
     level = limited(rules, who, banded(rules.damage, sum(amounts)), exception)
-    table.report(fights.DamageTotalled, who.name, amounts, level)
+    table.report(blows.DamageTotalled, who.name, amounts, level)
     subtypes = {harm.subtype for harm in harms}
     subtype = "toxic" if "toxic" in subtypes else subtypes.pop() if len(subtypes) == 1 else None
     sneak = any(harm.sneak for harm in harms)
@@ -115,7 +115,7 @@ def release_held(table: Table[State]) -> None:
     state = table.state
     for name, harms in list(state.held.items()):
         who = state.creatures[name]
-        table.record(fights.HarmsReleased(name))
+        table.record(blows.HarmsReleased(name))
         if who.status != "dead":
             adds_up = state.rules.parts.severity == "damage" and len(harms) > 1
             _save_against(table, who, [_totalled(table, who, harms)] if adds_up else harms)

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from attrs import frozen
-
 from legendlog.events.base import Event, event
+from legendlog.events.lamashtu.throws import Throw
 from legendlog.events.lamashtu.world import (
     Area,
     Armor,
@@ -18,7 +17,6 @@ from legendlog.events.lamashtu.world import (
     World,
 )
 
-Modifiers = tuple[tuple[int, str], ...]
 Status = Literal["standing", "dying", "unconscious", "dead"]
 Comfort = Literal["wretched", "poor", "fair", "good"]
 Figure = Literal[
@@ -43,17 +41,6 @@ Figure = Literal[
     "action points",
     "durability",
 ]
-
-
-@frozen
-class Throw:
-    """A roll of 3d6 or of a pool."""
-
-    faces: tuple[int, ...]
-    modifiers: Modifiers
-    total: int
-    successes: int | None = None
-    """Of a pool."""
 
 
 @event("lamashtu.world_extended")

@@ -1,6 +1,7 @@
 """The figures of a sheet that follow from others, under the settings in force."""
 
-from legendlog.events.lamashtu.fights import ActionKind, Blow, Harm
+from legendlog.events.lamashtu.blows import Blow, Harm
+from legendlog.events.lamashtu.fights import ActionKind
 from legendlog.events.lamashtu.settings import Settings
 from legendlog.events.lamashtu.world import ATTRIBUTES, Reaction, Stats, Weapon
 from legendlog.projections.lamashtu.state import Creature, Lore

@@ -4,22 +4,18 @@ from collections.abc import Iterator
 
 from attrs import asdict
 
-from legendlog.events.lamashtu.fights import ActionKind, Blow
+from legendlog.events.lamashtu.blows import Blow
+from legendlog.events.lamashtu.fights import ActionKind
 from legendlog.events.lamashtu.settings import Settings
-from legendlog.events.lamashtu.world import SEVERITIES, Reaction
+from legendlog.events.lamashtu.world import SEVERITIES
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.sheets import wounds_row
 from legendlog.projections.lamashtu.state import UNTITLED, Creature, State
+from legendlog.projections.lamashtu.working import VERBS, actions
 from legendlog.projections.sheet import Row, Section, Sheet, sections
 from legendlog.projections.wording import listed
 
 _KINDS: tuple[ActionKind, ...] = ("offensive", "defensive", "general")
-VERBS: dict[Reaction, str] = {"clash": "clashes", "dodge": "dodges", "block": "blocks"}
-
-
-def actions(halves: int) -> str:
-    whole = str(halves // 2) if halves != 1 else ""
-    return f"{whole}{'½' * (halves % 2)} Action{'' if halves in (1, 2) else 's'}"
 
 
 def _left(rules: Settings, who: Creature) -> str:

@@ -6,8 +6,9 @@ players' copy of a fight therefore stays in step while a secret foe takes its tu
 
 from attrs import define, field
 
+from legendlog.events.lamashtu.blows import Blow, Harm
 from legendlog.events.lamashtu.creatures import Status
-from legendlog.events.lamashtu.fights import ActionKind, Blow, Harm
+from legendlog.events.lamashtu.fights import ActionKind
 from legendlog.events.lamashtu.settings import Settings
 from legendlog.events.lamashtu.world import (
     Area,
@@ -91,6 +92,9 @@ class Footing:
     stance: Stance | None = None
     prepared: Prepared | None = None
     dropped: tuple[str, ...] = ()
+
+    def pick_up(self, weapon: str) -> None:
+        self.dropped = tuple(name for name in self.dropped if name != weapon)
 
 
 @define

@@ -1,11 +1,19 @@
 """The events of Legacy of Lamashtu, in words."""
 
 from legendlog.events.base import Event
-from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu import blows, creatures, fights
+from legendlog.events.lamashtu.throws import net
 from legendlog.events.lamashtu.world import World
-from legendlog.projections.lamashtu.scene import VERBS, actions
 from legendlog.projections.lamashtu.state import SHELVES
-from legendlog.projections.lamashtu.working import degrees_of, titled, weighing, working, wound_of
+from legendlog.projections.lamashtu.working import (
+    VERBS,
+    actions,
+    degrees_of,
+    titled,
+    weighing,
+    working,
+    wound_of,
+)
 from legendlog.projections.projector import Told
 from legendlog.projections.wording import added, count, listed, sentence
 
@@ -26,7 +34,7 @@ def _world(world: World) -> Told:
     return Told(f"{world.name}: {what}.", "note")
 
 
-def _attack(attack: fights.AttackRolled) -> Told:
+def _attack(attack: blows.AttackRolled) -> Told:
     blow, margin = attack.blow, attack.blow.total - attack.blow.evasion
     manner = [attack.maneuver, "called shot" * blow.called, "sneak attack" * blow.sneak]
     how = f" ({', '.join(filter(None, manner))})" if any(manner) else ""
@@ -39,43 +47,43 @@ def _attack(attack: fights.AttackRolled) -> Told:
 
 def _exchange(event: Event) -> Told | None:
     match event:
-        case fights.AttackRolled():
+        case blows.AttackRolled():
             return _attack(event)
-        case fights.ReactionAwaited(who, blow):
+        case blows.ReactionAwaited(who, blow):
             return Told(f"{who} may react to an attack of {blow.total}.", "quiet")
-        case fights.GritAwaited(who, harm):
+        case blows.GritAwaited(who, harm):
             return Told(f"{who} may spend Grit on {wound_of(harm.level)}.", "quiet")
-        case fights.ChoiceMade(who):
+        case blows.ChoiceMade(who):
             return Told(f"{who} has chosen.", "quiet")
-        case fights.Reacted(who, reaction):
+        case blows.Reacted(who, reaction):
             return Told(f"{who} {VERBS[reaction]}.", "quiet")
-        case fights.ReactionRolled(who, reaction, throw, attack, outcome, stopped):
+        case blows.ReactionRolled(who, reaction, throw, attack, outcome, stopped):
             result = "neutral" if outcome == "neutral" else f"a {outcome}"
             end = "The attack is stopped." if stopped else "The attack lands."
             roll = f"{who} {VERBS[reaction]}: {working(throw)} against {attack}"
             return Told(f"{roll}, {result}. {end}")
-        case fights.Blocked(who, parts, amount):
+        case blows.Blocked(who, parts, amount):
             return Told(f"{who} blocks {amount} of it ({added(parts).removeprefix(' +').strip()}).")
-        case fights.WentUnanswered(who, why):
+        case blows.WentUnanswered(who, why):
             return Told(f"{who} makes no reaction: {why}.")
-        case fights.SeverityRolled(_, _, sides, faces, modifiers):
-            total = sum(faces) + sum(amount for amount, _ in modifiers)
+        case blows.SeverityRolled(_, _, sides, faces, modifiers):
+            total = sum(faces) + net(modifiers)
             dice = "+".join(map(str, faces))
             return Told(f"Severity, on {len(faces)}d{sides}: {dice}{added(modifiers)} = {total}.")
-        case fights.BlowWeighed(who, impact):
+        case blows.BlowWeighed(who, impact):
             return Told(" ".join(weighing(who, impact)))
-        case fights.DamageTotalled(who, amounts, level):
+        case blows.DamageTotalled(who, amounts, level):
             dealt = f"{' + '.join(map(str, amounts))} = {sum(amounts)}"
             return Told(f"This turn dealt {who} {dealt} damage: {wound_of(level)}.")
-        case fights.ArmorDamaged(who, _, 0):
+        case blows.ArmorDamaged(who, _, 0):
             return Told(f"{who}'s armor is broken.", "bad")
-        case fights.ArmorDamaged(who, loss, durability):
+        case blows.ArmorDamaged(who, loss, durability):
             return Told(f"{who}'s armor loses {loss} Durability, and has {durability} left.")
-        case fights.HarmHeld(who):
+        case blows.HarmHeld(who):
             return Told(f"{who} will save against it when the turn ends.")
-        case fights.HarmsReleased(who):
+        case blows.HarmsReleased(who):
             return Told(f"{who} faces what this turn dealt.", "quiet")
-        case fights.GritShown(who, before, after):
+        case blows.GritShown(who, before, after):
             return Told(f"{who}'s Grit turns {wound_of(before)} into {wound_of(after)}.", "good")
         case fights.PoiseChanged(who, _, 0):
             return Told(f"{who}'s guard is broken.", "bad")
@@ -83,7 +91,7 @@ def _exchange(event: Event) -> Told | None:
             return Told(f"{who}'s Poise {'rises' if change > 0 else 'falls'} to {poise}.")
         case fights.Disarmed(who, weapon):
             return Told(f"{who} is disarmed, and drops {weapon}.", "bad")
-        case fights.Finished(who, target):
+        case blows.Finished(who, target):
             return Told(f"{who} finishes {target}.", "bad")
     return None
 

@@ -1,10 +1,11 @@
-"""The arithmetic of rolls and hits, in words."""
+"""Actions, and the arithmetic of rolls and hits, in words."""
 
 from collections.abc import Iterator
+from typing import Literal
 
-from legendlog.events.lamashtu.creatures import Throw
-from legendlog.events.lamashtu.fights import Impact
-from legendlog.events.lamashtu.world import ATTRIBUTES, SEVERITIES
+from legendlog.events.lamashtu.blows import Impact
+from legendlog.events.lamashtu.throws import Throw, net
+from legendlog.events.lamashtu.world import ATTRIBUTES, SEVERITIES, Reaction
 from legendlog.projections.wording import added, count
 
 _ROLES = {
@@ -15,6 +16,14 @@ _ROLES = {
     "lightning": "Lightning that is not stopped outright reaches {} whole.",
 }
 _MEASURES = {"margin": "Margin", "damage": "Damage", "weight": "Weight roll"}
+
+Verb = Literal["clashes", "dodges", "blocks"]
+VERBS: dict[Reaction, Verb] = {"clash": "clashes", "dodge": "dodges", "block": "blocks"}
+
+
+def actions(halves: int) -> str:
+    whole = str(halves // 2) if halves != 1 else ""
+    return f"{whole}{'½' * (halves % 2)} Action{'' if halves in (1, 2) else 's'}"
 
 
 def titled(skill: str) -> str:
@@ -29,7 +38,7 @@ def wound_of(level: int) -> str:
 def working(throw: Throw) -> str:
     dice = "+".join(map(str, throw.faces))
     if throw.successes is not None:
-        scored = throw.total - sum(amount for amount, _ in throw.modifiers)
+        scored = throw.total - net(throw.modifiers)
         successes = count(throw.successes, "success", "successes")
         dice = f"{scored} ({successes} on {count(len(throw.faces), 'die', 'dice')})"
         if not throw.modifiers:

@@ -2,8 +2,8 @@
 
 import pytest
 
+from legendlog.events.lamashtu.blows import AttackRolled
 from legendlog.events.lamashtu.creatures import SaveRolled, WoundTaken
-from legendlog.events.lamashtu.fights import AttackRolled
 from tests.engine.lamashtu.tables import ash, bo, duel, ruled, three, told
 from tests.harness import Given
 

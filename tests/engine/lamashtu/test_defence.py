@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendlog.events.lamashtu.fights import Blocked, ReactionRolled
+from legendlog.events.lamashtu.blows import Blocked, ReactionRolled
 from tests.engine.lamashtu.tables import ash, bo, duel, ruled, three, told, waiting
 
 HIT = ("ash attacks bo", three(15))

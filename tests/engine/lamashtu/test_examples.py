@@ -2,8 +2,9 @@
 
 import pytest
 
+from legendlog.events.lamashtu.blows import ArmorDamaged, BlowWeighed, ReactionRolled
 from legendlog.events.lamashtu.creatures import WoundTaken
-from legendlog.events.lamashtu.fights import ArmorDamaged, BlowWeighed, PoiseChanged, ReactionRolled
+from legendlog.events.lamashtu.fights import PoiseChanged
 from tests.engine.lamashtu.tables import ash, bo, duel, ruled, three
 
 

@@ -1,7 +1,7 @@
 """Random lines under every edition."""
 
 from legendlog.engine.lines.tokens import quote
-from legendlog.events.lamashtu import creatures, fights
+from legendlog.events.lamashtu import blows, creatures, fights
 from legendlog.projections.lamashtu import figures
 from tests.engine.lamashtu.tables import EDITIONS
 from tests.machine import machine
@@ -14,7 +14,7 @@ OPENING = [
     'ruling 1 "an old wound": set ash dying',
     "encounter",
 ]
-DEEDS = (fights.Acted, fights.Reacted, fights.AttackRolled, fights.SpellCast, creatures.Checked)
+DEEDS = (fights.Acted, blows.Reacted, blows.AttackRolled, fights.SpellCast, creatures.Checked)
 
 
 def in_range(state):

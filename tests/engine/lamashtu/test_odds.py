@@ -12,8 +12,8 @@ import pytest
 from legendlog.engine.lamashtu import GAME
 from legendlog.engine.lamashtu.attacks import Attack
 from legendlog.engine.lamashtu.defence import Clash
+from legendlog.events.lamashtu.blows import ArmorDamaged, AttackRolled, ReactionRolled
 from legendlog.events.lamashtu.creatures import WoundTaken
-from legendlog.events.lamashtu.fights import ArmorDamaged, AttackRolled, ReactionRolled
 from tests.engine.lamashtu.tables import duel, ruled, three
 from tests.harness import Events, Given
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendlog.events.lamashtu.fights import AttackRolled
+from legendlog.events.lamashtu.blows import AttackRolled
 from tests.engine.lamashtu.tables import ash, bo, duel, ruled, three, waiting
 from tests.harness import Given
 
