@@ -99,7 +99,7 @@ def strike_cost(rules: Settings, who: Creature, weapon: Weapon) -> int:
 
 @command(
     "lamashtu.attack",
-    "{who} attacks|strikes|shoots {target} [with {weapon}] [using {maneuver}] "
+    "{who} attacks|strikes|hits|shoots {target} [with {weapon}] [using {maneuver}] "
     "[called {called} [shot]] [sneak {sneak} [attack]]",
     examples=("ash attacks bandit", "ash attacks bandit with dagger using feint called shot"),
     dice=True,

@@ -1,8 +1,7 @@
 """Fights, and strings of them with rest and growth between, played by simple tactics."""
 
-from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Annotated
 
 from attrs import evolve, field, frozen
 
@@ -11,30 +10,35 @@ from legendlog.engine.lamashtu.attacks import usual_weapon
 from legendlog.engine.lamashtu.creatures import Gather, Leave, Party, Summon
 from legendlog.engine.lamashtu.defence import Take
 from legendlog.engine.lamashtu.growth import Earn, Improve, can_rise
+from legendlog.engine.lamashtu.metrics import METRICS, Result, measure, survivors, tally_of
 from legendlog.engine.lamashtu.orders import OrderGrit, OrderReaction
 from legendlog.engine.lamashtu.recovery import Rest, Treat
 from legendlog.engine.lamashtu.tactics import Tactics, choose, describe
 from legendlog.engine.lamashtu.turns import Begin, End
 from legendlog.engine.lamashtu.worlds import Change, Entry, Extend
 from legendlog.engine.names import pick
-from legendlog.engine.simulation.contract import Metric, Run, Scenario, Simulator
+from legendlog.engine.simulation.contract import Run, Scenario, Simulator
+from legendlog.events.base import Event
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
-from legendlog.events.lamashtu import blows, creatures
+from legendlog.events.lamashtu import creatures, fights
 from legendlog.events.lamashtu.creatures import Comfort
 from legendlog.events.lamashtu.settings import Amount, Settings
-from legendlog.events.lamashtu.world import SEVERITIES, Side, Stats, World
+from legendlog.events.lamashtu.world import Side, Stats, World
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.state import Creature, State
+from legendlog.projections.lamashtu.working import VERBS
 from legendlog.projections.wording import count
 
-Result = Literal["win", "defeat", "stalemate"]
-
-_ORDERS: dict[str, Literal["clashes", "dodges", "blocks"]] = {
-    "clash": "clashes",
-    "dodge": "dodges",
-    "block": "blocks",
-}
+_ENEMY: dict[Side, Side] = {"party": "foes", "foes": "party"}
+_CHANGES_OF_SIDES: tuple[type[Event], ...] = (
+    creatures.CreatureEntered,
+    creatures.CreatureLeft,
+    creatures.CreatureReturned,
+    creatures.StatusChanged,
+    fights.Fled,
+    fights.EncounterEnded,
+)
 
 
 @frozen
@@ -89,30 +93,16 @@ class Fighting:
         self._scenario, self._run, self._state = scenario, run, run.state
         self._tactics: dict[Side, Tactics] = {}
         self._results: list[Result] = []
-        self._tally: Counter[str] = Counter()
+        self._tally = tally_of(run)
         self._finished = False
-        self._watch()
+        self._standing: dict[Side, list[Creature]] = {}
+        for kind in _CHANGES_OF_SIDES:
+            run.watch(kind, self._muster)
+        self._muster()
 
-    def _watch(self) -> None:
-        tally, watch = self._tally, self._run.watch
-
-        def add(key: str, amount: int = 1) -> None:
-            tally[key] += amount
-
-        def wounded(wound: creatures.WoundTaken) -> None:
-            add(wound.severity, wound.blows > 0)
-            add("wounding", wound.blows)
-
-        def fell(event: creatures.StatusChanged) -> None:
-            add(f"{self._state.creatures[event.who].side} {event.status}")
-
-        watch(creatures.WoundTaken, wounded)
-        watch(creatures.StatusChanged, fell)
-        watch(creatures.StaminaChanged, lambda event: add("stamina", max(0, -event.change)))
-        watch(creatures.Improved, lambda _: add("ranks"))
-        watch(blows.ArmorDamaged, lambda event: add("broken", not event.durability))
-        watch(blows.AttackRolled, lambda _: add("attacks"))
-        watch(blows.ReactionRolled, lambda event: add("stopped", event.stopped))
+    def _muster(self, _: object = None) -> None:
+        for side in _ENEMY:
+            self._standing[side] = [who for who in self._side(side) if who.fighting]
 
     def _side(self, side: Side) -> list[Creature]:
         return [who for who in self._state.living() if who.side == side]
@@ -149,7 +139,7 @@ class Fighting:
         run, state = self._run, self._state
         while state.awaited and not state.encounter:
             run.do(Take(state.awaited[0]))
-        if not (state.encounter or any(foe.fighting for foe in self._side("foes"))):
+        if not (state.encounter or self._standing["foes"]):
             if not encounter.foes:
                 raise Refused(f"The encounter {encounter.name} has no foes.")
             for foes in encounter.foes:
@@ -157,7 +147,8 @@ class Fighting:
         for who in state.living():
             tactics = self._tactics[who.side]
             if who.reaction != tactics.reaction:
-                run.do(OrderReaction(who.name, _ORDERS.get(tactics.reaction)))
+                verb = None if tactics.reaction == "none" else VERBS[tactics.reaction]
+                run.do(OrderReaction(who.name, verb))
             if who.grit != tactics.grit and who.status != "dead":
                 run.do(OrderGrit(who.name, "nothing" if tactics.grit == "never" else tactics.grit))
         if not state.encounter and state.living():
@@ -166,13 +157,13 @@ class Fighting:
     def _step(self, who: Creature) -> Command:
         if awaited := self._state.awaited:
             return Take(awaited[0])
-        return choose(self._run, who, self._tactics[who.side])
+        return choose(self._run, who, self._standing[_ENEMY[who.side]], self._tactics[who.side])
 
     def _fight(self, encounter: Encounter) -> Result:
-        run, state, everyone = self._run, self._state, self._state.creatures.values()
+        run, state, standing = self._run, self._state, self._standing
         self._set_up(encounter)
         rounds = before = state.round - 1
-        while len(sides := {it.side for it in everyone if it.fighting}) == 2:
+        while standing["party"] and standing["foes"]:
             who = state.current()
             if not who or (
                 who.footing.turns - before >= self._scenario.rounds and not state.awaited
@@ -180,6 +171,7 @@ class Fighting:
                 break
             rounds = who.footing.turns + 1
             run.do(self._step(who))
+        sides = [side for side in standing if standing[side]]
         result: Result = "stalemate" if len(sides) == 2 else "win" if "party" in sides else "defeat"
         self._results.append(result)
         self._tally["rounds"] += rounds - before
@@ -192,7 +184,7 @@ class Fighting:
         return result
 
     def _mop_up(self, winners: Side) -> None:
-        state, losers = self._state, "foes" if winners == "party" else "party"
+        state, losers = self._state, _ENEMY[winners]
         last = state.round + len(state.creatures)
         while self._tactics[winners].finish and state.round <= last and (who := state.current()):
             if not any(it.dying and it.side == losers for it in state.creatures.values()):
@@ -204,7 +196,7 @@ class Fighting:
         for foe in self._side("foes"):
             do(Leave(foe.name))
         for who in self._side("party"):
-            to_stand = who.points + 1 - figures.limits(state.rules, who)[0]
+            to_stand = figures.carried(state.rules, who) + 1 - figures.limits(state.rules, who)[0]
             if (who.points or who.dying) and (
                 points := max(to_stand, encounter.treatment, who.dying)
             ):
@@ -221,30 +213,7 @@ class Fighting:
                     do(Improve(who.name, skill.name))
 
     def measure(self) -> Mapping[str, float | None]:
-        tally, results = self._tally, self._results
-        result = results[-1] if self._finished else "stalemate"
-        attacks = tally["attacks"]
-        return {
-            "win": result == "win",
-            "defeat": result == "defeat",
-            "stalemate": result == "stalemate",
-            "fights_won": results.count("win"),
-            "rounds": tally["rounds"] / len(results) if results else None,
-            "deaths": tally["party dead"],
-            "foe_deaths": tally["foes dead"],
-            **{f"{severity}_wounds": tally[severity] for severity in SEVERITIES},
-            "stamina_spent": tally["stamina"],
-            "armor_broken": tally["broken"],
-            "attacks": attacks,
-            "wound_share": min(1, tally["wounding"] / attacks) if attacks else None,
-            "stopped_share": min(1, tally["stopped"] / attacks) if attacks else None,
-            "ranks_gained": tally["ranks"],
-        }
-
-
-def survivors(state: State) -> float:
-    party = [who.status != "dead" for who in state.creatures.values() if who.side == "party"]
-    return sum(party) / max(1, len(party))
+        return measure(self._tally, self._results, self._finished)
 
 
 def _assumptions(scenario: Fights) -> list[str]:
@@ -263,25 +232,7 @@ SIMULATOR = Simulator(
     Fights,
     "toll-bridge",
     Fighting,
-    (
-        Metric("win", "the party wins every fight", "proportion"),
-        Metric("defeat", "the party is beaten", "proportion"),
-        Metric("stalemate", "a fight is still undecided at the limit of rounds", "proportion"),
-        Metric("fights_won", "fights that the party wins"),
-        Metric("rounds", "rounds in a fight; a stalemate counts as the limit"),
-        Metric("deaths", "deaths in the party"),
-        Metric("foe_deaths", "deaths among the foes"),
-        *(
-            Metric(f"{severity}_wounds", f"{severity.title()} wounds from attacks, on both sides")
-            for severity in SEVERITIES
-        ),
-        Metric("stamina_spent", "Stamina spent, on both sides"),
-        Metric("armor_broken", "pieces of armor broken, on both sides"),
-        Metric("attacks", "attacks made, on both sides"),
-        Metric("wound_share", "the share of attacks that end in a wound"),
-        Metric("stopped_share", "the share of attacks that a Clash or a Dodge stops"),
-        Metric("ranks_gained", "skill ranks that the party gains"),
-    ),
+    METRICS,
     _assumptions,
     lambda run: (run["fights_won"], -run["deaths"], -run["defeat"], -(run["rounds"] or 0)),
     survivors,

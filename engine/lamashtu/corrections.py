@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from legendlog.engine.command import Command, command
+from legendlog.engine.command import Command, Ref, command
+from legendlog.engine.lamashtu.creatures import refuse_unless_room, rounds_missed
 from legendlog.engine.lamashtu.fields import Ability, SkillName, Who
-from legendlog.engine.lamashtu.wounds import become, judge
+from legendlog.engine.lamashtu.wounds import become, carry_over, judge
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Range
+from legendlog.events.fields import Name, Range
 from legendlog.events.lamashtu import creatures as events
 from legendlog.events.lamashtu.creatures import Figure, Status
 from legendlog.events.lamashtu.settings import Amount, Settings
-from legendlog.events.lamashtu.world import HIGHEST_ATTRIBUTE, HIGHEST_RANK, Area
+from legendlog.events.lamashtu.world import HIGHEST_ATTRIBUTE, HIGHEST_RANK, HIGHEST_TRAIT, Area
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.state import Creature, State
 from legendlog.projections.projector import Handlers
@@ -21,8 +22,7 @@ RULES: Handlers[Table[State]] = Handlers()
 
 def _bounds(rules: Settings, who: Creature, figure: Figure) -> tuple[int, int]:
     return {
-        "tough": (0, 5),
-        "spellcasting": (0, 10),
+        **{trait: (0, most) for trait, most in HIGHEST_TRAIT.items()},
         "pools": (1, 20),
         "threshold": (1, 100),
         "max stamina": (0, 100),
@@ -57,6 +57,8 @@ def set_figure(table: Table[State], command: SetFigure) -> None:
     low, high = _bounds(table.state.rules, who, figure)
     if not low <= value <= high:
         raise Refused(f"{who.name}'s {figure} can be from {low} to {high}, not {value}.")
+    if figure != "wounds":
+        carry_over(table, who)
     if figure == "max stamina" and value < who.stamina:
         table.record(events.FigureCorrected(who.name, "stamina", value))
     table.record(events.FigureCorrected(who.name, figure, value))
@@ -70,21 +72,30 @@ def set_figure(table: Table[State], command: SetFigure) -> None:
     ruling=True,
 )
 class SetStatus(Command):
-    """Set a creature standing, dying, unconscious or dead. Its wounds move to fit."""
+    """Set a creature standing, dying, unconscious or dead. Its wounds move to fit.
 
-    who: Who
+    One that has fled or left, as dead foes do when the encounter ends, comes back.
+    """
+
+    who: Annotated[Name, Ref("creature", lambda state, _: [*state.creatures, *state.gone])]
     status: Status
 
 
 @RULES.add
 def set_status(table: Table[State], command: SetStatus) -> None:
-    who, status = table.state.creatures[command.who], command.status
-    if status == who.status:
+    state, status = table.state, command.status
+    who = state.creatures.get(command.who) or state.gone[command.who]
+    away = who.name in state.gone or who.footing.fled
+    if status == who.status and (status == "dead" or not away):
         raise Refused(f"{who.name} is already {status}.")
+    if who.name in state.gone:
+        refuse_unless_room(state, who.name)
+    if away:
+        table.record(events.CreatureReturned(who.name, rounds_missed(state)))
     if status != "dead":
         if who.dying_rounds and not (who.dying and status != "standing"):
             table.record(events.FigureCorrected(who.name, "dying rounds", 0))
-        dying, dead = figures.limits(table.state.rules, who)
+        dying, dead = figures.limits(state.rules, who)
         low, high = (0, dying - 1) if status == "standing" else (dying, dead - 1)
         if low > high:
             raise Refused(f"{who.name} has no dying phase: it is standing or dead.")

@@ -35,13 +35,22 @@ RULES: Handlers[Table[State]] = Handlers()
 MOST_CREATURES = 500
 
 
-def _enter(table: Table[State], stats: Stats, side: Side, kind: Kind) -> None:
-    state, lore = table.state, table.state.lore
-    refuse_taken(stats.name, state.creatures)
+def rounds_missed(state: State) -> int:
+    """By a latecomer, who acts from the next round."""
+    under_way = state.acting or any(who.footing.turns for who in state.creatures.values())
+    return state.round if under_way else 0
+
+
+def refuse_unless_room(state: State, name: str) -> None:
+    refuse_taken(name, state.creatures)
     if len(state.creatures) >= MOST_CREATURES:
         raise Refused(f"A scene holds at most {MOST_CREATURES} creatures. Have some leave.")
+
+
+def _enter(table: Table[State], stats: Stats, side: Side, kind: Kind) -> None:
+    state, lore = table.state, table.state.lore
+    refuse_unless_room(state, stats.name)
     stats = evolve(stats, kind=stats.kind or kind)
-    under_way = state.acting or any(who.footing.turns for who in state.creatures.values())
     entered = events.CreatureEntered(
         stats.name,
         side,
@@ -49,7 +58,7 @@ def _enter(table: Table[State], stats: Stats, side: Side, kind: Kind) -> None:
         most_stamina(state.rules, stats),
         tuple([lore.weapons[name] for name in stats.weapons]),
         tuple([lore.spells[name] for name in stats.spells]),
-        state.round if under_way else 0,
+        rounds_missed(state),
         lore.armor[stats.armor] if stats.armor else None,
     )
     table.record(entered)
@@ -205,7 +214,7 @@ def _free_to_go(state: State, name: str) -> Creature:
 
 @command("lamashtu.leave", "{who} leaves|flees", examples=("bandit flees",))
 class Leave(Command):
-    """A foe is gone for good. One of the party is only out of this encounter."""
+    """A foe leaves the scene. One of the party is only out of this encounter."""
 
     who: Who
 

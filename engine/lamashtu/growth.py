@@ -12,7 +12,7 @@ from legendlog.engine.lamashtu.fields import (
     refuse_if_fighting,
 )
 from legendlog.engine.lamashtu.rolls import throw
-from legendlog.engine.lamashtu.wounds import judge
+from legendlog.engine.lamashtu.wounds import rally
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
@@ -23,6 +23,7 @@ from legendlog.events.lamashtu.world import (
     ATTRIBUTES,
     HIGHEST_ATTRIBUTE,
     HIGHEST_RANK,
+    HIGHEST_TRAIT,
     Area,
     Learning,
 )
@@ -33,8 +34,6 @@ from legendlog.projections.projector import Handlers
 from legendlog.projections.wording import count, listed
 
 RULES: Handlers[Table[State]] = Handlers()
-
-_MOST_OF_A_TRAIT = {"tough": 5, "spellcasting": 10}
 
 
 def degrees(rules: Settings, margin: int) -> int:
@@ -240,7 +239,7 @@ class GainTrait(Command):
 @RULES.add
 def gain_trait(table: Table[State], command: GainTrait) -> None:
     who, trait = alive(table.state, command.who), command.trait
-    if (ranks := getattr(who.stats, trait)) >= _MOST_OF_A_TRAIT[trait]:
+    if (ranks := getattr(who.stats, trait)) >= HIGHEST_TRAIT[trait]:
         raise Refused(f"{who.name} has taken {trait.title()} {ranks} times, which is the most.")
     table.record(events.TraitGained(who.name, trait, ranks + 1))
-    judge(table, who)
+    rally(table, who)

@@ -90,9 +90,8 @@ def _stopped(rules: Settings, who: Creature, blow: Blow, role: ArmorRole, force:
         return (-armor.hardness, "Hardness"), (pierced, "Armor Piercing")
     if not armor or role != "worn" or part == "class":
         return ()
-    score = armor.hardness if armor.score is None else armor.score
-    absorbed = min(who.durability, max(0, force - score)) if part == "durability" else 0
-    return (-score, "armor"), (-absorbed, "Durability")
+    absorbed = min(who.durability, max(0, force - armor.stops)) if part == "durability" else 0
+    return (-armor.stops, "armor"), (-absorbed, "Durability")
 
 
 def weigh(rules: Settings, who: Creature, blow: Blow, force: int, blocked: int) -> Impact:

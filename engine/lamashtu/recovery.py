@@ -12,7 +12,7 @@ from legendlog.engine.lamashtu.fields import (
     refuse_if_waiting,
 )
 from legendlog.engine.lamashtu.impact import subtype_of
-from legendlog.engine.lamashtu.wounds import heal, judge, suffer
+from legendlog.engine.lamashtu.wounds import heal, rally, suffer
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Range
@@ -69,7 +69,7 @@ def exert(table: Table[State], command: Exert) -> None:
 def _cure(table: Table[State], who: Creature) -> None:
     if who.poison:
         table.record(events.PoisonChanged(who.name, 0))
-        judge(table, who)
+        rally(table, who)
 
 
 @command(
@@ -128,7 +128,6 @@ def treat(table: Table[State], command: Treat) -> None:
     if not (who.points or who.dying):
         raise Refused(f"{who.name} is not wounded.")
     heal(table, who, command.points)
-    judge(table, who)
 
 
 @command("lamashtu.cure", "cure {who}", examples=("cure ash",))

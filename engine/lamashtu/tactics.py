@@ -17,6 +17,8 @@ from legendlog.events.lamashtu.world import Severity, Spell
 from legendlog.projections.lamashtu import figures
 from legendlog.projections.lamashtu.state import Creature, State
 
+_NEXT = Next()
+
 
 @frozen
 class Tactics:
@@ -77,15 +79,14 @@ def _spell(state: State, who: Creature) -> Spell | None:
     return None
 
 
-def _get_ready(state: State, who: Creature, tactics: Tactics) -> Command | None:
+def _preparation(state: State, who: Creature, tactics: Tactics) -> Command | None:
+    """What is worth a General Action."""
     rules, footing = state.rules, who.footing
-    if not _can(state, who, tactics, "general", ACTION):
-        return None
     if footing.dropped:
         return Draw(who.name, footing.dropped[0])
-    if rules.parts.defence == "clash" and rules.recovery:
-        wanted = min(tactics.recover, figures.most_poise(rules))
-        if figures.poise(rules, who) < wanted and "general" not in footing.used:
+    if rules.parts.defence == "clash" and rules.recovery and "general" not in footing.used:
+        poise = figures.poise(rules, who)
+        if poise < tactics.recover and poise < figures.most_poise(rules):
             return Recover(who.name)
     if footing.prepared:
         return None
@@ -121,18 +122,22 @@ def _strike(
     return Attack(who.name, _target(run, enemies, tactics), None, using, tactics.called)
 
 
-def choose(run: Run[State], who: Creature, tactics: Tactics) -> Command:
-    """The next thing to do on a creature's own turn. The dying only hold on."""
+def choose(run: Run[State], who: Creature, enemies: list[Creature], tactics: Tactics) -> Command:
+    """The next thing to do on a creature's turn, given who stands. The dying only hold on."""
     state = run.state
     if who.status != "standing" or who.stats.kind == "non-combatant":
-        return Next()
-    others = [it for it in state.creatures.values() if it.side != who.side]
-    if enemies := [it for it in others if it.fighting]:
-        if command := _get_ready(state, who, tactics) or _strike(run, who, enemies, tactics):
-            return command
+        return _NEXT
+    if enemies:
+        ready = _preparation(state, who, tactics)
+        if ready and _can(state, who, tactics, "general", ACTION):
+            return ready
+        if strike := _strike(run, who, enemies, tactics):
+            return strike
         guarded = "defensive" in who.footing.used
         if tactics.guard and not guarded and _can(state, who, tactics, "defensive", ACTION):
             return TakeGuard(who.name, tactics.guard)
-    elif tactics.finish and not who.footing.used and (dying := [it for it in others if it.dying]):
-        return Finish(who.name, dying[0].name)
-    return Next()
+    elif tactics.finish and not who.footing.used:
+        for other in state.creatures.values():
+            if other.dying and other.side != who.side:
+                return Finish(who.name, other.name)
+    return _NEXT

@@ -9,7 +9,7 @@ from legendlog.engine.lamashtu.fields import (
     refuse_if_waiting,
     refuse_unless_fighting,
 )
-from legendlog.engine.lamashtu.wounds import judge, release_held, worsen
+from legendlog.engine.lamashtu.wounds import release_held, worsen
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
@@ -47,7 +47,13 @@ def begin_encounter(table: Table[State], command: Begin) -> None:
     begin(table, command.title)
 
 
-@command("lamashtu.end", "encounter|fight ends|over", examples=("encounter ends",), dice=True)
+@command(
+    "lamashtu.end",
+    "encounter|fight ends|over",
+    "end [the] encounter|fight",
+    examples=("encounter ends",),
+    dice=True,
+)
 class End(Command):
     """End the encounter. Poise and Action Points reset, and the party pays for it in Stamina."""
 
@@ -67,8 +73,6 @@ def _close(table: Table[State], who: Creature) -> None:
     rules, footing = table.state.rules, who.footing
     if who.dying or who.poison:
         worsen(table, who)
-    elif who.points:
-        judge(table, who)
     spare, points = halves_left(rules, who, "general"), footing.action_points + rules.action_points
     table.record(fights.TurnEnded(who.name, footing.turns + 1, spare, points))
 
@@ -79,13 +83,13 @@ def end_turn(table: Table[State], who: Creature) -> None:
     if state.held:
         release_held(table)
     _close(table, who)
-    for _ in range(sum([other.status == "unconscious" for other in state.creatures.values()])):
+    for _ in [other for other in state.creatures.values() if other.status == "unconscious"]:
         if not (following := state.current()) or following.awake:
             break
         _close(table, following)
 
 
-@command("lamashtu.next", "next [turn]", examples=("next",), dice=True)
+@command("lamashtu.next", "next [turn]", "end turn", examples=("next",), dice=True)
 class Next(Command):
     """End the turn, whoever's it is. The dying then make their saves."""
 

@@ -20,6 +20,12 @@ def become(table: Table[State], who: Creature, status: Status) -> None:
         table.record(blows.ChoiceMade(who.name))
 
 
+def rally(table: Table[State], who: Creature) -> None:
+    """Below the threshold, dying stops."""
+    if who.dying and who.points < figures.limits(table.state.rules, who)[0]:
+        become(table, who, "standing")
+
+
 def judge(table: Table[State], who: Creature) -> None:
     """Bring the status of a living creature into line with its wounds."""
     dying, dead = figures.limits(table.state.rules, who)
@@ -31,18 +37,28 @@ def judge(table: Table[State], who: Creature) -> None:
         become(table, who, "dying")
 
 
+def carry_over(table: Table[State], who: Creature) -> None:
+    """Settle wounds from earlier rules before they change, so that new rules fell nobody."""
+    if (points := figures.carried(table.state.rules, who)) < who.points:
+        table.record(creatures.WoundsCarriedOver(who.name, who.points, points))
+    rally(table, who)
+
+
 def _points(rules: Settings, level: int) -> int:
     points: int | None = getattr(rules.points, SEVERITIES[level - 1])
     return points or (3 if rules.parts.wounds == "threshold" else 2)
 
 
-def _wound(table: Table[State], who: Creature, level: int, blows: int, capped: bool) -> None:
+def _wound(table: Table[State], who: Creature, level: int, blows: int, passes: bool) -> None:
+    """On a track, only a wound that `passes` can take the score past the dying threshold."""
+    carry_over(table, who)
     rules = table.state.rules
+    overflow = rules.parts.wounds != "track" if rules.overflow is None else rules.overflow
     dying, dead = figures.limits(rules, who)
-    capped = capped and rules.parts.wounds != "threshold" and not rules.overflow
-    total = max(who.points, min(who.points + _points(rules, level), dying if capped else dead))
-    severity = SEVERITIES[level - 1]
-    table.record(creatures.WoundTaken(who.name, severity, total - who.points, total, blows))
+    worth, room = _points(rules, level), (dead if passes or overflow else dying) - who.points
+    points, severity = max(0, min(worth, room)), SEVERITIES[level - 1]
+    total = who.points + points
+    table.record(creatures.WoundTaken(who.name, severity, points, total, blows, worth - points))
     judge(table, who)
 
 
@@ -58,7 +74,7 @@ def _take(table: Table[State], who: Creature, harm: Harm, lowered: int) -> None:
     if lowered:
         table.report(blows.GritShown, who.name, harm.level, level)
     if level:
-        _wound(table, who, level, harm.blows, level < CRITICAL)
+        _wound(table, who, level, harm.blows, passes=level == CRITICAL)
         if harm.subtype == "toxic" and who.status != "dead" and not save(table, who, "poison"):
             _poison(table, who)
 
@@ -129,7 +145,7 @@ def _go_on_dying(table: Table[State], who: Creature) -> None:
         if can_save:
             spend_action(table, who, "general")
         if not (can_save and save(table, who, "dying")):
-            _wound(table, who, 1, 0, capped=False)
+            _wound(table, who, 1, 0, passes=True)
     judge(table, who)
     penalty = who.dying_rounds * rules.dying_penalty
     if who.status == "dying" and not save(table, who, "passing out", penalty):
@@ -138,6 +154,7 @@ def _go_on_dying(table: Table[State], who: Creature) -> None:
 
 def worsen(table: Table[State], who: Creature) -> None:
     """What the end of its own turn does to the dying and the poisoned."""
+    carry_over(table, who)
     if who.dying:
         _go_on_dying(table, who)
     if who.poison and who.status != "dead":
@@ -145,6 +162,9 @@ def worsen(table: Table[State], who: Creature) -> None:
 
 
 def heal(table: Table[State], who: Creature, points: int) -> None:
+    if not points:
+        return
+    carry_over(table, who)
     if points := min(points, who.points):
         table.record(creatures.Healed(who.name, points, who.points - points))
-        judge(table, who)
+        rally(table, who)

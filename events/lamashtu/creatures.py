@@ -66,6 +66,14 @@ class CreatureLeft(Event):
     who: str
 
 
+@event("lamashtu.creature_returned")
+class CreatureReturned(Event):
+    """By a ruling, with the sheet that it had when it fled or left."""
+
+    who: str
+    missed: int
+
+
 @event("lamashtu.weapon_gained")
 class WeaponGained(Event):
     who: str
@@ -180,6 +188,17 @@ class WoundTaken(Event):
     total: int
     blows: int
     """How many attacks made it: none for a hazard or a round of dying."""
+    excess: int = 0
+    """Points that it did not add, since the score stopped at the threshold or at death."""
+
+
+@event("lamashtu.wounds_carried_over")
+class WoundsCarriedOver(Event):
+    """Points from earlier rules are cut down, so that a change of rules fells nobody."""
+
+    who: str
+    before: int
+    total: int
 
 
 @event("lamashtu.healed")

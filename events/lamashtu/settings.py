@@ -120,7 +120,9 @@ class Settings:
     threshold: Annotated[Positive, About("The dying threshold, and the size of a pool.")] = 10
     dying_points: Annotated[Positive, About("Points from dying to death.")] = 5
     death_multiple: Annotated[Some, About("If wounds is threshold: death, in thresholds.")] = 2
-    overflow: Annotated[bool, About("Wounds short of Critical can pass the threshold.")] = False
+    overflow: Annotated[
+        bool | None, About("Any wound can pass the threshold. Unset: yes, unless wounds is track.")
+    ] = None
     early_limit: Annotated[int, Range(1, 4), About("The worst level before the last pool.")] = 2
     minion_points: Annotated[Positive, About("Points that kill a minion.")] = 1
     tough: Annotated[Amount, About("What each rank of Tough adds to the threshold.")] = 2

@@ -28,10 +28,11 @@ WEIGHTS: tuple[WeightClass, ...] = get_args(WeightClass)
 
 HIGHEST_ATTRIBUTE = 10
 HIGHEST_RANK = 20
+HIGHEST_TRAIT = {"tough": 5, "spellcasting": 10}
 
 Score = Annotated[int, Range(-HIGHEST_ATTRIBUTE, HIGHEST_ATTRIBUTE)]
 Durability = Annotated[int, Range(1, 1_000)]
-Tough = Annotated[int, Range(0, 5)]
+Tough = Annotated[int, Range(0, HIGHEST_TRAIT["tough"])]
 
 _COVERAGE = re.compile(r"([0-9]{1,2}) ?(?:↓ ?([0-9]{1,2}) ?↑|/ ?([0-9]{1,2}))")
 
@@ -83,6 +84,10 @@ class Armor:
     """For the editions that take a score off the damage. By default, its Hardness."""
     resists: tuple[Name, ...] = ("physical",)
     """Damage types and subtypes."""
+
+    @property
+    def stops(self) -> int:
+        return self.hardness if self.score is None else self.score
 
     @cached_property
     def reach(self) -> tuple[int, int]:

@@ -39,6 +39,7 @@ def world_extended(state: State, event: creatures.WorldExtended) -> None:
 def creature_entered(state: State, event: creatures.CreatureEntered) -> None:
     stats, armor = event.stats, event.armor
     state.arrivals += 1
+    state.gone.pop(event.who, None)
     state.creatures[event.who] = Creature(
         event.who,
         event.side,
@@ -59,12 +60,19 @@ def creature_entered(state: State, event: creatures.CreatureEntered) -> None:
 
 @FOLDS.add
 def creature_left(state: State, event: creatures.CreatureLeft) -> None:
-    del state.creatures[event.who]
+    state.gone[event.who] = state.creatures.pop(event.who)
     state.held.pop(event.who, None)
     if state.acting == event.who:
         state.acting = None
     if state.awaited and state.awaited[0] == event.who:
         state.awaited = None
+
+
+@FOLDS.add
+def creature_returned(state: State, event: creatures.CreatureReturned) -> None:
+    if event.who in state.gone:
+        state.creatures[event.who] = state.gone.pop(event.who)
+    state.creatures[event.who].regroup(event.missed)
 
 
 @FOLDS.add
@@ -137,6 +145,11 @@ def wound_taken(state: State, event: creatures.WoundTaken) -> None:
     who = state.creatures[event.who]
     who.points = event.total
     who.wounds.append(event.severity)
+
+
+@FOLDS.add
+def wounds_carried_over(state: State, event: creatures.WoundsCarriedOver) -> None:
+    state.creatures[event.who].points = event.total
 
 
 @FOLDS.add

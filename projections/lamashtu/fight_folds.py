@@ -1,7 +1,7 @@
 """How events change an encounter."""
 
 from legendlog.events.lamashtu import blows, fights
-from legendlog.projections.lamashtu.state import Footing, Prepared, State
+from legendlog.projections.lamashtu.state import Prepared, State
 from legendlog.projections.projector import Handlers
 
 FOLDS: Handlers[State] = Handlers()
@@ -12,8 +12,7 @@ _LAST = 1_000
 def _reset(state: State, encounter: str | None) -> None:
     state.encounter, state.acting, state.awaited, state.held = encounter, None, None, {}
     for who in state.creatures.values():
-        who.held = who.held or next(iter(who.footing.dropped), None)
-        who.footing = Footing()
+        who.regroup()
 
 
 @FOLDS.add
@@ -26,7 +25,7 @@ def encounter_ended(state: State, event: fights.EncounterEnded) -> None:
     _reset(state, None)
     for who in list(state.creatures.values()):
         if who.side == "foes" and who.status == "dead":
-            del state.creatures[who.name]
+            state.gone[who.name] = state.creatures.pop(who.name)
 
 
 @FOLDS.add

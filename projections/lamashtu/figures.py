@@ -35,6 +35,14 @@ def limits(rules: Settings, who: Creature) -> tuple[int, int]:
     return threshold, threshold + rules.dying_points
 
 
+def carried(rules: Settings, who: Creature) -> int:
+    """What its wound points count as. Those from earlier rules stop short of a worse status."""
+    if who.status == "dead":
+        return who.points
+    dying, dead = limits(rules, who)
+    return min(who.points, (dead if who.dying else dying) - 1)
+
+
 def in_last_pool(rules: Settings, who: Creature) -> bool:
     return who.dying or who.points >= rules.threshold * (pools(rules, who) - 1)
 

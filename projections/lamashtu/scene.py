@@ -42,11 +42,16 @@ def pending(state: State) -> str:
         lines = listed([*(VERBS[reaction] for reaction in able), "takes it"], "or")
         return f"{name} must answer an attack of {threat.total} ({name} {lines})."
     wound, most = SEVERITIES[threat.level - 1].capitalize(), figures.most_grit(rules, who, threat)
-    lines = f"grits {most}, or takes it" if most else "takes it"
+    levels = (
+        listed([str(n + 1) for n in range(most)], "or")
+        if most > 1 and threat.subtype != "lightning"
+        else most
+    )
+    lines = f"grits {levels}, or takes it" if most else "takes it"
     return f"{name} may spend Grit on a {wound} wound ({name} {lines})."
 
 
-def waiting(state: State) -> str:
+def _next_up(state: State) -> str:
     if choice := pending(state):
         return choice
     if who := state.current():
@@ -59,6 +64,15 @@ def waiting(state: State) -> str:
     if dying := [who.name for who in state.living() if who.dying]:
         return f"Still dying: {listed(dying)} (treat {dying[0]} POINTS)."
     return ""
+
+
+def waiting(state: State) -> str:
+    cut = [
+        f"{who.name}'s {who.points} wound points count as {points}"
+        for who in state.living()
+        if (points := figures.carried(state.rules, who)) < who.points
+    ]
+    return f"{_next_up(state)} Under these rules {listed(cut)}.".strip() if cut else _next_up(state)
 
 
 def _order(state: State) -> Iterator[Row]:

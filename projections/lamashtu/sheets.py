@@ -13,7 +13,9 @@ from legendlog.projections.wording import count, listed
 def wounds_row(rules: Settings, who: Creature, label: str = "Wounds") -> Row:
     dying, dead = figures.limits(rules, who)
     note = f"dying at {dying}" if dying < dead else ""
-    return Row(label, who.points, max(dead, who.points), note, "bad")
+    if (points := figures.carried(rules, who)) < who.points:
+        note += f"{'; ' * bool(note)}{who.points} under earlier rules"
+    return Row(label, points, max(dead, points), note, "bad")
 
 
 def _condition(state: State, who: Creature) -> Iterator[Row]:
@@ -61,7 +63,7 @@ def _areas(state: State, who: Creature) -> Iterator[Section]:
         yield Section(area.capitalize(), tuple(rows), "tags", level if rows else "")
 
 
-def describe_weapon(rules: Settings, weapon: Weapon) -> str:
+def _describe_weapon(rules: Settings, weapon: Weapon) -> str:
     facts: list[str] = [weapon.weight, weapon.subtype or weapon.type]
     if rules.parts.severity != "weight":
         by_margin = rules.parts.severity == "margin"
@@ -73,20 +75,21 @@ def describe_weapon(rules: Settings, weapon: Weapon) -> str:
     return ", ".join(facts + ["ranged"] * weapon.ranged)
 
 
-def describe_armor(rules: Settings, armor: Armor) -> str:
-    down, up = armor.reach
-    figure = f"score {armor.hardness if armor.score is None else armor.score}"
+def _describe_armor(rules: Settings, armor: Armor) -> str:
+    facts: list[str] = [armor.weight]
     if rules.parts.armor == "coverage":
-        figure = f"{down}↓{up}↑, Hardness {armor.hardness}"
-    return f"{armor.weight}, {figure}, resists {listed(armor.resists) or 'nothing'}"
+        facts += ["{}↓{}↑".format(*armor.reach), f"Hardness {armor.hardness}"]
+    elif rules.parts.armor in ("score", "durability"):
+        facts.append(f"score {armor.stops}")
+    return ", ".join([*facts, f"resists {listed(armor.resists) or 'nothing'}"])
 
 
 def _gear(rules: Settings, who: Creature) -> Iterator[Row]:
     for name, weapon in who.weapons.items():
-        note = ("in hand; " if name == who.held else "") + describe_weapon(rules, weapon)
+        note = ("in hand; " if name == who.held else "") + _describe_weapon(rules, weapon)
         yield Row(name, note=note, mark="spent" if name in who.footing.dropped else "")
     if who.armor:
-        note = describe_armor(rules, who.armor)
+        note = _describe_armor(rules, who.armor)
         yield Row(who.armor.name, note=note, mark="" if who.durability else "spent")
 
 

@@ -125,6 +125,11 @@ class Creature:
     free_insights: dict[Area, int] = field(factory=dict)
     footing: Footing = field(factory=Footing)
 
+    def regroup(self, missed: int = 0) -> None:
+        """Start an encounter afresh, with a dropped weapon back in hand."""
+        self.held = self.held or next(iter(self.footing.dropped), None)
+        self.footing = Footing(turns=missed)
+
     @property
     def dying(self) -> bool:
         return self.status in ("dying", "unconscious")
@@ -153,6 +158,8 @@ class State:
     rules: Settings
     lore: Lore = field(factory=Lore)
     creatures: dict[str, Creature] = field(factory=dict)
+    gone: dict[str, Creature] = field(factory=dict)
+    """The last of each name to leave, whom a ruling can bring back."""
     arrivals: int = 0
     encounter: str | None = None
     acting: str | None = None
@@ -172,7 +179,12 @@ class State:
             return None
         if self.acting and (who := self.creatures[self.acting]).status != "dead":
             return who
-        return min(self.living(), key=lambda who: (who.footing.turns, who.place), default=None)
+        first = None
+        for who in self.living():
+            lead = first.footing.turns - who.footing.turns if first else 1
+            if lead > 0 or (lead == 0 and first and who.place < first.place):
+                first = who
+        return first
 
     @property
     def round(self) -> int:

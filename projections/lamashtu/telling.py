@@ -136,9 +136,12 @@ def _body(event: Event) -> Told | None:
         case creatures.HazardMet(who, severity, cause):
             source = f" from {cause}" if cause else ""
             return Told(sentence(f"{who} faces a {severity.capitalize()} wound{source}"), "bad")
-        case creatures.WoundTaken(who, severity, points, total):
-            wound = f"a {severity.capitalize()} wound"
-            return Told(f"{who} takes {wound}: {count(points, 'point')}, {total} in all.", "bad")
+        case creatures.WoundTaken(who, severity, points, total, _, excess):
+            wound = f"a {severity.capitalize()} wound: {count(points + excess, 'point')}"
+            score = f"but the score stops at {total}" if excess else f"{total} in all"
+            return Told(f"{who} takes {wound}, {score}.", "bad")
+        case creatures.WoundsCarriedOver(who, before, total):
+            return Told(f"{who}'s {before} wound points from earlier rules become {total}.", "note")
         case creatures.Healed(who, points, total):
             return Told(f"{who} heals {count(points, 'point')}, down to {total}.", "good")
         case creatures.StatusChanged(who, status):
@@ -156,7 +159,7 @@ def _body(event: Event) -> Told | None:
             verb = "regains" if change > 0 else "spends"
             end = "and is tired" if stamina < 0 else f"and has {stamina}"
             text = f"{who} {verb} {abs(change)} Stamina ({why}), {end}."
-            return Told(text, "quiet" if why in ("rest", "encounter") and stamina >= 0 else "plain")
+            return Told(text, "quiet" if why == "rest" and stamina >= 0 else "plain")
         case creatures.BufferChanged(who, spent):
             return Told(f"{who} has used {spent} of the spell buffer.", "quiet")
         case creatures.Rested(days, comfort, who):
@@ -201,6 +204,8 @@ def _company(event: Event) -> Told | None:
             return Told(f"{who}{kind} appears.", "bad")
         case creatures.CreatureLeft(who):
             return Told(f"{who} leaves.")
+        case creatures.CreatureReturned(who):
+            return Told(f"{who} is back.", "correction")
         case creatures.WeaponGained(who, weapon):
             return Told(f"{who} gains {weapon.name}.")
         case creatures.ArmorDonned(who, armor):

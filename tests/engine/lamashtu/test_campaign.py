@@ -6,7 +6,7 @@ import pytest
 
 import legendlog
 from legendlog import Campaign
-from tests.engine.lamashtu.tables import EDITIONS
+from tests.engine.lamashtu.tables import EDITIONS, ruled
 
 DEMO = Path(legendlog.__file__).parent / "examples" / "lamashtu.txt"
 
@@ -80,6 +80,17 @@ def test_a_lurking_foe_keeps_its_secret_and_leaves_the_rest_open(lurked):
     assert "zz" not in (folder / "players.jsonl").read_text(encoding="utf-8").lower()
     assert is_open("encounter ends")
     campaign.play("session end")
+    assert campaign.verify().ok
+
+
+def test_a_secret_foe_comes_back_from_the_dead_in_secret(lurked):
+    campaign, folder = lurked
+    for line in ("encounter", ruled("zzlurker dead"), "encounter ends", ruled("zzlurker standing")):
+        campaign.play(line)
+    assert campaign.state().creatures["Zzlurker"].fighting
+    with Campaign.open(folder / "a.legend") as players:
+        players.export(folder / "players.jsonl")
+    assert "zz" not in (folder / "players.jsonl").read_text(encoding="utf-8").lower()
     assert campaign.verify().ok
 
 

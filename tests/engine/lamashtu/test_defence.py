@@ -17,7 +17,7 @@ def test_an_attack_waits_for_the_reaction_and_the_wound_for_grit():
     game.refuses("ash clashes", "Bo must answer")
     game.refuses("bo grits 1", "not known yet")
     game.when("bo takes it")
-    assert waiting(game) == "Bo may spend Grit on a Moderate wound (Bo grits 2, or takes it)."
+    assert waiting(game) == "Bo may spend Grit on a Moderate wound (Bo grits 1 or 2, or takes it)."
     game.refuses("bo dodges", "too late")
     assert game.game.unsettled(game.state)
     game.when("bo grits 1")

@@ -109,9 +109,10 @@ def manual_row(edition, metrics):
     return f"| {' | '.join(cells)} |"
 
 
-@pytest.mark.parametrize("edition", ["2024-09", "2025-04"])
-def test_the_table_in_the_manual_is_up_to_date(cli, edition):
-    options = f"--runs 500 --seed editions --workers 1 --json --set rules.edition={edition}"
-    metrics = cli("simulate", "lamashtu", *options.split()).json["metrics"]
-    manual = Path(__file__).parents[3] / "docs" / "lamashtu.md"
-    assert manual_row(edition, metrics) in manual.read_text(encoding="utf-8")
+def test_the_table_in_the_manual_is_what_its_command_gives(cli):
+    manual = (Path(__file__).parents[3] / "docs" / "lamashtu.md").read_text(encoding="utf-8")
+    (line,) = [line for line in manual.splitlines() if "--seed editions" in line]
+    variants = cli(*line.split()[1:], "--workers", "1", "--json").json["variants"]
+    assert [variant["settings"]["rules.edition"] for variant in variants] == EDITIONS
+    rows = map(manual_row, EDITIONS, [variant["metrics"] for variant in variants])
+    assert "\n".join(rows) in manual

@@ -4,7 +4,7 @@ import pytest
 
 from legendlog.events.lamashtu.creatures import Checked, SaveRolled
 from legendlog.projections.lamashtu.figures import limits
-from tests.engine.lamashtu.tables import ash, bo, duel, ruled, three
+from tests.engine.lamashtu.tables import EDITIONS, ash, bo, duel, ruled, three, told, waiting
 from tests.harness import Given
 
 PASS, FAIL = three(18), three(3)
@@ -47,6 +47,49 @@ def test_a_minion_dies_of_any_wound_and_then_does_nothing():
 def test_only_critical_wounds_pass_the_threshold(wound, rules, state):
     game = duel(ruled("bo wounds 9"), f"bo suffers {wound}", edition="2025-01", **rules)
     assert (bo(game).points, bo(game).status) == state
+
+
+def test_a_wound_that_stops_at_the_threshold_says_so():
+    game = duel(ruled("bo wounds 9"), edition="2025-01")
+    assert "5 points, but the score stops at 10" in told(game, game.when("bo suffers major"))
+
+
+@pytest.mark.parametrize("edition", EDITIONS[2:])
+def test_with_pools_any_wound_fills_the_last_five_points(edition):
+    game = duel(ruled("bo wounds 18"), "bo suffers major", edition=edition)
+    assert (bo(game).points, bo(game).status) == (23, "dying")
+    game.when("bo suffers moderate")
+    assert bo(game).status == "dead"
+
+
+def test_the_cap_can_be_kept_with_pools():
+    assert bo(duel(ruled("bo wounds 18"), "bo suffers major", overflow=False)).points == 20
+
+
+@pytest.mark.parametrize(
+    ("line", "after"),
+    [
+        ("next", (17, "standing")),
+        ("bo gains tough", (17, "standing")),
+        ("treat bo 2", (7, "standing")),
+        ("bo suffers minor", (10, "dying")),
+        (ruled("bo strength 2"), (9, "standing")),
+    ],
+)
+def test_a_change_of_edition_fells_nobody(line, after):
+    game = duel(ruled("bo wounds 17"), "next", "rule edition = 2025-01")
+    assert "Bo's 17 wound points count as 9" in waiting(game)
+    game.when(line)
+    assert (bo(game).points, bo(game).status) == after
+
+
+def test_the_dying_outlive_a_change_of_edition_and_may_stand_by_it():
+    game = duel(ruled("ash wounds 22"), "rule edition = 2025-01")
+    assert "from earlier rules become 14" in told(game, game.when("next", PASS + PASS))
+    assert (ash(game).points, ash(game).status) == (14, "dying")
+    for line in ("rule edition = 2025-05", "next", "next"):
+        game.when(line)
+    assert (ash(game).points, ash(game).status) == (14, "standing")
 
 
 def test_the_dying_save_against_a_wound_and_against_passing_out():
@@ -98,6 +141,25 @@ def test_a_ruling_can_undo_death():
     game = duel(ruled("bo wounds 25"), ruled("bo standing"))
     assert (bo(game).status, bo(game).points) == ("standing", 19)
     game.refuses(ruled("bo poise 4"), "from 0 to 3")
+
+
+def test_a_ruling_brings_back_a_foe_who_died_in_an_earlier_encounter():
+    game = duel(ruled("bo durability 3"), ruled("bo dead"), "encounter ends", bo="wears mail")
+    assert "Bo" not in game.state.creatures
+    game.refuses(ruled("bo dead"), "already dead")
+    game.when(ruled("bo unconscious"))
+    assert (bo(game).status, bo(game).points, bo(game).durability) == ("unconscious", 20, 3)
+
+
+@pytest.mark.parametrize("line", ["bo flees", "ash flees", "retire ash"])
+def test_a_ruling_brings_back_those_who_left(line):
+    game = duel(line, ruled(f"{'bo' if 'bo' in line else 'ash'} standing"))
+    assert bo(game).fighting
+    assert ash(game).fighting
+
+
+def test_nobody_comes_back_to_a_name_that_is_taken():
+    duel("bo flees", "hero BO").refuses(ruled("Bo standing"), "already")
 
 
 def test_stamina_below_0_tires():
