@@ -111,19 +111,28 @@ class Matcher:
                 if fit.at < len(self.tokens) and is_word(self.tokens[fit.at], element):
                     further = Fit(fit.at + 1, fit.words + 1, fit.values, fit.choices)
                     yield from self._sequence(rest, further)
-            case Slot(field):
-                for (at, words, values, choices), value in self._values(
-                    element, element.shape, fit
-                ):
+            case Slot(field, shape):
+                for (at, words, values, choices), value in self._values(element, shape, fit):
+                    earlier = values.get(field)
+                    if isinstance(earlier, tuple) and isinstance(value, tuple):
+                        value = earlier + value
                     yield from self._sequence(
                         rest, Fit(at, words, {**values, field: value}, choices)
                     )
             case Options(parts):
-                for n, part in enumerate(parts):
-                    others = Options(parts[:n] + parts[n + 1 :])
-                    for further in self._sequence(part, fit):
-                        yield from self._sequence((others, *rest), further)
-                yield from self._sequence(rest, fit)
+                for further in self._options(parts, (), fit):
+                    yield from self._sequence(rest, further)
+
+    def _options(
+        self, parts: tuple[Template, ...], resumable: tuple[Template, ...], fit: Fit
+    ) -> Iterator[Fit]:
+        """A bare signed list may go on after another part: `+rope burning pole -fog`."""
+        for n, part in enumerate(parts):
+            others = parts[:n] + parts[n + 1 :] + resumable
+            again = (part,) if self._signed and _is_bare_list(part) else ()
+            for further in self._sequence(part, fit):
+                yield from self._options(others, again, further)
+        yield fit
 
     def _values(self, slot: Slot, shape: Shape, fit: Fit) -> Iterator[tuple[Fit, object]]:
         """Each way to fill a slot: how far that gets, and the value."""
@@ -144,7 +153,8 @@ class Matcher:
             if fit.at < len(self.tokens):
                 for at, value in self._simple(shape, fit.at, shape is not slot.shape):
                     whole = isinstance(shape, Choice) and (
-                        plain(self.span(fit.at, at)) == plain(str(value))
+                        plain(self.span(fit.at, at)).removesuffix("s")
+                        == plain(str(value)).removesuffix("s")
                     )
                     yield Fit(at, fit.words, fit.values, fit.choices + whole), value
 
@@ -215,6 +225,13 @@ def _is_signed(template: Template) -> bool:
                 match templates(cls)[0][0]:
                     case Slot(shape=Choice(values)) if "+" in values:
                         return True
+    return False
+
+
+def _is_bare_list(part: Template) -> bool:
+    match part:
+        case (Slot(shape=Many(Record())),):
+            return True
     return False
 
 

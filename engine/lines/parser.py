@@ -59,7 +59,10 @@ class Parsed:
     problem: str = ""
     """Why there are no other readings."""
     if_known: tuple[Order, ...] = ()
-    """Readings in which a name holds one of the template's words. They win if the name exists."""
+    """Readings in which a name holds one of the template's words. They win if the name exists.
+
+    The longest names come first.
+    """
 
     @property
     def query(self) -> Query | None:
@@ -169,7 +172,7 @@ def _best(line: str, candidates: Iterable[Form], folder: Path | None) -> _Found:
     lesser = [(fit, form) for fit, form in fits if slip or (fit.words, fit.choices) < best]
     lesser.sort(key=lambda found: -found[0].words)
     known = (order(fit, form[0]) for fit, form in lesser if _could_be_names(fit, form, quoted))
-    if_known = tuple(islice(known, _MOST_LONG_NAMES))
+    if_known = tuple(islice(known, _MOST_LONG_NAMES))[::-1]
     if slip:
         return _Found((), if_known, complaint(failed, could_be_name=bool(fits)))
     surest = (

@@ -19,6 +19,13 @@ _ANY_NUMBER = Range(-1_000_000, 1_000_000)
 
 
 @frozen
+class Called:
+    """Marks a text field with what help calls it, where the field's own name would not tell."""
+
+    noun: str
+
+
+@frozen
 class Flag:
     pass
 
@@ -38,6 +45,7 @@ class Text:
     most: int
     ref: Ref | None
     rest: Rest | None
+    called: Called | None
 
 
 @frozen
@@ -96,7 +104,7 @@ def shape_of(kind: Any, marks: tuple[object, ...] = ()) -> Shape:
     if kind is int:
         return Number(_mark(marks, Range) or _ANY_NUMBER)
     if kind is str:
-        return Text(most, _mark(marks, Ref), _mark(marks, Rest))
+        return Text(most, _mark(marks, Ref), _mark(marks, Rest), _mark(marks, Called))
     assert attrs.has(kind), f"a command cannot hold {kind}"
     return Record(kind, _mark(marks, FromFile))
 

@@ -12,6 +12,7 @@ from legendlog.engine.lines.shapes import (
     Choice,
     Flag,
     Many,
+    Number,
     Options,
     Record,
     Shape,
@@ -28,29 +29,46 @@ from legendlog.events.codec import Undecodable, decode
 from legendlog.events.common import CommandIssued
 
 _BARE = re.compile(r"[^\W\d][\w'’.-]*")
+_PLURAL = re.compile(r"(?<=X)ES$|(?<!S)S$")
+_VAGUE = ("first", "only", "then", "to")
+_MOST_SPELLED = 20
 _AFTER_SIGN = re.compile(r"(?<=^[+-]) ")
 
 
+def _placeholder(field: str, shape: Shape, before: str) -> str:
+    """A field that is vague, or echoes the words `before` it, is shown by what it takes."""
+    echoes = f" {field.replace('_', ' ')} " in f" {before} " or field in _VAGUE
+    match shape:
+        case Many(item):
+            one = _placeholder(field, item, before)
+            return f"{_PLURAL.sub('', one) if one == field.upper() else one}, ..."
+        case Record(cls, file):
+            return "FILE" if file else usage(templates(cls)[0])
+        case Choice(values) if len("|".join(values)) <= (
+            _MOST_SPELLED * 2 if echoes else _MOST_SPELLED
+        ):
+            return "|".join(values)
+        case Number() if echoes:
+            return "N"
+        case Text(called=called) if called:
+            return called.noun.upper()
+        case Text(ref=ref) if field == "who":
+            return "NAME" if not ref or ref.new or ref.noun in before.split() else "WHO"
+        case Text(ref=ref) if ref and echoes:
+            return ref.noun.upper().replace(" OR ", "|").replace(", ", "|").replace(" ", "_")
+    return field.upper()
+
+
 def usage(template: Template) -> str:
-    pieces = []
+    pieces: list[str] = []
     for element in template:
         match element:
             case Word(spellings):
                 pieces.append(spellings[0])
             case Options(parts):
                 pieces += [f"[{usage(part)}]" for part in parts]
-            case Slot(field, Text(ref=ref) | Many(Text(ref=ref)) as shape) if (
-                ref and ref.noun.isalpha() and pieces[-1:] == [field]
-            ):
-                pieces.append(ref.noun.upper() + ", ..." * isinstance(shape, Many))
-            case Slot(field, Many(item)):
-                pieces.append(f"{usage((Slot(field, item),))}, ...")
-            case Slot(shape=Record(cls, file)):
-                pieces.append("FILE" if file else usage(templates(cls)[0]))
-            case Slot(shape=Choice(values)) if len("".join(values)) < 8:
-                pieces.append("|".join(values))
             case Slot(field, shape) if not isinstance(shape, Flag):
-                pieces.append(field.upper())
+                pieces.append(_placeholder(field, shape, " ".join(pieces[-2:])))
     return " ".join(pieces)
 
 
