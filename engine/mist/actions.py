@@ -7,6 +7,7 @@ from legendlog.engine.mist.consequences import owe
 from legendlog.engine.mist.fields import During, Invocable, Threat, Who, able, require
 from legendlog.engine.mist.growth import mark_improve
 from legendlog.engine.mist.power import Invoked, check_might, count_tags, outcome
+from legendlog.engine.mist.spending import lapse
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
@@ -87,27 +88,18 @@ def _wear(table: Table[State], hero: Hero, counted: Counted) -> None:
 
 
 def _roll(
-    table: Table[State], hero: Hero, action: Act | React, kind: RollKind, ignoring: Names
+    table: Table[State], hero: Hero, action: Act | React, kind: RollKind
 ) -> tuple[Outcome, int, tuple[Counted, ...]]:
     """The outcome, the Power that a success has to spend, and the tags that counted."""
     state, who, might = table.state, hero.name, action.might
+    threats = (action.addressing, action.ignoring) if isinstance(action, Act) else ((), ())
     check_might(state, might)
     tags = count_tags(state, who, action.tags, action.burning)
     power = sum([tag.amount for tag in tags]) + might
     faces, doubles = table.roll(6, 2), state.rules.on("doubles")
     result = outcome(sum(faces), power, doubles)
     table.report(
-        Acted,
-        who,
-        action.purpose,
-        kind,
-        tags,
-        might,
-        power,
-        faces,
-        doubles,
-        result,
-        ignoring,
+        Acted, who, action.purpose, kind, tags, might, power, faces, doubles, result, *threats
     )
     for tag in tags:
         _wear(table, hero, tag)
@@ -140,7 +132,7 @@ def act(table: Table[State], command: Act) -> None:
     hero, challenge = able(table.state, command.who), command.challenge
     involving = _threats(command) + ((challenge,) if challenge else ())
     kind: RollKind = "detailed" if challenge else "quick"
-    result, power, tags = _roll(table, hero, command, kind, command.ignoring)
+    result, power, tags = _roll(table, hero, command, kind)
     involving += tuple({tag.holder: None for tag in tags if tag.holder != hero.name})
     owed = _follow(table, command, result != "failure", result != "success", involving)
     if challenge:
@@ -148,8 +140,8 @@ def act(table: Table[State], command: Act) -> None:
         table.record(ChallengeAdvanced(challenge, hero.name, purpose, result, involving, owed))
     if challenge and result != "failure" and table.state.rules.on("spending"):
         table.record(PowerLeft(hero.name, power))
-    elif hero.power:
-        table.record(PowerLeft(hero.name, 0))
+    else:
+        lapse(table, hero)
 
 
 @command(
@@ -174,11 +166,12 @@ class Decide(Command):
 
 @RULES.add
 def decide(table: Table[State], command: Decide) -> None:
-    able(table.state, command.who)
+    hero = able(table.state, command.who)
     involving = _threats(command)
     succeeds = not command.fails
     table.report(OutcomeDecided, command.who, command.purpose, succeeds)
     _follow(table, command, succeeds, command.costly, involving)
+    lapse(table, hero)
 
 
 @RULES.add
@@ -189,6 +182,6 @@ def react(table: Table[State], command: React) -> None:
     if not owed:
         state = "has already reacted" if hero.owed else "has no Consequences coming to react to"
         raise Refused(f"{hero.name} {state}.")
-    result, power, _ = _roll(table, hero, command, "reaction", ())
+    result, power, _ = _roll(table, hero, command, "reaction")
     by = 0 if result == "failure" else power + (result == "success")
     table.record(ConsequencesLessened(hero.name, owed.number, by))

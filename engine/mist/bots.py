@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from statistics import fmean
 
@@ -21,6 +21,7 @@ from legendlog.projections.mist.state import Hero, State, Theme
 
 _SETBACK, _EDGE, _HURT = "setback", "an edge", "battered"
 _GOOD_GROUND, _BAD_GROUND = "good cover", "bad footing"
+_invoked = lru_cache(maxsize=4096)(Invoked)
 
 
 @cache
@@ -33,13 +34,24 @@ class Storyteller:
         self._saga, self._narrator = saga, saga.narrator
         self._run, self._state, self._do = run, run.state, run.do
         self._random = run.choices.random
+        story, on = saga.narrator.story_chance, run.state.rules.on
+        self._chances = {
+            "power": saga.narrator.tag_chance,
+            "weakness": saga.narrator.weakness_chance,
+            "story": story,
+            "status": story * on("statuses"),
+            "fellowship": story * on("fellowship"),
+        }
         self._tally: Counter[str] = Counter()
         self._powers: list[list[int]] = []
         self._first_quest: int | None = None
         run.watch(Acted, self._note_roll)
         run.watch(QuestEnded, self._note_quest)
-        run.watch(ConsequencesOwed, lambda _: self._tally.update(("owed",)))
-        run.watch(ThemeEvolved, lambda _: self._tally.update(("evolved",)))
+        run.watch(ConsequencesOwed, lambda _: self._note("owed"))
+        run.watch(ThemeEvolved, lambda _: self._note("evolved"))
+
+    def _note(self, what: str) -> None:
+        self._tally[what] += 1
 
     def _note_roll(self, roll: Acted) -> None:
         if roll.kind != "reaction":
@@ -107,15 +119,7 @@ class Storyteller:
         return next((f.name for f in self._state.stage.values() if f.kind == "challenge"), None)
 
     def _invoke(self, hero: Hero) -> tuple[Invoked, ...]:
-        narrator, random, on = self._narrator, self._random, self._state.rules.on
-        story = narrator.story_chance
-        chances = {
-            "power": narrator.tag_chance,
-            "weakness": narrator.weakness_chance,
-            "story": story,
-            "status": story * on("statuses"),
-            "fellowship": story * on("fellowship"),
-        }
+        random, chances = self._random, self._chances
         invoked = []
         for label, holder, tag in within_reach(self._state, hero.name):
             if random() < chances[tag.kind] and not tag.scratched:
@@ -123,7 +127,7 @@ class Storyteller:
                     hinders = tag.kind in ("weakness", "status") or label.startswith(_SETBACK)
                 else:
                     hinders = tag.kind == "story" and tag.name != _GOOD_GROUND
-                invoked.append(Invoked("-" if hinders else "+", label))
+                invoked.append(_invoked("-" if hinders else "+", label))
         return tuple(invoked)
 
     def _act(self, hero: Hero) -> None:

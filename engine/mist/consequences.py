@@ -124,6 +124,8 @@ class Forfeit(Command):
 def forfeit(table: Table[State], command: Forfeit) -> None:
     who, name = command.who, command.tag
     owed, tag = _owed(table.state, who, command.cause), table.state.heroes[who].tags[name]
+    if tag.kind in ("weakness", "status"):
+        raise Refused(f"“{tag}” is a {tag.kind}. Only a story or a power tag can be forfeited.")
     if (owed.lessened or 0) >= TAG_COST:
         _settle(table, who, owed, "avoided", "")
         return

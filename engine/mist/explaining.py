@@ -62,6 +62,14 @@ def _not_invoked(state: State, roll: Acted) -> Iterator[str]:
         yield f"Not invoked, from {group}: {', '.join(tags)}."
 
 
+def _standing(state: State, roll: Acted) -> Iterator[str]:
+    for threat in state.threats if roll.kind != "reaction" else ():
+        if threat in roll.addressing:
+            yield f"A success ends the Threat “{threat}”."
+        elif threat not in roll.ignoring:
+            yield f"The Threat “{threat}” stands, and the line neither addresses nor ignores it."
+
+
 def explain(state: State, event: Event) -> Explanation | None:
     if not isinstance(event, Acted):
         return None
@@ -82,5 +90,9 @@ def explain(state: State, event: Event) -> Explanation | None:
         event.outcome,
         tuple(modifiers),
         odds(event.power, event.doubles),
-        notes=(f"{dice} with Power {event.power} = {total}", *_not_invoked(state, event)),
+        notes=(
+            f"{dice} with Power {event.power} = {total}",
+            *_standing(state, event),
+            *_not_invoked(state, event),
+        ),
     )

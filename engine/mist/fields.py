@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
 from legendlog.engine.command import Ref
+from legendlog.engine.lines.shapes import Called
 from legendlog.engine.names import matches, suggestion
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name
@@ -27,7 +28,11 @@ def reached(state: State, who: str, label: str) -> tuple[Holder, Tag]:
     hero = state.heroes[who]
     if own := hero.tags.get(label):
         return hero, own
-    return next((holder, tag) for name, holder, tag in within_reach(state, who) if name == label)
+    for holder in (*state.stage.values(), state.fellowship):
+        name = label.removesuffix(f" ({holder.name})")
+        if name != label and name in holder.tags:
+            return holder, holder.tags[name]
+    raise KeyError(label)
 
 
 def _out_of_reach(state: State, who: str, typed: str) -> str | None:
@@ -82,8 +87,9 @@ Which = Annotated[
     str, Ref("theme", lambda state, who: state.heroes[who].themes, of="who", fragment=True)
 ]
 ThemeType = Annotated[Name, Ref("theme type", lambda state, _: THEME_TYPES, new=True)]
-Wording = Annotated[str, Length(120)]
+Wording = Annotated[str, Length(120), Called("tag")]
 Wordings = Annotated[tuple[Wording, ...], Length(100)]
+Limits = Annotated[tuple[Annotated[Wording, Called("status-tier")], ...], Length(100)]
 Held = Annotated[
     str, Ref("tag", lambda state, who: state.holder(who).tags, of="who", fragment=True)
 ]

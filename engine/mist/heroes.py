@@ -94,8 +94,9 @@ def read_party(typed: str, folder: Path) -> Party:
 def unused(name: str, taken: Iterable[str]) -> str:
     """The name or, if it is taken, the name with the first number that is not."""
     keys = set(map(plain, taken))
-    numbered = (name if n == 1 else f"{name} {n}" for n in count(1))
-    return next(each for each in numbered if plain(each) not in keys)
+    if plain(name) not in keys:
+        return name
+    return next(f"{name} {n}" for n in count(2) if plain(f"{name} {n}") not in keys)
 
 
 def theme_name(kind: str, others: Iterable[str]) -> str:

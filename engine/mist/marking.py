@@ -8,14 +8,14 @@ from legendlog.engine.mist.fields import require
 from legendlog.engine.names import plain, same
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
-from legendlog.events.mist.marks import LimitReached, StatusMarked, TagGained, TagLost
+from legendlog.events.mist.marks import LimitReached, StatusMarked, TagGained, TagLost, TagPlaced
 from legendlog.events.mist.terms import BOXES, TagKind, Until
 from legendlog.projections.mist.state import Feature, Holder, State, Tag
 
 TAG_COST = 2
 """In Power, where a tier of a status costs 1."""
 
-_STATUS = re.compile(r"(.*\S)[-‐‑–−]([0-9]{1,2})")
+_STATUS = re.compile(r"(.*\S)[-‐‑–−]([0-9])")
 
 
 class Mark(NamedTuple):
@@ -78,14 +78,16 @@ def put(
     state = table.state
     kind: TagKind = "fellowship" if holder is state.fellowship else "story"
     for name, tier in marks:
-        if not tier:
+        if tier:
+            was_overcome = state.overcome_by(holder)
+            boxes = holder.tags[name].boxes if name in holder.tags else ()
+            table.record(StatusMarked(holder.name, name, marked(boxes, tier), why))
+            if not was_overcome and (status := state.overcome_by(holder)):
+                table.report(LimitReached, holder.name, name, status.tier)
+        elif isinstance(holder, Feature):
+            table.record(TagPlaced(holder.name, name, why, until))
+        else:
             table.record(TagGained(holder.name, name, kind, why, None, until))
-            continue
-        was_overcome = state.overcome_by(holder)
-        boxes = holder.tags[name].boxes if name in holder.tags else ()
-        table.record(StatusMarked(holder.name, name, marked(boxes, tier), why))
-        if not was_overcome and (status := state.overcome_by(holder)):
-            table.report(LimitReached, holder.name, name, status.tier)
 
 
 def lower(table: Table[State], holder: Holder, status: Tag, tiers: int, why: str) -> None:
@@ -95,6 +97,7 @@ def lower(table: Table[State], holder: Holder, status: Tag, tiers: int, why: str
 
 def expire(table: Table[State], until: Until) -> None:
     state = table.state
-    for holder in (*state.heroes.values(), state.fellowship, *state.stage.values()):
+    features = *state.stage.values(), *state.offstage.values()
+    for holder in (*state.heroes.values(), state.fellowship, *features):
         for name in [name for name, tag in holder.tags.items() if tag.until == until]:
             table.record(TagLost(holder.name, name, f"the {until} ended"))

@@ -1,5 +1,7 @@
 """From invoked tags to Power, and from Power and the dice to an outcome."""
 
+from functools import lru_cache
+
 from attrs import evolve
 
 from legendlog.engine.command import phrase
@@ -13,6 +15,9 @@ MIXED = 7
 BURNED = 3
 STRONG = 2
 MIGHTS = (-6, -3, 0, 3, 6)
+
+_counted = lru_cache(maxsize=4096)(Counted)
+"""A simulation counts the same few tags over and over."""
 
 
 @phrase("{sign} {tag}")
@@ -67,13 +72,20 @@ def count_tags(
         amount = _worth(state, tag, sign, burned) * (1 if sign == "+" else -1)
         tier = tag.tier or None
         counted.append(
-            Counted(tag.name, sign, amount, tag.kind, holder.name, tag.theme, tier, burned)
+            _counted(tag.name, sign, amount, tag.kind, holder.name, tag.theme, tier, burned)
         )
-    for side in "+-":
-        statuses = [n for n, tag in enumerate(counted) if tag.tier and tag.sign == side]
-        for n in sorted(statuses, key=lambda n: -abs(counted[n].amount))[1:]:
-            counted[n] = evolve(counted[n], amount=0)
-    return tuple(counted)
+    statuses = [tag for tag in counted if tag.tier]
+    return tuple([_outranked(tag, statuses) if tag.tier else tag for tag in counted])
+
+
+def _outranked(status: Counted, statuses: list[Counted]) -> Counted:
+    """Only the highest status on each side counts."""
+    side = (rival for rival in statuses if rival.sign == status.sign)
+    return (
+        status
+        if status == max(side, key=lambda rival: abs(rival.amount))
+        else evolve(status, amount=0)
+    )
 
 
 def check_might(state: State, might: int) -> None:

@@ -4,14 +4,14 @@ from typing import Annotated
 
 from legendlog.engine.command import Command, Ref, Rest, command
 from legendlog.engine.mist.consequences import owe
-from legendlog.engine.mist.fields import Anyone, Challenge, Threat, Who, Wordings, in_play
+from legendlog.engine.mist.fields import Anyone, Challenge, Limits, Threat, Who, Wordings, in_play
 from legendlog.engine.mist.marking import expire, put, read_mark, read_marks
+from legendlog.engine.mist.spending import lapse
 from legendlog.engine.names import plain, refuse_taken, same
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Prose
 from legendlog.events.mist.heroes import HeroRetired
-from legendlog.events.mist.outcomes import PowerLeft
 from legendlog.events.mist.scenes import (
     Appeared,
     ChallengeClosed,
@@ -37,7 +37,7 @@ def refuse_if_taken(state: State, name: str) -> None:
     refuse_taken(name, (FELLOWSHIP, *state.heroes, *state.stage))
 
 
-def _limit(state: State, text: str) -> Limit:
+def read_limit(state: State, text: str) -> Limit:
     status, tier = read_mark(state, text)
     if not tier:
         raise Refused(f"A limit is a status with a tier, such as wounded-4 or any-4, not “{text}”.")
@@ -45,7 +45,7 @@ def _limit(state: State, text: str) -> Limit:
 
 
 def _enter(
-    table: Table[State], who: str, kind: Presence, tags: Wordings, limits: Wordings = ()
+    table: Table[State], who: str, kind: Presence, tags: Wordings, limits: Limits = ()
 ) -> None:
     state = table.state
     refuse_if_taken(state, who)
@@ -53,17 +53,16 @@ def _enter(
     if who in state.offstage and state.offstage[who].kind == kind and not (tags or limits):
         table.record(Reappeared(who))
         return
-    bounds = tuple([_limit(state, text) for text in limits])
+    bounds = tuple([read_limit(state, text) for text in limits])
     marks = read_marks(state, Feature(who, limits=bounds), tags)
     table.record(Appeared(who, kind, bounds, tuple([m.name for m in marks if not m.tier])))
     put(table, state.stage[who], [mark for mark in marks if mark.tier], FROM_THE_START)
 
 
-def _lapse(table: Table[State]) -> None:
+def _wind_up(table: Table[State]) -> None:
     expire(table, "scene")
     for hero in table.state.heroes.values():
-        if hero.power:
-            table.record(PowerLeft(hero.name, 0))
+        lapse(table, hero)
 
 
 @command(
@@ -85,7 +84,7 @@ class Establish(Command):
 @RULES.add
 def establish(table: Table[State], command: Establish) -> None:
     if table.state.scene:
-        _lapse(table)
+        _wind_up(table)
     table.record(SceneEstablished(command.title))
     place = command.place or command.title
     if command.tags or not same(place, table.state.stage):
@@ -123,7 +122,7 @@ class EndScene(Command):
 @RULES.add
 def end_scene(table: Table[State], command: EndScene) -> None:
     _refuse_if_no_scene(table.state)
-    _lapse(table)
+    _wind_up(table)
     table.record(SceneEnded())
 
 
@@ -137,7 +136,7 @@ class AddEnemy(Command):
 
     who: Met
     tags: Wordings = ()
-    limits: Wordings = ()
+    limits: Limits = ()
 
 
 @RULES.add
@@ -180,18 +179,18 @@ def leave(table: Table[State], command: Leave) -> None:
         table.record(Departed(who))
 
 
-@command("mist.threat", "threat {who}", examples=("threat The river is rising",))
+@command("mist.threat", "threat {text}", examples=("threat The river is rising",))
 class Threaten(Command):
     """Raise a Threat. It stays, from scene to scene, until it is dealt with."""
 
-    who: Annotated[str, Rest()]
+    text: Annotated[str, Rest()]
 
 
 @RULES.add
 def threaten(table: Table[State], command: Threaten) -> None:
-    if standing := same(command.who, table.state.threats):
+    if standing := same(command.text, table.state.threats):
         raise Refused(f"“{standing}” is already a Threat.")
-    table.record(ThreatRaised(command.who))
+    table.record(ThreatRaised(command.text))
 
 
 @command("mist.strike", "{threat} strikes {who}", examples=("river strikes bram",))
@@ -231,7 +230,7 @@ class OpenChallenge(Command):
 
     who: Name
     tags: Wordings = ()
-    limits: Wordings = ()
+    limits: Limits = ()
 
 
 @RULES.add

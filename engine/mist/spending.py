@@ -11,7 +11,7 @@ from legendlog.events.errors import Refused
 from legendlog.events.fields import Prose
 from legendlog.events.mist.marks import TagLost
 from legendlog.events.mist.outcomes import Narrated, PowerLeft
-from legendlog.projections.mist.state import State
+from legendlog.projections.mist.state import Hero, State
 from legendlog.projections.projector import Handlers
 
 RULES: Handlers[Table[State]] = Handlers()
@@ -29,6 +29,11 @@ def _spend(table: Table[State], who: str, cost: int) -> str:
         raise Refused(f"That costs {cost} Power, and {who} has {power}.")
     table.record(PowerLeft(who, power - cost, cost))
     return f"{who} spent Power"
+
+
+def lapse(table: Table[State], hero: Hero) -> None:
+    if hero.power:
+        table.record(PowerLeft(hero.name, 0))
 
 
 @command(

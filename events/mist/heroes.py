@@ -78,3 +78,18 @@ class QuestCorrected(Event):
     who: str
     theme: str
     quest: str
+
+
+@event("mist.theme_corrected")
+class ThemeCorrected(Event):
+    who: str
+    theme: str
+    into: str
+
+
+@event("mist.fulfillments_corrected")
+class FulfillmentsCorrected(Event):
+    """How often the Promise track has been filled."""
+
+    who: str
+    count: int

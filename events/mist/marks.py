@@ -1,7 +1,7 @@
 """Tags and statuses come and go."""
 
 from legendlog.events.base import Event, event
-from legendlog.events.mist.terms import TagKind, Until
+from legendlog.events.mist.terms import Limit, TagKind, Until
 
 
 @event("mist.tag_gained")
@@ -11,6 +11,16 @@ class TagGained(Event):
     kind: TagKind
     why: str
     theme: str | None = None
+    until: Until | None = None
+
+
+@event("mist.tag_placed")
+class TagPlaced(Event):
+    """A story tag on an enemy, a place or a challenge. It has no `who`, so it can be secret."""
+
+    on: str
+    tag: str
+    why: str
     until: Until | None = None
 
 
@@ -62,3 +72,17 @@ class LimitReached(Event):
 @event("mist.camped")
 class Camped(Event):
     pass
+
+
+@event("mist.tag_corrected")
+class TagCorrected(Event):
+    who: str
+    tag: str
+    wording: str
+    strong: bool
+
+
+@event("mist.limits_corrected")
+class LimitsCorrected(Event):
+    who: str
+    limits: tuple[Limit, ...]

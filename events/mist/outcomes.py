@@ -18,6 +18,7 @@ class Acted(Event):
     doubles: bool
     """Whether a double 1 or 6 would settle it."""
     outcome: Outcome
+    addressing: tuple[str, ...]
     ignoring: tuple[str, ...]
 
 

@@ -24,7 +24,9 @@ class SceneEnded(Event):
 
 @event("mist.appeared")
 class Appeared(Event):
-    who: str
+    """Nothing new has a `who`, so it can be secret even where something open shares its name."""
+
+    name: str
     kind: Presence
     limits: tuple[Limit, ...]
     tags: tuple[str, ...]
@@ -32,7 +34,7 @@ class Appeared(Event):
 
 @event("mist.reappeared")
 class Reappeared(Event):
-    who: str
+    name: str
 
 
 @event("mist.departed")
@@ -42,7 +44,7 @@ class Departed(Event):
 
 @event("mist.threat_raised")
 class ThreatRaised(Event):
-    who: str
+    name: str
 
 
 @event("mist.threat_ignored")
@@ -78,7 +80,9 @@ class ChallengeAdvanced(Event):
 
 @event("mist.challenge_paid")
 class ChallengePaid(Event):
-    who: str
+    """It has no `who`, so it is as secret as what was dealt."""
+
+    challenge: str
     hero: str
     owed: int
     dealt: str

@@ -29,6 +29,7 @@ FullRule = Literal[
 
 FELLOWSHIP = "Fellowship"
 FROM_THE_START = "from the start"
+A_RULING = "a ruling"
 THEMES = 4
 BOXES = 6
 TRACK = 3

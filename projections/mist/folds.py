@@ -2,6 +2,7 @@
 
 from legendlog.events.common import SessionOpened
 from legendlog.events.mist import heroes, marks, outcomes, scenes
+from legendlog.events.mist.terms import A_RULING
 from legendlog.projections.mist.state import (
     Attempt,
     Feature,
@@ -20,13 +21,35 @@ FOLDS: Handlers[State] = Handlers()
 
 def _remember(state: State, of: Holder | Theme, what: str, why: str = "") -> None:
     when = f"Session {state.session}" if state.session else "At the start"
-    of.history += (Row(f"{when}, {state.scene}" if state.scene else when, what, note=why),)
+    of.history += (Row(f"{when}, {state.scene}" if state.scene else when, what, None, why),)
 
 
 def _remember_tag(state: State, holder: Holder, tag: Tag, what: str, why: str) -> Row:
     of = holder.themes[tag.theme] if tag.theme and isinstance(holder, Hero) else holder
     _remember(state, of, what, why)
     return of.history[-1]
+
+
+def _gain(state: State, holder: Holder, tag: Tag, why: str) -> None:
+    gained = "gained the weakness" if tag.kind == "weakness" else "gained"
+    _remember_tag(state, holder, tag, f"{gained} “{tag.name}”", why)
+    holder.tags[tag.name] = tag
+
+
+def _reword(holder: Holder, name: str, wording: str, strong: bool) -> Tag:
+    tag = holder.tags[name]
+    tag.name, tag.strong = wording, strong
+    holder.tags = {each.name: each for each in holder.tags.values()}
+    return tag
+
+
+def _retype(hero: Hero, name: str, into: str) -> Theme:
+    theme = hero.themes[name]
+    for tag in hero.tags_of(name):
+        tag.theme = into
+    theme.name = into
+    hero.themes = {each.name: each for each in hero.themes.values()}
+    return theme
 
 
 @FOLDS.add
@@ -36,6 +59,7 @@ def session_opened(state: State, event: SessionOpened) -> None:
 
 @FOLDS.add
 def hero_joined(state: State, event: heroes.HeroJoined) -> None:
+    state.offstage.pop(event.who, None)
     state.heroes[event.who] = Hero(event.who)
 
 
@@ -61,11 +85,13 @@ def theme_added(state: State, event: heroes.ThemeAdded) -> None:
 
 @FOLDS.add
 def tag_gained(state: State, event: marks.TagGained) -> None:
-    holder = state.holder(event.who)
     tag = Tag(event.tag, event.kind, event.theme, event.until)
-    gained = "gained the weakness" if tag.kind == "weakness" else "gained"
-    _remember_tag(state, holder, tag, f"{gained} “{tag.name}”", event.why)
-    holder.tags[tag.name] = tag
+    _gain(state, state.holder(event.who), tag, event.why)
+
+
+@FOLDS.add
+def tag_placed(state: State, event: marks.TagPlaced) -> None:
+    _gain(state, state.stage[event.on], Tag(event.tag, "story", None, event.until), event.why)
 
 
 @FOLDS.add
@@ -78,9 +104,7 @@ def tag_lost(state: State, event: marks.TagLost) -> None:
 @FOLDS.add
 def tag_strengthened(state: State, event: marks.TagStrengthened) -> None:
     hero = state.heroes[event.who]
-    tag = hero.tags[event.tag]
-    tag.name, tag.strong = event.wording, True
-    hero.tags = {each.name: each for each in hero.tags.values()}
+    tag = _reword(hero, event.tag, event.wording, strong=True)
     reworded = f" as “{event.wording}”" if event.wording != event.tag else ""
     what = f"strengthened “{event.tag}”{reworded}"
     hero.gone[event.tag] = _remember_tag(state, hero, tag, what, event.why)
@@ -135,14 +159,14 @@ def scene_ended(state: State, event: scenes.SceneEnded) -> None:
 
 @FOLDS.add
 def appeared(state: State, event: scenes.Appeared) -> None:
-    state.offstage.pop(event.who, None)
+    state.offstage.pop(event.name, None)
     tags = {name: Tag(name, "story") for name in event.tags}
-    state.stage[event.who] = Feature(event.who, tags, kind=event.kind, limits=event.limits)
+    state.stage[event.name] = Feature(event.name, tags, kind=event.kind, limits=event.limits)
 
 
 @FOLDS.add
 def reappeared(state: State, event: scenes.Reappeared) -> None:
-    state.stage[event.who] = state.offstage.pop(event.who)
+    state.stage[event.name] = state.offstage.pop(event.name)
 
 
 @FOLDS.add
@@ -152,7 +176,7 @@ def departed(state: State, event: scenes.Departed) -> None:
 
 @FOLDS.add
 def threat_raised(state: State, event: scenes.ThreatRaised) -> None:
-    state.threats[event.who] = 0
+    state.threats[event.name] = 0
 
 
 @FOLDS.add
@@ -173,7 +197,7 @@ def challenge_advanced(state: State, event: scenes.ChallengeAdvanced) -> None:
 
 @FOLDS.add
 def challenge_paid(state: State, event: scenes.ChallengePaid) -> None:
-    rolls = state.stage[event.who].rolls
+    rolls = state.stage[event.challenge].rolls
     (paid,) = (roll for roll in rolls if (roll.hero, roll.owed) == (event.hero, event.owed))
     paid.dealt = event.dealt
 
@@ -240,13 +264,9 @@ def quest_ended(state: State, event: heroes.QuestEnded) -> None:
 
 @FOLDS.add
 def theme_evolved(state: State, event: heroes.ThemeEvolved) -> None:
-    hero = state.heroes[event.who]
-    theme = hero.themes[event.theme]
-    for tag in hero.tags_of(event.theme):
-        tag.theme = event.into
-    theme.name, theme.quest, theme.ended = event.into, event.quest, None
+    theme = _retype(state.heroes[event.who], event.theme, event.into)
+    theme.quest, theme.ended = event.quest, None
     theme.milestone = theme.abandon = 0
-    hero.themes = {each.name: each for each in hero.themes.values()}
     into = f" from {event.theme} into {event.into}" if event.into != event.theme else ""
     _remember(state, theme, f"evolved{into}", f"Quest: {event.quest}")
 
@@ -255,4 +275,28 @@ def theme_evolved(state: State, event: heroes.ThemeEvolved) -> None:
 def quest_corrected(state: State, event: heroes.QuestCorrected) -> None:
     theme = state.heroes[event.who].themes[event.theme]
     theme.quest, theme.ended = event.quest, None
-    _remember(state, theme, f"Quest set to “{event.quest}”", "a ruling")
+    _remember(state, theme, f"Quest set to “{event.quest}”", A_RULING)
+
+
+@FOLDS.add
+def theme_corrected(state: State, event: heroes.ThemeCorrected) -> None:
+    theme = _retype(state.heroes[event.who], event.theme, event.into)
+    _remember(state, theme, f"{event.theme} set to {event.into}", A_RULING)
+
+
+@FOLDS.add
+def fulfillments_corrected(state: State, event: heroes.FulfillmentsCorrected) -> None:
+    state.heroes[event.who].fulfillments = event.count
+
+
+@FOLDS.add
+def tag_corrected(state: State, event: marks.TagCorrected) -> None:
+    holder = state.holder(event.who)
+    tag = _reword(holder, event.tag, event.wording, event.strong)
+    what = f"had “{event.tag}” set to “{tag.name}”{', strengthened' * tag.strong}"
+    holder.gone[event.tag] = _remember_tag(state, holder, tag, what, A_RULING)
+
+
+@FOLDS.add
+def limits_corrected(state: State, event: marks.LimitsCorrected) -> None:
+    state.stage[event.who].limits = event.limits

@@ -55,14 +55,15 @@ def _pending(state: State) -> Iterator[str]:
 
 
 def waiting(state: State) -> str:
-    if pending := list(_pending(state)):
-        return " ".join(pending[:3])
+    """Threats come first, since a roll ignores only those that its line names."""
     if not state.heroes:
         return "Bring in the heroes (party from wayfarers, or hero NAME)."
+    pending = list(_pending(state))[:3]
     if state.threats:
         threats = listed(f"“{threat}”" for threat in state.threats)
-        return f"The heroes face {threats} (NAME acts ... addressing THREAT, or ignoring THREAT)."
-    return ""
+        how = "" if pending else " (NAME acts ... addressing THREAT, or ignoring THREAT)"
+        pending.insert(0, f"The heroes face {threats}{how}.")
+    return " ".join(pending)
 
 
 def names(state: State) -> Iterator[str]:

@@ -112,7 +112,7 @@ def _feature(state: State, feature: Feature) -> Sheet:
         Row(
             f"{n}. {roll.hero}{': ' * bool(roll.purpose)}{roll.purpose}",
             roll.outcome,
-            note=roll.dealt or ("Consequences owed" if roll.owed else ""),
+            note=roll.dealt or "Consequences owed" * (roll.owed in state.heroes[roll.hero].owed),
             mark="bad" if roll.outcome == "failure" else "good",
         )
         for n, roll in enumerate(feature.rolls, 1)

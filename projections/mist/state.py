@@ -126,7 +126,9 @@ class State:
     round: int = 0
 
     def holder(self, name: str) -> Holder:
-        return self.fellowship if name == FELLOWSHIP else self.heroes.get(name) or self.stage[name]
+        if name == FELLOWSHIP:
+            return self.fellowship
+        return self.heroes.get(name) or self.stage.get(name) or self.offstage[name]
 
     def overcome_by(self, holder: Holder) -> Tag | None:
         """The status that has reached a limit."""

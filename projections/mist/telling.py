@@ -55,7 +55,7 @@ def _tags(event: Event) -> Told | None:
         case marks.TagGained(who, tag, kind, _, theme) if theme:
             what = "the weakness" if kind == "weakness" else "the power tag"
             return Told(f"{who}'s {theme} gains {what} “{tag}”.", "good")
-        case marks.TagGained(who, tag, _, why, _, until):
+        case marks.TagGained(who, tag, _, why, _, until) | marks.TagPlaced(who, tag, why, until):
             lasts = f" ({LASTS[until]})" if until else ""
             quiet = why == FROM_THE_START
             return Told(f"{who} gains “{tag}”{lasts}.", "quiet" if quiet else "plain")
@@ -73,6 +73,11 @@ def _tags(event: Event) -> Told | None:
             return Told(f"{who} {now}.")
         case marks.LimitReached(who, status, tier):
             return Told(f"{who} is overcome: {status}-{tier} reaches the limit.", "fate")
+        case marks.TagCorrected(who, tag, wording, strong):
+            return Told(f"{who}'s “{tag}” is “{wording}”{', strengthened' * strong}.", "correction")
+        case marks.LimitsCorrected(who, limits):
+            text = f"The limits of {who} are: {listed(map(limit_name, limits)) or 'none'}."
+            return Told(text, "correction")
         case marks.Camped():
             return Told("The heroes make camp.", "good")
     return None
@@ -168,6 +173,10 @@ def _heroes(event: Event) -> Told | None:
         case heroes.ThemeEvolved(who, theme, into, quest):
             becomes = f" into {into}" if into != theme else ""
             return Told(sentence(f"{who}'s {theme} evolves{becomes}. New Quest: {quest}"), "fate")
+        case heroes.ThemeCorrected(who, theme, into):
+            return Told(sentence(f"{who}'s {theme} is of the type {into}"), "correction")
+        case heroes.FulfillmentsCorrected(who, times):
+            return Told(f"{who}'s Promise has been fulfilled {count(times, 'time')}.", "correction")
         case heroes.QuestCorrected(who, theme, quest):
             return Told(sentence(f"The Quest of {who}'s {theme} is: {quest}"), "correction")
     return None

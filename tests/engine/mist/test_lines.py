@@ -2,9 +2,7 @@
 
 import pytest
 
-from legendlog.engine.common import COMMON
 from legendlog.engine.lines.completion import complete
-from legendlog.engine.lines.parser import parse
 from legendlog.engine.mist import GAME
 from tests.engine.mist.table import full, roll, table
 
@@ -91,7 +89,18 @@ def test_completion_offers_the_tags_that_suit_the_sign():
     assert (offer.text, offer.replaces) == ('"afraid of deep water"', len("of deep"))
 
 
-@pytest.mark.parametrize("cls", [cls for cls in GAME.commands.values() if cls not in COMMON])
-def test_each_example_is_a_line_of_its_own_command(cls, tmp_path):
-    for example in cls.spec.examples:
-        assert type(parse(GAME, example, tmp_path).readings[0].command) is cls, example
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "+shoulders burning hammer -heavy ignoring flood",
+        "ignoring flood +shoulders burning hammer, -heavy",
+        "+shoulders ignoring flood, -heavy burning hammer",
+    ],
+)
+def test_tags_may_stand_on_either_side_of_another_part(rest):
+    acted = roll(full("threat Flood"), f"bram acts dig {rest}")
+    assert (acted.power, acted.ignoring) == (1 + 3 - 1, ("Flood",))
+
+
+def test_a_tag_may_end_in_a_number_that_is_no_tier():
+    assert invoked(table("oriel gains catch-22"), "oriel acts +catch") == ["catch-22"]

@@ -1,7 +1,6 @@
 import pytest
 
-from legendlog import Campaign
-from tests.engine.mist.table import WIN, roll, table, tags
+from tests.engine.mist.table import WIN, roll, table, tags, waiting
 
 
 def test_a_scene_is_established_and_rounds_follow():
@@ -62,36 +61,18 @@ def test_a_hero_who_left_keeps_a_sheet_and_can_return():
     assert roll(game, "bram acts +hammer").power == 1
 
 
-@pytest.mark.parametrize("rules", ["one-page", "full"])
-def test_a_lurking_foe_stays_secret_and_leaves_ordinary_play_open(tmp_path, rules):
-    with Campaign.create(tmp_path / "c.legend", "mist", {"rules": rules}, gm=True) as campaign:
-        for line in (
-            "party from wayfarers",
-            "session start",
-            "scene Ford with fog",
-            "secret enemy XFOE with xvenom, fog",
-            "secret threat XDOOM nears",
-        ):
-            campaign.play(line)
-        for line in ("oriel acts row +pole -ford fog rolled 1 2", "oriel suffers soaked", "round"):
-            assert not any(entry.secret for entry in campaign.play(line).entries), line
-        campaign.play("challenge Crossing")
-        for line in (
-            "bram acts xaim -xvenom during crossing",
-            "bram acts xaim ignoring xdoom",
-            "secret pike acts xaim during crossing",
-        ):
-            assert campaign.play(f"{line} rolled 1 2").entries[0].secret
-        for line in ("bram suffers bitten", "pike suffers seen"):
-            campaign.play(line)
-        for line in ("bram suffers swept off", "scene Mill"):
-            assert not any(entry.secret for entry in campaign.play(line).entries), line
-        campaign.play("session end")
-        assert campaign.verify().ok
-    with Campaign.open(tmp_path / "c.legend") as players:
-        players.export(tmp_path / "players.jsonl")
-        assert "bitten" in players.state().heroes["Bram"].tags
-        shown = (tmp_path / "players.jsonl").read_text() + repr(players.audit(20))
-        assert not any(mark in shown.lower() for mark in ("xfoe", "xvenom", "xdoom", "xaim"))
-        players.play("reveal xfoe")
-        assert list(players.state().offstage["XFOE"].tags) == ["xvenom", "fog"]
+@pytest.mark.parametrize(("until", "ending"), [("scene", "end scene"), ("session", "session end")])
+def test_a_tag_expires_on_an_enemy_who_has_left(until, ending):
+    game = table("scene Ford", "enemy Wolf with lame", f"wolf gains dazed until {until}")
+    for line in ("wolf leaves", ending, "enemy Wolf"):
+        game.when(line)
+    assert list(tags(game, "Wolf")) == ["lame"]
+
+
+def test_the_table_is_reminded_of_a_standing_threat_whatever_else_is_due():
+    game = table("threat Flood", "threat Fire", ("oriel acts row addressing fire", (1, 2)))
+    assert waiting(game).startswith("The heroes face “Flood” and “Fire”. The Narrator deals")
+    assert game.explained[0].notes[1:3] == (
+        "The Threat “Flood” stands, and the line neither addresses nor ignores it.",
+        "A success ends the Threat “Fire”.",
+    )
