@@ -13,6 +13,7 @@ from legendlog.replays.outputs import marked, refuse_to_overwrite
 from legendlog.terminal.screen import line, show, show_json
 from legendlog.terminal.story import story_lines
 from legendlog.web import write_page, write_recap
+from legendlog.web.page import whose_copy
 
 
 def _write(
@@ -24,11 +25,10 @@ def _write(
     outputs = [(kind, path, write) for kind, path, write in asked if path]
     for _, path, _ in outputs:
         refuse_to_overwrite(path, marked)
-    copy = "the referee's copy, with its secrets" if campaign.gm else "the players' copy"
     for _, path, write in outputs:
         write(campaign, path, session)
         if not json:
-            show(line(f"Wrote {path}: {copy}."))
+            show(line(f"Wrote {path}: {whose_copy(campaign)}."))
     if json:
         show_json({kind: str(path) for kind, path, _ in outputs})
 

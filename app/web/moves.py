@@ -11,10 +11,7 @@ from legendlog.api.campaign import Campaign, refuse_unless_seats
 from legendlog.engine.command import Command, Order
 from legendlog.engine.common import Roll
 from legendlog.engine.deciding import choose
-from legendlog.engine.lines.shapes import (
-    Word,
-    templates,
-)
+from legendlog.engine.lines.shapes import Word, templates
 from legendlog.engine.lines.spelling import spell, usage
 from legendlog.engine.secrecy import mentions
 from legendlog.events.codec import encode
@@ -68,7 +65,9 @@ class Seat:
         self._campaign, self._name = campaign, name
         self._game, self._chronicle = campaign.history.game, campaign.chronicle()
         self._rehearsal = Rehearsal(self._game, self._chronicle)
-        self._seated = name in self._game.projector.names(self._chronicle.state)
+        sheets = self._game.projector.sheets(self._chronicle.state)
+        # A link outlasts its character, whose name a foe may take.
+        self._seated = any(sheet.seat and sheet.name == name for sheet in sheets)
 
     def _choices(self, cls: type[Command] | None) -> Choices | None:
         if self._seated and cls and cls.spec.seat and not cls.spec.ruling:
@@ -103,6 +102,8 @@ class Seat:
 
     def read(self, line: str) -> tuple[Order, bool]:
         """A line that this seat may give, and whether it rolls."""
+        if not self._seated:
+            raise Refused(f"{self._name} no longer has a seat at the table.")
         parsed = self._campaign.parse(line, None)
         if parsed is None:
             raise Refused("That line is empty.")

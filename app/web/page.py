@@ -1,9 +1,11 @@
 """The page: one file that holds its own styles, scripts and data."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
+from typing import TextIO
 
 from legendlog.api.campaign import Campaign
 from legendlog.api.plain import to_json
@@ -29,6 +31,19 @@ def title_of(campaign: Campaign) -> str:
     return words[:1].upper() + words[1:]
 
 
+def whose_copy(campaign: Campaign) -> str:
+    return "the referee's copy, with secrets" if campaign.gm else "the players' copy"
+
+
+@contextmanager
+def writing_copy(campaign: Campaign, path: str | Path) -> Iterator[TextIO]:
+    """A page or a recap. Only its owner can read the referee's."""
+    with writing(Path(path), marked) as file:
+        if campaign.gm:
+            Path(file.name).chmod(0o600)
+        yield file
+
+
 def _assets(folder: str, names: tuple[str, ...], suffix: str) -> list[str]:
     return [(_HERE / folder / f"{name}.{suffix}").read_text("utf-8") for name in names]
 
@@ -50,7 +65,7 @@ def render(campaign: Campaign, data: Mapping[str, str], live: bool = False, seat
         trim_blocks=True,
     )
     return environment.get_template("page.html").render(
-        mark=MARK,
+        mark=f"{MARK}: {whose_copy(campaign)}.",
         title=title_of(campaign),
         game=campaign.history.game,
         gm=campaign.gm,
@@ -70,23 +85,22 @@ def write_page(campaign: Campaign, path: str | Path, session: int | None = None)
     With `session` the story is that session's. The log stays whole, so that it can be verified.
     """
     history = campaign.history
-    with writing(Path(path), marked) as file:
-        if campaign.gm:
-            Path(file.name).chmod(0o600)
+    with writing_copy(campaign, path) as file:
         reel = Reel(history, session)
         if session is not None and not reel.beats:
             raise BadInput(
                 f"There is no session {session}. The log reaches session {reel.sessions}."
             )
+        audited = list(audits(history))
         told = (
             audit
-            for audit in audits(history)
+            for audit in audited
             if session is None or any(beat.session == session for beat in audit.beats)
         )
         data = {
             "log": "\n".join(reel.lines),
             "beats": "\n".join(reel.beats),
             "audits": to_json(ledger(told)),
-            "luck": to_json(luck(history)),
+            "luck": to_json(luck(history, audited)),
         }
         file.write(render(campaign, data))

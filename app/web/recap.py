@@ -10,8 +10,8 @@ from legendlog.engine.lines.settling import UNPRINTABLE
 from legendlog.events.common import SessionOpened, Withheld
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat, Entry
-from legendlog.replays.outputs import MARK, marked, writing
-from legendlog.web.page import title_of
+from legendlog.replays.outputs import MARK
+from legendlog.web.page import title_of, whose_copy, writing_copy
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$^]|#(?!\d+\b)|&(?=#?\w+;)|=(?==)|%(?=%)|^[-+]")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?=\s)")
@@ -67,8 +67,7 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
 
 
 def _recap(campaign: Campaign, beats: Iterable[Beat]) -> Iterator[str]:
-    copy = "the referee's copy, with secrets" if campaign.gm else "the players' copy"
-    yield f"*{MARK}: {copy}.*\n"
+    yield f"*{MARK}: {whose_copy(campaign)}.*\n"
     yield f"# {_plain(title_of(campaign))}\n\nA campaign of {campaign.history.game.title}.\n"
     last = None
     for beat in beats:
@@ -82,8 +81,6 @@ def _recap(campaign: Campaign, beats: Iterable[Beat]) -> Iterator[str]:
 
 def write_recap(campaign: Campaign, path: str | Path, session: int | None = None) -> None:
     """Write the story of a campaign or of one session, and the characters as it leaves them."""
-    with writing(Path(path), marked) as file:
-        if campaign.gm:
-            Path(file.name).chmod(0o600)
+    with writing_copy(campaign, path) as file:
         text = "\n".join(_recap(campaign, campaign.timeline(session)))
         file.write(re.sub("\n{3,}", "\n\n", text).rstrip() + "\n")

@@ -1,7 +1,7 @@
 """A log in one view as the JSON that a page draws. It grows with the log, a beat at a time."""
 
 import os
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from legendlog.api.plain import to_json
@@ -11,7 +11,8 @@ from legendlog.events.chain import START, checked
 from legendlog.events.common import CommandIssued, SecretRevealed
 from legendlog.events.log import read
 from legendlog.projections.sheet import Row, Section, Sheet
-from legendlog.projections.timeline import Beat, Retractions, timeline
+from legendlog.projections.timeline import Beat, Retractions, commands, timeline
+from legendlog.web.dropped import Dropped
 
 SCENE = ""
 """The scene's key among the sheets. No name is empty."""
@@ -71,21 +72,24 @@ class Reel:
         self._sections = _Sections()
         self._waiting = ""
         self._chronicle, _ = history.start()
+        self._dropped = Dropped(history)
         self._logged = START
         self.advance()
 
     def advance(self) -> bool:
         """Take in what is new. False if a reveal has changed the past, which takes a new reel."""
         history, chronicle = self._history, self._chronicle
-        lines = read(history.source, history.gm, chronicle.head)
+        lines, again = tee(read(history.source, history.gm, chronicle.head))
+        told = timeline(chronicle, lines, history.spell, Retractions())
         drawn = None
-        for beat, sheets in timeline(chronicle, lines, history.spell, Retractions()):
+        for (beat, sheets), command in zip(told, commands(again), strict=True):
             if self.lines and any(isinstance(e.event, SecretRevealed) for e in beat.entries):
                 return False
             self.sessions = beat.session
+            dropped = self._dropped.follow(command)
             if self._session in (None, beat.session):
                 changed = {} if sheets is drawn else self._redraw(sheets)
-                self.beats.append(self._frame(beat, changed))
+                self.beats.append(self._frame(beat, changed, dropped))
                 drawn = sheets
         if lacking := chronicle.head.seq - self._logged.seq:
             records = checked(history.source.records(self._logged.seq), self._logged)
@@ -108,7 +112,7 @@ class Reel:
         self.sheets, self._waiting = now, projector.waiting(state)
         return changed
 
-    def _frame(self, beat: Beat, changed: dict[str, object]) -> str:
+    def _frame(self, beat: Beat, changed: dict[str, object], dropped: list[tuple[int, int]]) -> str:
         first = beat.entries[0]
         named = {*texts(beat.events), *(change.who for change in beat.changes)}
         frame = {
@@ -117,6 +121,7 @@ class Reel:
             "session": beat.session,
             "typed": isinstance(first.event, CommandIssued) and self._history.spell(first.event),
             "story": [(entry.seq, entry.text, entry.tone) for entry in beat.story],
+            "dropped": dropped,
             "who": [name for name in self.sheets if name and name in named],
             "changes": [(c.who, c.section, c.label, str(c)) for c in beat.changes],
             "sections": self._sections.unsent,

@@ -35,7 +35,6 @@ def ledger(found: Iterable[Audit]) -> dict[str, object]:
             "who": each.who,
             "purpose": each.purpose,
             "draws": list(dict.fromkeys(die.seq for die in each.dice)),
-            "dropped": [n for n, die in enumerate(each.dice) if not die.kept],
             "modifiers": [(m.amount, m.source) for m in each.modifiers],
             "rule": share(each.rule),
             "working": each.working,
@@ -59,11 +58,10 @@ def ledger(found: Iterable[Audit]) -> dict[str, object]:
     return {"audits": entries, "shared": list(shared)}
 
 
-def luck(history: History) -> dict[str, object]:
-    from legendlog.replays.fairness import explain, explain_luck, headline
-    from legendlog.replays.fairness.campaign import assess_campaign
+def luck(history: History, audited: Iterable[Audit] | None = None) -> dict[str, object]:
+    from legendlog.replays.fairness import assess_campaign, explain, explain_luck, headline
 
-    report = assess_campaign(history)
+    report = assess_campaign(history, audited=audited)
     return {
         "headline": headline(report),
         "people": [

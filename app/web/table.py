@@ -31,6 +31,7 @@ class Table:
         self.views = _views(location)
         self._answer = answer
         self._done: OrderedDict[tuple[Holder, str], dict[str, object]] = OrderedDict()
+        self._stirs: set[str] = set()
         self._stale: set[bool] = set()
         try:
             for campaign in self.views.values():
@@ -78,11 +79,19 @@ class Table:
         campaign = self.views[False]
         with campaign.batch():
             order, rolls = self.seat(name).read(line)
-            if rolls:
-                if not stir:
-                    raise Refused("Things have changed, and that now takes a roll. Try it again.")
-                campaign.run(Stir(stir))
-            return {"seq": campaign.play(Parsed((order,)), seat=name).seq}
+            if not rolls:
+                return {"seq": campaign.play(Parsed((order,)), seat=name).seq}
+            if not stir:
+                raise Refused("Things have changed, and that now takes a roll. Try it again.")
+            # Even that a roll failed may tell of its dice, so no stir gets a second try.
+            if stir in self._stirs:
+                raise Refused("That stir was used before. Roll again, with a new one.")
+            self._stirs.add(stir)
+            campaign.run(Stir(stir))
+            try:
+                return {"seq": campaign.play(Parsed((order,)), seat=name).seq}
+            except Refused:
+                raise Refused("That roll cannot be made now. Ask the referee.") from None
 
 
 class Study:

@@ -1,12 +1,12 @@
 """The fairness of a campaign: its dice as they were thrown, and the outcomes that stand."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from legendlog.engine.history import History
 from legendlog.events.common import CommandIssued, DiceRolled, RollImported, Withheld
 from legendlog.projections.timeline import Beat
-from legendlog.replays.audit import AuditedRoll, audits
+from legendlog.replays.audit import Audit, AuditedRoll, audits
 from legendlog.replays.fairness.assess import Thrown, assess, origin_of
 from legendlog.replays.fairness.luck import Outcome
 from legendlog.replays.fairness.report import Report
@@ -71,12 +71,18 @@ def _outcome(roll: AuditedRoll) -> Iterator[Outcome]:
 
 
 def assess_campaign(
-    history: History, sides: int | None = None, progress: Progress = unwatched
+    history: History,
+    sides: int | None = None,
+    progress: Progress = unwatched,
+    audited: Iterable[Audit] | None = None,
 ) -> Report:
-    """An undone roll was still thrown, so its dice count, but it is no part of anyone's luck."""
+    """An undone roll was still thrown, so its dice count, but it is no part of anyone's luck.
+
+    `audited` is `audits(history)`, from a caller that has a use for them too.
+    """
     tallies = _Tallies()
     total = 0 if progress is unwatched else sum(1 for _ in history.source.records())
-    for audit in audits(history):
+    for audit in audits(history) if audited is None else audited:
         progress("Counting", audit.last, total)
         for beat in audit.beats:
             last = beat.entries[-1].seq

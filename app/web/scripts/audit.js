@@ -9,7 +9,7 @@ function drawRoll(roll) {
     h("h3", `${roll.who ?? "The table"}: ${roll.purpose}`),
     h(
       "div.throw",
-      h("div.dice", drawDice(roll.draws, [roll])),
+      h("div.dice", drawDice(roll.draws)),
       roll.outcome && h("strong", capital(roll.outcome)),
     ),
     h(

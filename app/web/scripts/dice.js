@@ -22,7 +22,8 @@ const ROUND = ["M20 2a18 18 0 1 0 .01 0z", "", 25.5];
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const MOST_OUTCOME_ROWS = 8;
 
-function drawDie({ sides, face, values, source, seq }, dropped) {
+function drawDie({ sides, face, values, source, seq, n }) {
+  const dropped = tale.dropped.has(`${seq},${n}`);
   const [outline, facets, baseline] = OUTLINES[values ? 6 : sides] ?? ROUND;
   const shown = String(values?.[face - 1] ?? face);
   const pips = sides === 6 && !values && PIPS[face - 1];
@@ -42,8 +43,8 @@ function drawDie({ sides, face, values, source, seq }, dropped) {
     svg("path", { d: outline, class: "body" }),
     facets && svg("path", { d: facets, class: "facets" }),
     pips
-      ? pips.map((n) =>
-          svg("circle", { cx: 12 + 8 * (n % 3), cy: 12 + 8 * Math.floor(n / 3), r: 3 }),
+      ? pips.map((cell) =>
+          svg("circle", { cx: 12 + 8 * (cell % 3), cy: 12 + 8 * Math.floor(cell / 3), r: 3 }),
         )
       : svg("text", { x: 20, y: baseline - (15 - size) / 3, "font-size": size }, shown),
   );
@@ -58,14 +59,10 @@ function diceOf(draws) {
   });
 }
 
-function drawDice(draws, rolls = [], most = Infinity) {
-  const dropped = rolls.flatMap((roll) =>
-    diceOf(roll.draws).filter((_, n) => roll.dropped.includes(n)),
-  );
-  const isDropped = (die) => dropped.some(({ seq, n }) => seq === die.seq && n === die.n);
+function drawDice(draws, most = Infinity) {
   const dice = diceOf(draws);
   return [
-    dice.slice(0, most).map((die) => drawDie(die, isDropped(die))),
+    dice.slice(0, most).map(drawDie),
     dice.length > most && h("span.more", `+${dice.length - most}`),
   ];
 }

@@ -52,7 +52,7 @@ function traces(names) {
     const own = new Map();
     for (const [at, sheet] of tale.versions.get(name)) {
       const values = new Map();
-      for (const { title, style, rows } of sheet?.sections ?? []) {
+      for (const { style, rows } of sheet?.sections ?? []) {
         for (const { label, value, most } of style === "bars" || style === "card" ? rows : []) {
           const key = style === "card" ? `${label}, over all cards` : label;
           if (typeof value === "number" && most) values.set(key, (values.get(key) ?? 0) + value);

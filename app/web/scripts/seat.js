@@ -9,6 +9,8 @@ const TYPED_LINE = {
 const LONG_LIST = 8;
 const RECENT_BEATS = 2;
 
+const wordsOf = (text) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+
 const seat = {
   move: null,
   /** By field: the options that are tapped, and the text that is typed. */
@@ -27,7 +29,7 @@ const seat = {
       .filter((beat) => tale.line(beat.last).type !== "dice.stirred");
     fill($("latest"), told.slice(-RECENT_BEATS).map(drawBeat));
     $("turn").textContent = last ? waitingFor(last) : "";
-    $("turn").classList.toggle("yours", Boolean(last?.waiting.includes(SEAT)));
+    $("turn").classList.toggle("yours", wordsOf(last?.waiting ?? "").includes(wordsOf(SEAT)));
     const known = tale.lines.length;
     const moves = await ask("moves");
     if (known !== tale.lines.length) return;
@@ -74,8 +76,8 @@ const seat = {
         h("button.primary", { id: "do", disabled: true }, "…"),
       ),
     );
-    $("move").querySelector("h2").focus();
-    this.consult();
+    $("move").querySelector("h2").focus({ preventScroll: true });
+    this.consult().then(() => $("move").scrollIntoView({ block: "start" }));
   },
 
   async consult() {

@@ -60,7 +60,8 @@ class Stream {
 class Wrong extends Error {}
 
 const RECOMPUTED = { status: "passed", words: "This page recomputed these faces from the seed." };
-const commitmentOf = async (seed) => (isDigest(seed) ? hex(await sha256(unhex(seed))) : null);
+const isSeed = (text) => isDigest(text?.toLowerCase?.());
+const commitmentOf = async (seed) => (isSeed(seed) ? hex(await sha256(unhex(seed))) : null);
 
 /** Follows a log line by line, as replays/verification/dice.py does, up to the first wrong one. */
 class DiceCheck {
@@ -70,11 +71,12 @@ class DiceCheck {
   /** By event number: what this page found of that line's dice. */
   accounts = new Map();
   withheld = 0;
-  /** Where a simulation took over from a real session, which is then never closed. */
-  branches = [];
+  /** Where the log leaves a real campaign and goes on as a simulated run. */
+  simulatedFrom = null;
   damage = null;
   #seeds = new Map();
   #sessions = [];
+  #promises = new Set();
   #open = null;
   #streams = {};
   #maySkip = false;
@@ -84,7 +86,7 @@ class DiceCheck {
     for (const line of log.lines.slice(0, length)) {
       const seed =
         ["session.closed", "secret_seed.revealed"].includes(line?.type) && line.data?.seed;
-      if (isDigest(seed)) this.#seeds.set(await commitmentOf(seed), unhex(seed));
+      if (isSeed(seed)) this.#seeds.set(await commitmentOf(seed), unhex(seed));
     }
     for (let seq = 1; seq <= length && !this.damage; seq++) {
       if (seq % BATCH === 0) await pause(0);
@@ -110,26 +112,17 @@ class DiceCheck {
       this.#maySkip = true;
     } else if (type === "dice.rolled") {
       this.accounts.set(seq, await this.#roll(seq, data));
-    } else if (type === "command.issued" && data.command === "branch" && this.#open) {
-      this.branches.push(seq);
+    } else if (type === "command.issued" && data.command === "branch") {
+      this.simulatedFrom ??= seq;
       [this.#open, this.#streams] = [null, {}];
     } else if (type === "dice.stirred") {
       await this.#reach("seeded", data.offset)?.stir(data.text);
     } else if (type === "session.opened") {
-      if (this.#open)
-        throw new Wrong("the session before it was never closed, so its seed stays hidden");
-      this.#sessions.push((this.#open = data));
-      this.#maySkip = false;
-      for (const [name, promised] of [
-        ["seeded", data.commitment],
-        ["secret", data.secret_commitment],
-      ]) {
-        if (this.#seeds.has(promised))
-          this.#streams[name] = await Stream.of(this.#seeds.get(promised));
-      }
+      await this.#opened(data);
     } else if (type === "session.closed") {
       if (!this.#open) throw new Wrong("it closes a session that is not open");
-      if (this.#open.commitment && (await commitmentOf(data.seed)) !== this.#open.commitment) {
+      const promised = this.#open.commitment ?? null;
+      if (promised !== null && (await commitmentOf(data.seed)) !== promised) {
         throw new Wrong("its seed is not the one that the session committed to");
       }
       this.#reach("seeded", data.offset);
@@ -139,6 +132,24 @@ class DiceCheck {
       if (!promised || (await commitmentOf(data.seed)) !== promised) {
         throw new Wrong(`that is not the secret seed that session ${data.session} promised`);
       }
+    }
+  }
+
+  async #opened(session) {
+    const { commitment, secret_commitment: secret, chosen } = session;
+    if (this.#open)
+      throw new Wrong("the session before it was never closed, so its seed stays hidden");
+    if (this.simulatedFrom && commitment && !chosen)
+      throw new Wrong("a simulated run goes on as if it were real play");
+    const used = [!chosen && commitment, secret].some((each) => each && this.#promises.has(each));
+    if (commitment && (used || commitment === secret))
+      throw new Wrong("it commits to a seed that was used before, so its dice were known");
+    this.#sessions.push((this.#open = session));
+    this.#maySkip = false;
+    for (const [name, promised] of Object.entries({ seeded: commitment, secret })) {
+      this.#promises.add(promised);
+      if (this.#seeds.has(promised))
+        this.#streams[name] = await Stream.of(this.#seeds.get(promised));
     }
   }
 

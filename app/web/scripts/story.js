@@ -78,7 +78,7 @@ function drawBeat(beat) {
         h(
           "button.dice",
           { title: "Audit this roll", onclick: () => openAudit(draws[0]) },
-          drawDice(draws, tale.audit(beat.seq)?.rolls, MOST_DICE_SHOWN),
+          drawDice(draws, MOST_DICE_SHOWN),
         ),
       beat.story.map((entry) => drawEntry(beat, entry)),
       beat.changes.length > 0 && drawChanges(beat.changes),

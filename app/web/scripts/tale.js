@@ -33,6 +33,8 @@ class Tale {
   /** By name: [beat position, sheet or null] for each change. */
   versions = new Map();
   seats = new Set();
+  /** Dice that did not count, as "event number,position". */
+  dropped = new Set();
   audits = [];
   #sections = [];
 
@@ -55,7 +57,8 @@ class Tale {
     }
   }
 
-  #addBeat({ sections = [], sheets = [], ...told }) {
+  #addBeat({ sections = [], sheets = [], dropped = [], ...told }) {
+    for (const die of dropped) this.dropped.add(String(die));
     const at = this.beats.length;
     this.beats.push({ who: [], changes: [], waiting: "", ...told, at });
     for (const [title, style, note, listed, base, kept] of sections) {

@@ -46,9 +46,6 @@ const verifier = {
     const broken = brokenReceipt(log.lines, receipts);
     const [bad] = [chain, dice.damage, broken].filter(Boolean).sort((a, b) => a.seq - b.seq);
     const gaps = [...dice.unchecked].map(([why, n]) => `${counted(n, "die", "dice")} ${why}`);
-    gaps.push(
-      ...dice.branches.map((seq) => `the real session's end: a simulation starts at #${seq}`),
-    );
     if (dice.withheld) gaps.push(`any secret dice in ${counted(dice.withheld, "withheld event")}`);
     fill(
       $("findings"),
@@ -88,18 +85,26 @@ const verifier = {
         h("button", { onclick: () => player.view("verify") }, "See why"),
       ],
     );
+    const simulated =
+      dice.simulatedFrom && `This is no record of play: from #${dice.simulatedFrom} it is simulated`;
+    alarm("simulated", simulated && `${simulated}.`);
     if (bad)
       return this.announce(
         "failed",
         `Event ${bad.seq} fails`,
+        simulated && `${simulated}. `,
         `${capital(bad.problem)}. `,
         eventLink(bad.seq, "Go to it"),
       );
-    const whole = !dice.unchecked.size && !dice.branches.length;
+    const whole = !dice.unchecked.size;
+    const found = whole
+      ? "The chain and the dice check out"
+      : `The chain checks out${dice.checked ? ", and so does each die that can be checked" : ""}`;
     this.announce(
-      whole ? "passed" : "partly",
-      whole ? "The chain and the dice check out" : "The chain checks out, and no die is wrong",
-      !whole && "Some dice could not be checked. ",
+      whole && !simulated ? "passed" : "partly",
+      simulated || found,
+      simulated && `${found}. `,
+      !whole && (dice.checked ? "Some dice could not be checked. " : "No die could be checked. "),
       "Keep this receipt for next time: ",
       h("code", log.receipt(length)),
     );

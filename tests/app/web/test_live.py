@@ -56,6 +56,9 @@ def test_two_seats_and_the_referee_play_together(table):
     expect(referee.locator("#told")).to_contain_text("Bryn rolls athletics to overcome Troll")
     expect(referee.locator("#told")).to_contain_text("The ferryman is the thief.")
     expect(ash.locator("#latest")).to_contain_text("Bryn rolls athletics")
+    # Ash rolled two dice and kept one, and Bryn rolled one.
+    expect(referee.locator("#told .die")).to_have_count(3)
+    expect(referee.locator("#told .die.dropped")).to_have_count(1)
     assert "ferryman is" not in ash.content()
     assert rolls(campaign) == 2
 

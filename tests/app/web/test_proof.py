@@ -117,29 +117,97 @@ def test_a_missing_line_is_named(forge):
     expect(page.locator("#verdict h2")).to_have_text("Event 7 fails")
 
 
-@pytest.mark.parametrize(
-    ("change", "words"),
-    [
-        (other_face, "where the seed gives"),
-        (other_stir, "where the seed gives"),
-        (lambda lines: other_face(lines, "reused"), "which it reuses"),
-        (edit("dice.rolled", offset=5), "a roll is missing"),
-        (edit("dice.rolled", source="secret"), "open ones may not"),
-        (edit("session.closed", seed="ab" * 32), "not the one that the session committed to"),
-        (edit("session.closed", offset=9_999), "a roll is missing"),
-        (edit("secret_seed.revealed", seed="ab" * 32), "not the secret seed"),
-        (edit("dice.rolled", dice=7), "cannot be read"),
-    ],
-)
-def test_dice_fail_even_where_the_chain_was_redone(forge, change, words):
-    def forged(lines):
-        seq = change(lines)
-        rechain(lines)
-        return seq
+def append(lines, kind, **data):
+    line = {"seq": len(lines) + 1, "type": kind, "v": 1, "time": lines[0]["time"], "data": data}
+    lines.append(line)
+    return line["seq"]
 
-    page, seq = forge(forged)
+
+def opened(lines, commitment="ab" * 32, secret="cd" * 32, chosen=False):
+    promises = {"commitment": commitment, "secret_commitment": secret}
+    return append(lines, "session.opened", **promises, chosen=chosen)
+
+
+def promised(lines, which="commitment"):
+    return first(lines, "session.opened")["data"][which]
+
+
+def branch(lines):
+    return append(lines, "command.issued", command="branch", args={}, events=0)
+
+
+def in_turn(*changes):
+    """The last change is the one at fault."""
+    return lambda lines: [change(lines) for change in changes][-1]
+
+
+def capitals(lines):
+    closed = first(lines, "session.closed")["data"]
+    closed["seed"] = closed["seed"].upper()
+
+
+FORGERIES = [
+    (other_face, "where the seed gives"),
+    (other_stir, "where the seed gives"),
+    (lambda lines: other_face(lines, "reused"), "which it reuses"),
+    (edit("dice.rolled", offset=5), "a roll is missing"),
+    (edit("dice.rolled", source="secret"), "open ones may not"),
+    (edit("dice.rolled", dice=[[6, 7]]), "cannot show 7"),
+    (edit("dice.rolled", source="reused", of=2), "it reuses event 2"),
+    (edit("dice.stirred", offset=0), "dice were used twice"),
+    (edit("session.closed", seed="ab" * 32), "not the one that the session committed to"),
+    (edit("session.closed", offset=9_999), "a roll is missing"),
+    (edit("secret_seed.revealed", seed="ab" * 32), "not the secret seed"),
+    (lambda lines: append(lines, "session.closed"), "is not open"),
+    (lambda lines: append(lines, "dice.rolled", source="seeded", dice=[[6, 6]]), "outside any"),
+    (in_turn(opened, opened), "never closed"),
+    (lambda lines: opened(lines, promised(lines)), "used before"),
+    (lambda lines: opened(lines, promised(lines, "secret_commitment")), "used before"),
+    (lambda lines: opened(lines, secret=promised(lines), chosen=True), "used before"),
+    (lambda lines: opened(lines, secret="ab" * 32), "used before"),
+    (in_turn(branch, opened), "as if it were real play"),
+    (in_turn(opened, branch, lambda lines: opened(lines, "12" * 32, "34" * 32)), "real play"),
+]
+
+
+@pytest.fixture
+def both(forge, tmp_path):
+    """What the page and Python make of a log that was changed, and its chain redone."""
+
+    def check(change):
+        page, (seq, _, lines) = forge(lambda lines: (change(lines), rechain(lines), lines))
+        (tmp_path / "forged.jsonl").write_text("".join(f"{json.dumps(n)}\n" for n in lines))
+        with Campaign.open(tmp_path / "forged.jsonl") as campaign:
+            return page, campaign.verify(), seq
+
+    return check
+
+
+@pytest.mark.parametrize(("change", "words"), FORGERIES)
+def test_the_page_and_python_name_the_same_first_bad_event(both, change, words):
+    page, python, seq = both(change)
+    assert (python.dice.first_bad, words in python.dice.problem) == (seq, True)
     expect(page.locator("[data-check=Dice]")).to_contain_text(re.compile(f"Event {seq}: .*{words}"))
     expect(page.locator("#verdict")).to_have_class("failed")
+
+
+@pytest.mark.parametrize("change", [capitals, lambda n: opened(n, promised(n), chosen=True)])
+def test_both_allow_a_seed_in_capitals_or_a_chosen_seed_again(both, change):
+    page, python, _ = both(change)
+    assert python.dice.first_bad is None
+    expect(page.locator("#verdict")).to_have_class("passed")
+
+
+@pytest.mark.parametrize("change", [branch, in_turn(opened, branch)])
+def test_both_say_that_a_branch_is_no_record_of_play(both, change):
+    page, python, seq = both(lambda n: (change(n), opened(n, "12" * 32, "34" * 32, True))[0])
+    assert (python.simulated_from, python.dice.first_bad) == (seq, None)
+    expect(page.locator("#verdict.partly h2")).to_contain_text(f"no record of play: from #{seq} ")
+
+
+def test_dice_that_cannot_be_read_fail(forge):
+    page, (seq, _) = forge(lambda lines: (edit("dice.rolled", dice=7)(lines), rechain(lines)))
+    expect(page.locator("[data-check=Dice]")).to_contain_text(f"Event {seq}: it cannot be read")
 
 
 def test_a_false_reveal_fails(forge):

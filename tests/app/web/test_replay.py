@@ -101,7 +101,7 @@ def test_a_simulation_that_branches_from_an_open_session_is_not_called_forged(cl
     with Campaign.open("run.legend") as campaign:
         page = show(campaign)
     expect(page.locator("#seal")).to_have_class("partly")
-    expect(page.locator("[data-check=Dice]")).to_contain_text("a simulation starts at")
+    expect(page.locator("#alarms")).to_contain_text("This is no record of play")
 
 
 def test_a_roll_opens_its_audit(found, show):

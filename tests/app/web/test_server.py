@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
+from legendlog.engine.dealer import Dealer
+from legendlog.events.errors import Refused
 from legendlog.web.server import base_url
 from tests.app.web.tales import FIGHT, SECRET_WORDS, SECRETS, assert_no_secrets
 
@@ -67,6 +69,34 @@ def test_a_seat_acts_only_for_itself_and_a_refusal_leaves_no_stir(table):
     assert table.play("Ash", "ash rolls savvy", stir="").status_code == 409
     assert table.play("Viewers", "ash rolls savvy").status_code == 403
     assert table.campaign.head == head
+
+
+def test_a_roll_that_fails_after_its_draw_tells_no_dice_and_spends_its_stir(table, monkeypatch):
+    def fail(dealer):
+        if faces := [event.dice for event in dealer.events if event.wire == "dice.rolled"]:
+            raise Refused(f"The dice were {faces}.")
+
+    campaign = table.campaign
+    head = campaign.head
+    with monkeypatch.context() as patch:
+        patch.setattr(Dealer, "finish", fail)
+        failed = table.play("Ash", "ash rolls d20")
+    assert failed.text == "That roll cannot be made now. Ask the referee."
+    assert "used before" in table.play("Ash", "ash rolls savvy", request="2").text
+    assert "used before" in table.play("Bryn", "bryn rolls savvy").text
+    assert campaign.head == head
+    assert table.play("Ash", "ash rolls savvy", stir="6b" * 16).status_code == 200
+
+
+def test_a_seat_does_not_pass_to_a_foe_of_the_same_name(found, serve, http):
+    campaign = found("session start", "party from wardens", game="lamashtu")
+    link = serve(campaign)("Ash")
+    campaign.play("undo")
+    head = campaign.play("foe bandit as Ash").entries[-1].seq
+    body = {"request": "1", "line": "ash rolls d20", "stir": STIR}
+    assert "no longer has a seat" in http.post(link + "play", json=body).text
+    assert http.get(link + "moves").json() == []
+    assert campaign.head.seq == head
 
 
 def test_only_the_referee_receives_secrets(table, http):
