@@ -96,6 +96,7 @@ def _gain(table: Table[State], who: Creature, skill: str, insights: int) -> None
 @command(
     "lamashtu.earn",
     "{who} earns [{insights}] insights in {skill}",
+    "{who} earns an insight in {skill}",
     examples=("ash earns 2 insights in swords",),
 )
 class Earn(Command):
@@ -115,6 +116,7 @@ def earn(table: Table[State], command: Earn) -> None:
 @command(
     "lamashtu.earn_free",
     "{who} earns [{insights}] free insights in {area}",
+    "{who} earns a free insight in {area}",
     examples=("ash earns 1 free insight in combat",),
 )
 class EarnFree(Command):

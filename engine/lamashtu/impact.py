@@ -10,7 +10,7 @@ from legendlog.projections.lamashtu.state import Creature
 
 CRITICAL = 4
 
-_ALSO_CALLED = {"poison": "toxic", "acid": "corrosive", "corrosion": "corrosive"}
+_ALSO_CALLED = {"fire": "heat", "poison": "toxic", "acid": "corrosive", "corrosion": "corrosive"}
 
 
 def subtype_of(typed: str) -> str:
@@ -40,9 +40,12 @@ def _graded(rules: Settings, blow: Blow, force: int) -> int:
             return banded(weight_class(rules, blow.weight), force)
 
 
+def _is_among(blow: Blow, kinds: tuple[str, ...]) -> bool:
+    return any(subtype_of(kind) in (blow.type, blow.subtype) for kind in kinds)
+
+
 def _weakness(rules: Settings, who: Creature, blow: Blow) -> int:
-    weak = blow.type == "physical" and blow.subtype in [*map(subtype_of, who.stats.weak)]
-    return rules.weakness if weak else 0
+    return rules.weakness if _is_among(blow, who.stats.weak) else 0
 
 
 def severity_dice(rules: Settings, who: Creature, blow: Blow) -> tuple[int, int, Modifiers]:
@@ -67,7 +70,7 @@ def _role(rules: Settings, who: Creature, blow: Blow) -> tuple[ArmorRole, tuple[
         return "none", ()
     if not who.durability:
         return "broken", ()
-    if not any(subtype_of(kind) in (blow.type, blow.subtype) for kind in armor.resists):
+    if not _is_among(blow, armor.resists):
         return "unresisted", ()
     if part == "class" and WEIGHTS.index(blow.weight) > WEIGHTS.index(armor.weight):
         return "outclassed", ()

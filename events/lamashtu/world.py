@@ -192,7 +192,7 @@ class Stats:
     armor: Name | None = None
     spells: tuple[Name, ...] = ()
     weak: tuple[Name, ...] = ()
-    """Physical subtypes."""
+    """Damage types and subtypes."""
     reaction: ReactionOrder = "ask"
     grit: GritOrder = "ask"
     about: Prose = ""

@@ -158,8 +158,7 @@ def _body(event: Event) -> Told | None:
         case creatures.StaminaChanged(who, change, stamina, why):
             verb = "regains" if change > 0 else "spends"
             end = "and is tired" if stamina < 0 else f"and has {stamina}"
-            text = f"{who} {verb} {abs(change)} Stamina ({why}), {end}."
-            return Told(text, "quiet" if why == "rest" and stamina >= 0 else "plain")
+            return Told(f"{who} {verb} {abs(change)} Stamina ({why}), {end}.")
         case creatures.BufferChanged(who, spent):
             return Told(f"{who} has used {spent} of the spell buffer.", "quiet")
         case creatures.Rested(days, comfort, who):
@@ -184,12 +183,14 @@ def _growth(event: Event) -> Told | None:
         case creatures.FreeInsightsChanged(who, area, change):
             verb = "earns" if change > 0 else "uses"
             return Told(f"{who} {verb} {count(abs(change), 'free Insight')} in {area.title()}.")
-        case creatures.Improved(who, skill, rank) | creatures.TraitGained(who, skill, rank):
+        case creatures.Improved(who, skill, rank):
             return Told(f"{who} raises {titled(skill)} to {rank}.", "good")
+        case creatures.TraitGained(who, trait, rank):
+            return Told(f"{who} raises {trait.capitalize()} to {rank}.", "good")
         case creatures.FigureCorrected(who, what, value) | creatures.RankCorrected(
             who, what, value
         ):
-            return Told(f"{who}'s {what} is set to {value}.", "correction")
+            return Told(f"{who}'s sheet now shows {what} {value}.", "correction")
     return None
 
 

@@ -169,3 +169,11 @@ def test_an_attack_starts_an_encounter_and_the_attacker_goes_first():
     assert game.state.current().name == "Bandit"
     game.when("next")
     assert (game.state.current().name, game.state.round) == ("Ash", 1)
+
+
+@pytest.mark.parametrize(("weak", "points"), [("fire", 2), ("energy", 2), ("cold", 1)])
+def test_any_weakness_on_a_sheet_counts(weak, points):
+    """A margin of 4 is the last of Minor, so 1 more makes it Moderate."""
+    brand = "weapon Brand skill swords damage 4 type energy subtype heat"
+    attack = "ash attacks bo with brand", three(14)
+    assert bo(duel(brand, "ash wields brand", attack, bo=f"weak to {weak}")).points == points
