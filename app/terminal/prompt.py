@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from textwrap import fill
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import run_in_terminal
@@ -19,7 +20,7 @@ from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.answers import answer
-from legendlog.terminal.screen import line, show, text
+from legendlog.terminal.screen import console, line, show, text
 from legendlog.terminal.story import beat_lines
 
 _LINES_RECALLED = 500
@@ -54,7 +55,7 @@ class Prompt:
             completer=_Names(campaign),
             complete_while_typing=False,
             auto_suggest=AutoSuggestFromHistory(),
-            bottom_toolbar=lambda: self._status,
+            bottom_toolbar=lambda: fill(self._status, console().width - 1, max_lines=3),
             reserve_space_for_menu=5,
         )
 

@@ -30,10 +30,11 @@ def _beside(gutter: str, words: Text) -> Text:
     return Text.assemble((f"{gutter:>{_GUTTER - 1}} ", "dim"), words)
 
 
-def entry_line(entry: Entry, kind: bool = False) -> Text:
+def entry_line(entry: Entry, kind: bool = False, among_secrets: bool = False) -> Text:
     words = line(entry.text, "dim strike" if entry.retracted else _TONES[entry.tone])
     marks = [
         *(["secret"] if entry.secret and entry.type != "withheld" else []),
+        *(["the players see this"] if among_secrets and not entry.secret else []),
         *([f"revealed at #{entry.revealed}"] if entry.revealed else []),
         *([f"taken back at #{entry.retracted}"] if entry.retracted else []),
     ]
@@ -44,8 +45,9 @@ def entry_line(entry: Entry, kind: bool = False) -> Text:
 
 
 def beat_lines(beat: Beat) -> Iterator[Text]:
+    first = beat.entries[0]
     for entry in beat.story:
-        yield entry_line(entry)
+        yield entry_line(entry, among_secrets=first.secret and first.type != "withheld")
     for who, changes in groupby(beat.changes, key=lambda change: change.who):
         yield _beside("", line(f"↳ {who}: {', '.join(map(str, changes))}", "dim"))
 

@@ -185,3 +185,8 @@ def test_a_reveal_keeps_to_one_appearance_of_a_name_and_to_what_names_it(tmp_pat
     referee.play("reveal wolf")
     assert players.state() == referee.state() and players.verify().ok
     assert "MARK" not in "\n".join(map(str, players.timeline()))
+
+
+def test_the_referee_is_told_what_a_secret_line_leaves_open(referee, cli):
+    out = cli("play", "a.legend", "--gm", stdin="secret ash gains Ring").out
+    assert "Ash gains Ring (gear). [the players see this]" in out
