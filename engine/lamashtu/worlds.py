@@ -81,7 +81,10 @@ def _renamed(lore: Lore, world: World) -> World:
         entries, known = getattr(world, shelf), {plain(n): n for n in getattr(lore, shelf)}
         taken = ATTRIBUTES if shelf == "skills" else ()
         _refuse_repeats([*taken, *(entry.name for entry in entries)], f"{world.name}, {shelf}")
-        shelves[shelf] = tuple([evolve(e, name=known.get(plain(e.name), e.name)) for e in entries])
+        if known:
+            shelves[shelf] = tuple(
+                evolve(e, name=known.get(plain(e.name), e.name)) for e in entries
+            )
     return evolve(world, **shelves)
 
 

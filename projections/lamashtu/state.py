@@ -179,11 +179,13 @@ class State:
             return None
         if self.acting and (who := self.creatures[self.acting]).status != "dead":
             return who
-        first = None
-        for who in self.living():
-            lead = first.footing.turns - who.footing.turns if first else 1
-            if lead > 0 or (lead == 0 and first and who.place < first.place):
-                first = who
+        if not (living := self.living()):
+            return None
+        first = living[0]
+        turns, place = first.footing.turns, first.place
+        for who in living:
+            if who.footing.turns < turns or (who.footing.turns == turns and who.place < place):
+                first, turns, place = who, who.footing.turns, who.place
         return first
 
     @property
