@@ -8,7 +8,7 @@ from legendlog.api.plain import to_json
 from legendlog.engine.history import History
 from legendlog.events.base import texts
 from legendlog.events.chain import START, checked
-from legendlog.events.common import CommandIssued, SecretRevealed
+from legendlog.events.common import CommandIssued, RollImported, SecretRevealed
 from legendlog.events.log import read
 from legendlog.projections.sheet import Row, Section, Sheet
 from legendlog.projections.timeline import Beat, Retractions, commands, timeline
@@ -115,6 +115,7 @@ class Reel:
     def _frame(self, beat: Beat, changed: dict[str, object], dropped: list[tuple[int, int]]) -> str:
         first = beat.entries[0]
         named = {*texts(beat.events), *(change.who for change in beat.changes)}
+        visitors = [e.who for e in beat.events if isinstance(e, RollImported) and e.who]
         frame = {
             "seq": beat.seq,
             "last": beat.entries[-1].seq,
@@ -122,7 +123,7 @@ class Reel:
             "typed": isinstance(first.event, CommandIssued) and self._history.spell(first.event),
             "story": [(entry.seq, entry.text, entry.tone) for entry in beat.story],
             "dropped": dropped,
-            "who": [name for name in self.sheets if name and name in named],
+            "who": [name for name in self.sheets if name and name in named] or visitors,
             "changes": [(c.who, c.section, c.label, str(c)) for c in beat.changes],
             "sections": self._sections.unsent,
             "sheets": list(changed.items()),

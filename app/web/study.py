@@ -60,10 +60,12 @@ def ledger(found: Iterable[Audit]) -> dict[str, object]:
 
 def luck(history: History, audited: Iterable[Audit] | None = None) -> dict[str, object]:
     from legendlog.replays.fairness import assess_campaign, explain, explain_luck, headline
+    from legendlog.replays.fairness.words import standing_out
 
     report = assess_campaign(history, audited=audited)
     return {
         "headline": headline(report),
+        "notable": list(standing_out(report)),
         "people": [
             {"who": who, "words": explain_luck(found), "luck": found}
             for who, found in report.luck.items()

@@ -60,7 +60,7 @@ async function openAudit(seq) {
     h(
       "header",
       h("h2", "Audit of ", eventLink(seq)),
-      h("button", { onclick: () => $("audit").close() }, "Close"),
+      h("button", { autofocus: true, onclick: () => $("audit").close() }, "Close"),
     ),
     body,
   );

@@ -110,7 +110,7 @@ function drawTrace([title, lines], colours) {
 async function showLuck() {
   if (!$("fortunes").children.length) fill($("fortunes"), h("p.lead", "Working it out…"));
   try {
-    const { headline, people, dice } = await source.luck();
+    const { headline, notable, people, dice } = await source.luck();
     const names = [...tale.seats].slice(-HUES.length);
     const colours = new Map(
       names.map((name, n) => [name, `--hue:${HUES[n]};--apart:${n - names.length / 2}`]),
@@ -125,7 +125,7 @@ async function showLuck() {
         "p.lead",
         people.length
           ? "Each roll of the campaign, set against its own exact odds."
-          : "Nobody has rolled for anything yet.",
+          : "Luck is judged on the game's own rolls, whose odds are known. There are none yet.",
       ),
       h("div.cards", people.filter(leads).map(drawFortune)),
       others.length > 0 &&
@@ -147,6 +147,7 @@ async function showLuck() {
       ],
       h("h2", "The dice"),
       h("p.lead", headline, dice.length > 0 && " The line marks what a fair die gives."),
+      notable.map((words) => h("p.lead", words)),
       h("div.cards", dice.map(drawFaces)),
     );
   } catch (error) {

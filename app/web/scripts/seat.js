@@ -77,7 +77,7 @@ const seat = {
       ),
     );
     $("move").querySelector("h2").focus({ preventScroll: true });
-    this.consult().then(() => $("move").scrollIntoView({ block: "start" }));
+    this.consult().then(() => $($("turn").textContent ? "turn" : "move").scrollIntoView());
   },
 
   async consult() {

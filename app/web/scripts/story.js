@@ -15,9 +15,11 @@ function sessionTitle(beat, seq) {
 function drawOpening(beat, seq) {
   const { time, data = {} } = tale.line(seq);
   const day = new Date(time).toLocaleDateString(undefined, { dateStyle: "long" });
+  const number = data.title && `Session ${beat.session}`;
   return h(
     "div.opening",
-    h("p.eyebrow", data.title && `Session ${beat.session} · `, day),
+    // An imported session's lines carry the day of the import, and not of play.
+    h("p.eyebrow", present([number, data.commitment && day]).join(" · ")),
     h("h2", data.title ?? `Session ${beat.session}`),
     h(
       "p.small",
@@ -25,6 +27,12 @@ function drawOpening(beat, seq) {
       data.chosen && h("span", "Its seed was chosen, so its dice could be known ahead."),
     ),
   );
+}
+
+/** A browser's stir is cut short, and an imported roll leaves its time to the audit. */
+function shortened(text, type, data) {
+  if (type === "dice.stirred") return text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”");
+  return type === "roll.imported" ? text.replace(`(imported, ${data?.when}`, "(imported") : text;
 }
 
 function drawEntry(beat, [seq, text, tone]) {
@@ -35,10 +43,8 @@ function drawEntry(beat, [seq, text, tone]) {
     revealed && h("span.badge", eventLink(revealed, `revealed at #${revealed}`)),
   ];
   if (tone === "heading") return h("h3.entry", h("span", text.replace(/\.$/, "")), marks);
-  const { type = "withheld" } = tale.line(seq);
-  const words =
-    type === "dice.stirred" ? text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”") : text;
-  return h(`p.entry.${tone}`, { "data-type": type }, h("span", words), marks);
+  const { type = "withheld", data } = tale.line(seq);
+  return h(`p.entry.${tone}`, { "data-type": type }, h("span", shortened(text, type, data)), marks);
 }
 
 function drawChanges(changes) {
@@ -171,7 +177,9 @@ const story = {
     fill(
       $("character"),
       new Option("Everyone", ""),
-      [...tale.seats].map((name) => new Option(name, name, false, name === chosen)),
+      [...new Set([...tale.seats, ...tale.visitors])].map(
+        (name) => new Option(name, name, false, name === chosen),
+      ),
     );
     const headings = tale.beats
       .filter((beat) => !tale.retracted.has(beat.seq))

@@ -33,6 +33,8 @@ class Tale {
   /** By name: [beat position, sheet or null] for each change. */
   versions = new Map();
   seats = new Set();
+  /** Whose rolls were imported. They may have no sheet. */
+  visitors = new Set();
   /** Dice that did not count, as "event number,position". */
   dropped = new Set();
   audits = [];
@@ -50,6 +52,8 @@ class Tale {
     const data = line?.data;
     if (line?.type === "secret.revealed" && !this.revealed.has(data?.line?.seq)) {
       this.revealed.set(data?.line?.seq, seq);
+    } else if (line?.type === "roll.imported" && data?.who) {
+      this.visitors.add(data.who);
     } else if (line?.type === "command.retracted") {
       for (let n = Math.max(1, data?.first); n <= Math.min(seq, data?.last); n++) {
         this.retracted.set(n, seq);

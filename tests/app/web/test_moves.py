@@ -80,3 +80,25 @@ def test_a_slip_in_typing_is_explained(found):
     slip = seat.form("roll", {"expression": ["2d"]})
     assert slip.problem and not slip.line
     assert seat.form("roll", {"expression": ["2D6"]}).odds[5] == ("7", 1 / 6, "1/6")
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "secret"),
+    [
+        ("rising", FIGHT, "obstacle Lurker monster 3"),
+        ("mist", ("party from wayfarers", "session start", "scene Ford"), "enemy Eel with blind"),
+        ("lamashtu", ("party from wardens", "session start", "foe bandit"), "foe slag wasp"),
+    ],
+)
+def test_a_secret_foe_changes_nothing_that_a_seat_is_offered(found, game, lines, secret):
+    def offered():
+        seat = Seat(campaign, next(sheet.name for sheet in campaign.sheets() if sheet.seat))
+        return [(move, seat.form(move.wire, {})) for move in seat.moves()]
+
+    campaign = found(*lines, game=game)
+    before = offered()
+    campaign.play(f"secret {secret}")
+    assert offered() == before
+    campaign.play("undo")
+    campaign.play(secret)
+    assert offered() != before

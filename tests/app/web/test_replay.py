@@ -104,6 +104,16 @@ def test_a_simulation_that_branches_from_an_open_session_is_not_called_forged(cl
     expect(page.locator("#alarms")).to_contain_text("This is no record of play")
 
 
+def test_imported_rolls_can_be_filtered_by_who_made_them(cli, show, tmp_path):
+    (tmp_path / "rolls.csv").write_text("who,die,face\nFen,d20,3\nPim,d20,17\nFen,d6,2\n")
+    assert cli("import", "old.legend", "rolls.csv", "--game", "rising").status == 0
+    with Campaign.open("old.legend") as campaign:
+        page = show(campaign)
+    page.select_option("#character", "Fen")
+    expect(page.locator("#told .beat")).to_have_count(2)
+    expect(page.locator("#told")).not_to_contain_text("Pim")
+
+
 def test_a_roll_opens_its_audit(found, show):
     page = show(found(*FIGHT, "ash rolls athletics using nimble rolled 17 4"))
     page.locator("button.dice").last.click()
