@@ -6,6 +6,7 @@ from typing import Any, Generic, Protocol
 from attrs import evolve, frozen
 
 from legendlog.engine import expressions
+from legendlog.engine.assigning import with_rule
 from legendlog.engine.command import Command, Order, Query
 from legendlog.engine.common import (
     ChangeRule,
@@ -18,7 +19,6 @@ from legendlog.engine.common import (
     Undo,
 )
 from legendlog.engine.dealer import Dealer
-from legendlog.engine.files import with_rule
 from legendlog.engine.game import Game
 from legendlog.engine.lines.parser import Parsed
 from legendlog.engine.lines.settling import check_text, settle

@@ -1,5 +1,7 @@
 """Why a roll came out as it did, in the terms that an audit shows for every game."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
 
 from attrs import frozen
@@ -24,3 +26,12 @@ class Explanation:
     """The working, and whatever else settles a dispute."""
     luck: bool = True
     """False where no outcome is known to be better than another."""
+
+
+def shares(ways: Iterable[tuple[str, int | Fraction]]) -> Odds:
+    """Odds from each outcome's ways or chances, in the order that the outcomes first come."""
+    totals: dict[str, Fraction] = defaultdict(Fraction)
+    for outcome, weight in ways:
+        totals[outcome] += weight
+    whole = sum(totals.values())
+    return tuple((outcome, total / whole) for outcome, total in totals.items())

@@ -9,6 +9,7 @@ from typing import Any
 
 from legendlog.engine.game import Game
 from legendlog.engine.names import pick
+from legendlog.projections import projector
 
 GAMES = ("rising", "mist", "lamashtu")
 
@@ -23,7 +24,11 @@ def game_folder(name: str) -> Path:
 
 
 @cache
-def code_version(name: str) -> str:
-    """The release, and a digest of one game's rules that tells apart edits between releases."""
-    sources = (path.read_text(encoding="utf-8") for path in sorted(game_folder(name).rglob("*.py")))
-    return f"{version('legendlog')}+{sha256(''.join(sources).encode()).hexdigest()[:8]}"
+def code_version(game: str) -> str:
+    """The release, and a digest of the engine and the projections, less the other games'."""
+    digest, others = sha256(), set(GAMES) - {game}
+    for folder in (Path(__file__).parent, Path(projector.__file__).parent):
+        for parts in sorted(path.relative_to(folder).parts for path in folder.rglob("*.py")):
+            if parts[0] not in others:
+                digest.update(folder.joinpath(*parts).read_text(encoding="utf-8").encode())
+    return f"{version('legendlog')}+{digest.hexdigest()[:8]}"

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
+from legendlog.engine.assigning import with_rule
 from legendlog.engine.command import Order
 from legendlog.engine.common import ChangeRule, Keeping, Reveal
 from legendlog.engine.deciding import choose, decide, starting_state, target
 from legendlog.engine.explaining import Pretence
-from legendlog.engine.files import with_rule
 from legendlog.engine.game import Game
 from legendlog.engine.history import History
 from legendlog.engine.keeper import Keeper, Stirring

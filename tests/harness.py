@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
+from legendlog.engine.assigning import with_rule
 from legendlog.engine.command import Order
 from legendlog.engine.common import EndSession, StartSession
 from legendlog.engine.deciding import choose, decide
 from legendlog.engine.explaining import explain, forecast
-from legendlog.engine.files import with_rule
 from legendlog.engine.games import game_named
 from legendlog.engine.lines.parser import parse
 from legendlog.events.codec import decode_event, encode

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from legendlog.api.campaign import Campaign
 from legendlog.cli.options import Gm, Json
 from legendlog.engine import expressions
-from legendlog.engine.files import assignment
+from legendlog.engine.assigning import assignment
 from legendlog.engine.games import GAMES
 from legendlog.engine.lines.matcher import starts_with_dice
 from legendlog.events.errors import BadInput, Refused

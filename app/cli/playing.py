@@ -9,8 +9,9 @@ from typer import Argument, Option
 from legendlog.api.campaign import Campaign
 from legendlog.api.script import Script
 from legendlog.cli.options import File, Gm, Json
+from legendlog.engine.assigning import assignment
 from legendlog.engine.deciding import NoSession
-from legendlog.engine.files import LARGEST_FILE, assignment, read_text, text_of
+from legendlog.engine.files import LARGEST_FILE, read_text, text_of
 from legendlog.engine.games import GAMES, game_named
 from legendlog.engine.lines.tokens import quote
 from legendlog.engine.referee import Referee

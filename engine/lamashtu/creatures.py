@@ -7,7 +7,7 @@ from typing import Annotated
 from attrs import evolve, fields, frozen
 
 from legendlog.engine.command import Command, FromFile, Ref, command, phrase
-from legendlog.engine.files import load, locate
+from legendlog.engine.files import loader
 from legendlog.engine.lamashtu.fields import (
     ArmorName,
     SkillName,
@@ -18,6 +18,7 @@ from legendlog.engine.lamashtu.fields import (
     refuse_if_waiting,
 )
 from legendlog.engine.lamashtu.worlds import respelled, speller
+from legendlog.engine.lines.shapes import Called
 from legendlog.engine.names import matches, pick, refuse_taken, same
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
@@ -74,8 +75,7 @@ class Party:
     name: str = "party"
 
 
-def read_party(typed: str, folder: Path) -> Party:
-    return load(locate(typed, folder, Path(__file__).parent / "parties"), Party)
+read_party = loader(Party, Path(__file__).parent / "parties")
 
 
 @command("lamashtu.party", "party from {party}", examples=("party from wardens",))
@@ -125,7 +125,7 @@ class _Described(Command):
     weapons: tuple[WeaponName, ...] = ()
     armor: ArmorName | None = None
     spells: tuple[SpellName, ...] = ()
-    weak: tuple[Name, ...] = ()
+    weak: tuple[Annotated[Name, Called("type")], ...] = ()
 
 
 def _details(command: _Described) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """The rolls of Legacy of Lamashtu, explained for an audit."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -8,7 +7,7 @@ from functools import lru_cache
 from attrs import evolve
 
 from legendlog.engine import expressions
-from legendlog.engine.explanation import Explanation, Odds
+from legendlog.engine.explanation import Explanation, Odds, shares
 from legendlog.engine.lamashtu.defence import outcome_of
 from legendlog.engine.lamashtu.growth import degrees
 from legendlog.engine.lamashtu.impact import weigh, weight_class
@@ -34,10 +33,7 @@ def _sums(dice: str) -> list[tuple[int, Fraction]]:
 
 
 def _shares(totals: list[tuple[int, Fraction]], label: Callable[[int], str]) -> Odds:
-    shares: dict[str, Fraction] = defaultdict(Fraction)
-    for total, chance in totals:
-        shares[label(total)] += chance
-    return tuple(shares.items())
+    return shares((label(total), chance) for total, chance in totals)
 
 
 def _thrown(

@@ -6,9 +6,11 @@ from typing import Annotated, Any, Literal
 
 from attrs import evolve, fields_dict
 
+from legendlog.engine.assigning import with_value
 from legendlog.engine.command import Command, FromFile, Ref, command
-from legendlog.engine.files import load, locate, with_value
+from legendlog.engine.files import loader
 from legendlog.engine.lamashtu.fields import SkillName
+from legendlog.engine.lines.shapes import Called
 from legendlog.engine.names import pick, plain, suggestion
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
@@ -106,8 +108,7 @@ def _extend(table: Table[State], world: World) -> None:
     table.record(WorldExtended(checked))
 
 
-def read_world(typed: str, folder: Path) -> World:
-    return load(locate(typed, folder, Path(__file__).parent / "worlds"), World)
+read_world = loader(World, Path(__file__).parent / "worlds")
 
 
 @command("lamashtu.world", "world {world}", examples=("world cinder-road",))
@@ -167,7 +168,7 @@ class DefineArmor(Command):
     durability: Durability
     weight: WeightClass = "medium"
     score: Amount | None = None
-    resists: tuple[Name, ...] = ("physical",)
+    resists: tuple[Annotated[Name, Called("type")], ...] = ("physical",)
 
 
 @RULES.add

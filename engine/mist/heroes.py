@@ -8,11 +8,12 @@ from typing import Annotated
 from attrs import frozen
 
 from legendlog.engine.command import Command, FromFile, command
-from legendlog.engine.files import key_of, locate, read_toml, structure
+from legendlog.engine.files import locate, read_toml
 from legendlog.engine.mist.fields import THEME_TYPES, ThemeType, Who, Why, Wording, Wordings
 from legendlog.engine.mist.marking import refuse_repeats
 from legendlog.engine.mist.scenes import refuse_if_taken
 from legendlog.engine.names import pick, plain, same
+from legendlog.engine.structuring import key_of, structure
 from legendlog.engine.table import Table
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range

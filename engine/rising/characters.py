@@ -6,7 +6,7 @@ from typing import Annotated
 from attrs import frozen
 
 from legendlog.engine.command import Command, FromFile, command
-from legendlog.engine.files import load, locate
+from legendlog.engine.files import loader
 from legendlog.engine.names import plain, refuse_taken, same
 from legendlog.engine.rising.fields import Carried, Keyword, Supply, Who, in_play, standing
 from legendlog.engine.table import Table
@@ -39,12 +39,10 @@ class Party:
     name: str = "party"
 
 
-def read_world(typed: str, folder: Path) -> World:
-    return load(locate(typed, folder, Path(__file__).parent / "worlds"), World)
+read_world = loader(World, Path(__file__).parent / "worlds")
 
 
-def read_party(typed: str, folder: Path) -> Party:
-    return load(locate(typed, folder, Path(__file__).parent / "parties"), Party)
+read_party = loader(Party, Path(__file__).parent / "parties")
 
 
 @command("rising.world", "world {world}", examples=("world saltmarch",))

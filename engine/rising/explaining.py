@@ -1,10 +1,8 @@
 """The rolls of Rising Legends, explained for an audit."""
 
-from collections import Counter
-from collections.abc import Iterable
 from fractions import Fraction
 
-from legendlog.engine.explanation import Explanation, Odds
+from legendlog.engine.explanation import Explanation, shares
 from legendlog.engine.rising.fates import fate_of
 from legendlog.engine.rising.obstacles import damage
 from legendlog.engine.rising.rolls import outcome
@@ -17,16 +15,10 @@ from legendlog.projections.wording import added, listed
 _WORST_FIRST = range(6, 0, -1)
 
 
-def _shares(outcomes: Iterable[str] | Counter[str]) -> Odds:
-    counts = Counter(outcomes)
-    return tuple((label, Fraction(n, counts.total())) for label, n in counts.items())
-
-
 def _tested(test: events.Tested) -> Explanation:
     room = test.score - sum(amount for amount, _ in test.additions)
-    dice, odds = len(test.faces), Counter[str]()
-    for lowest in range(20, 0, -1):
-        odds[outcome(room - lowest)] += (21 - lowest) ** dice - (20 - lowest) ** dice
+    dice = len(test.faces)
+    ways = ((low, (21 - low) ** dice - (20 - low) ** dice) for low in range(20, 0, -1))
     notes = [f"{test.score} - ({min(test.faces)}{added(test.additions)}) = margin {test.margin}"]
     if test.keywords:
         gives = (
@@ -41,7 +33,7 @@ def _tested(test: events.Tested) -> Explanation:
         "and with style at 10 or more under.",
         test.outcome,
         test.additions,
-        _shares(odds),
+        shares((outcome(room - low), n) for low, n in ways),
         tuple(n for n in range(len(test.faces)) if n != counted),
         tuple(notes),
     )
@@ -58,7 +50,7 @@ def _harm(harm: events.HarmRolled) -> Explanation:
         "At 0 the character is taken out.",
         label(harm.damage),
         harm.additions,
-        _shares(label(damage(face, harm.additions)) for face in _WORST_FIRST),
+        shares((label(damage(face, harm.additions)), 1) for face in _WORST_FIRST),
         notes=(f"{harm.face}{added(harm.additions)} = {harm.damage} damage",),
     )
 
@@ -76,7 +68,7 @@ def explain(state: State, event: Event) -> Explanation | None:
                 "A d6: 1 scarred, 2 traumatized, 3 crippled, 4 in debt, 5 spiritless, 6 dead.",
                 fate,
                 ((extra, "trauma"),) if extra else (),
-                _shares(fate_of(face + extra)[0] for face in _WORST_FIRST),
+                shares((fate_of(face + extra)[0], 1) for face in _WORST_FIRST),
             )
         case events.KeywordRolled(who, _, choices, keyword):
             chance = Fraction(1, choices)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from legendlog.engine.games import code_version
 from legendlog.engine.simulation.trial import RunFailed, Trial
-from legendlog.engine.simulation.version import simulator_version
 from legendlog.engine.simulation.workers import Crew, Timed, timed_batch
 from legendlog.events.errors import BadInput
 
@@ -24,9 +24,9 @@ def _version_there(game: str) -> Callable[[], str]:
     # Dask sends a nested function whole, so this one runs where legendlog is old or absent.
     def look() -> str:
         try:
-            from legendlog.engine.simulation import version
+            from legendlog.engine import games
 
-            return version.simulator_version(game)
+            return games.code_version(game)
         except ImportError:
             return "none"
 
@@ -43,7 +43,7 @@ def _refuse_unless(ours: str, theirs: str, worker: str) -> None:
 
 def _work(ours: str, trials: Sequence[Trial], numbers: range) -> Timed:
     """A worker may join at any time, so each batch checks the version again."""
-    _refuse_unless(ours, simulator_version(trials[0].scenario.game), "A worker that joined")
+    _refuse_unless(ours, code_version(trials[0].scenario.game), "A worker that joined")
     return timed_batch(trials, numbers)
 
 
@@ -68,7 +68,7 @@ def _connect(address: str) -> Any:
 def cluster(trials: Sequence[Trial], address: str) -> Iterator[Crew]:
     """Dask plays a lost batch again on another worker, which gives the same outcomes."""
     game = trials[0].scenario.game
-    ours = simulator_version(game)
+    ours = code_version(game)
     with _connect(address) as client:
         from distributed import KilledWorker
 

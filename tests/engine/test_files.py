@@ -3,7 +3,9 @@
 import pytest
 from attrs import frozen
 
-from legendlog.engine.files import load, structure, with_rule
+from legendlog.engine.assigning import with_rule
+from legendlog.engine.files import load
+from legendlog.engine.structuring import structure
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
 

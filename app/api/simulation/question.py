@@ -13,7 +13,7 @@ from subprocess import list2cmdline
 
 from attrs import frozen
 
-from legendlog.engine.files import Toml, key_of
+from legendlog.engine.files import Toml
 from legendlog.engine.games import game_named
 from legendlog.engine.history import History
 from legendlog.engine.lines.settling import check_text
@@ -24,6 +24,7 @@ from legendlog.engine.simulation.ranges import values_of
 from legendlog.engine.simulation.scenarios import written
 from legendlog.engine.simulation.tactics import Tactics
 from legendlog.engine.simulation.trial import Trial
+from legendlog.engine.structuring import key_of
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Location, is_url, open_source
 

@@ -2,9 +2,6 @@
 
 import pytest
 
-from legendlog.engine.common import COMMON
-from legendlog.engine.lamashtu import GAME
-from legendlog.engine.lines.parser import parse
 from tests.harness import Given
 
 
@@ -12,12 +9,6 @@ def loading(tmp_path, monkeypatch, text):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ours.toml").write_text(text, encoding="utf-8")
     return Given("lamashtu")
-
-
-@pytest.mark.parametrize("cls", [cls for cls in GAME.commands.values() if cls not in COMMON])
-def test_each_example_is_its_own_command(cls, tmp_path):
-    for example in cls.spec.examples:
-        assert cls in [type(order.command) for order in parse(GAME, example, tmp_path).readings]
 
 
 def test_a_world_adds_and_replaces_entries(tmp_path, monkeypatch):
