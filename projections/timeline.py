@@ -7,7 +7,7 @@ from typing import Any
 from attrs import frozen
 
 from legendlog.events.base import Event, subject
-from legendlog.events.common import CommandIssued, CommandRetracted, Withheld
+from legendlog.events.common import CommandIssued, CommandRetracted, SecretRevealed, Withheld
 from legendlog.events.log import Line
 from legendlog.projections.chronicle import Chronicle
 from legendlog.projections.projector import Tone
@@ -120,6 +120,9 @@ def beat(
         text, tone = tell(chronicle, line, spell)
         if isinstance(event, Withheld) and line is not lines[0]:
             tone = "quiet"
+        retold = event.line.get("seq") if isinstance(event, SecretRevealed) else None
+        if retractions and type(retold) is int and (undone := retractions.of(retold)):
+            text += f" (It was taken back at #{undone}.)"
         entries.append(
             Entry(
                 line.seq,

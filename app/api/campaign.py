@@ -19,6 +19,7 @@ from legendlog.engine.names import pick
 from legendlog.engine.referee import Referee
 from legendlog.events.chain import Head, receipt
 from legendlog.events.codec import Undecodable, decode, encode
+from legendlog.events.common import SecretRevealed
 from legendlog.events.errors import BadInput, Refused
 from legendlog.events.jsonl import Export
 from legendlog.events.log import Line, Location, Source, open_source, read, withheld
@@ -121,7 +122,13 @@ class Campaign:
                     raise
                 raise referee.discreet(refusal, parsed) from None
             shown = lines if self.gm else [withheld(line) for line in lines]
-            return beat(referee.chronicle(self.gm), shown, self.history.spell)
+            return self._beat(referee.chronicle(self.gm), shown)
+
+    def _beat(self, chronicle: Chronicle[Any], lines: list[Line]) -> Beat:
+        # What a reveal retells may have been taken back since.
+        retells = isinstance(lines[-1].event, SecretRevealed)
+        retractions = self.history.retractions() if retells else None
+        return beat(chronicle, lines, self.history.spell, retractions)
 
     def run(self, command: Command, *, rolled: Iterable[int] = (), secret: bool = False) -> Beat:
         """Run a command object, as `play` runs a line."""
@@ -184,7 +191,7 @@ class Campaign:
         """The commands after an earlier `head`, such as those of other writers."""
         groups = list(commands(read(self.source, self.gm, head)))
         chronicle = self.chronicle()
-        return [beat(chronicle, group, self.history.spell) for group in groups]
+        return [self._beat(chronicle, group) for group in groups]
 
     def receipt(self) -> str:
         return receipt(self.head)

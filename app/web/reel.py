@@ -80,7 +80,9 @@ class Reel:
         """Take in what is new. False if a reveal has changed the past, which takes a new reel."""
         history, chronicle = self._history, self._chronicle
         lines, again = tee(read(history.source, history.gm, chronicle.head))
-        told = timeline(chronicle, lines, history.spell, Retractions())
+        # A page strikes beats through by itself. These serve a reveal, which only a new reel tells.
+        retractions = Retractions() if self.lines else history.retractions()
+        told = timeline(chronicle, lines, history.spell, retractions)
         drawn = None
         for (beat, sheets), command in zip(told, commands(again), strict=True):
             if self.lines and any(isinstance(e.event, SecretRevealed) for e in beat.entries):

@@ -106,9 +106,10 @@ def strike_cost(rules: Settings, who: Creature, weapon: Weapon) -> int:
     seat="who",
 )
 class Attack(Command):
-    """Attack. A called shot is harder and ignores Coverage; a sneak attack allows no reaction.
+    """Strike with a weapon.
 
-    Outside an encounter it starts one, and the attacker has the first turn.
+    A called shot is harder and ignores Coverage; a sneak attack allows no reaction. Outside an
+    encounter it starts one, and the attacker has the first turn.
     """
 
     who: Who

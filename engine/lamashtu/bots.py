@@ -8,10 +8,10 @@ from attrs import evolve, field, frozen
 from legendlog.engine.command import Command
 from legendlog.engine.lamashtu.attacks import usual_weapon
 from legendlog.engine.lamashtu.creatures import Gather, Leave, Party, Summon
-from legendlog.engine.lamashtu.defence import Take
+from legendlog.engine.lamashtu.defence import TakeIt
 from legendlog.engine.lamashtu.growth import Earn, Improve, can_rise
 from legendlog.engine.lamashtu.metrics import METRICS, Result, measure, survivors, tally_of
-from legendlog.engine.lamashtu.orders import OrderGrit, OrderReaction
+from legendlog.engine.lamashtu.orders import StandingGrit, StandingReaction
 from legendlog.engine.lamashtu.recovery import Rest, Treat
 from legendlog.engine.lamashtu.tactics import Tactics, choose, describe
 from legendlog.engine.lamashtu.turns import Begin, End
@@ -138,7 +138,7 @@ class Fighting:
         """Foes who are already there, as in a fork, take the place of the encounter's own."""
         run, state = self._run, self._state
         while state.awaited and not state.encounter:
-            run.do(Take(state.awaited[0]))
+            run.do(TakeIt(state.awaited[0]))
         if not (state.encounter or self._standing["foes"]):
             if not encounter.foes:
                 raise Refused(f"The encounter {encounter.name} has no foes.")
@@ -148,15 +148,17 @@ class Fighting:
             tactics = self._tactics[who.side]
             if who.reaction != tactics.reaction:
                 verb = None if tactics.reaction == "none" else VERBS[tactics.reaction]
-                run.do(OrderReaction(who.name, verb))
+                run.do(StandingReaction(who.name, verb))
             if who.grit != tactics.grit and who.status != "dead":
-                run.do(OrderGrit(who.name, "nothing" if tactics.grit == "never" else tactics.grit))
+                run.do(
+                    StandingGrit(who.name, "nothing" if tactics.grit == "never" else tactics.grit)
+                )
         if not state.encounter and state.living():
             run.do(Begin(encounter.name))
 
     def _step(self, who: Creature) -> Command:
         if awaited := self._state.awaited:
-            return Take(awaited[0])
+            return TakeIt(awaited[0])
         return choose(self._run, who, self._standing[_ENEMY[who.side]], self._tactics[who.side])
 
     def _fight(self, encounter: Encounter) -> Result:
@@ -178,7 +180,7 @@ class Fighting:
         if len(sides) == 1:
             self._mop_up(*sides)
         while state.awaited:
-            run.do(Take(state.awaited[0]))
+            run.do(TakeIt(state.awaited[0]))
         if state.encounter:
             run.do(End())
         return result

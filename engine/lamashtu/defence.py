@@ -193,14 +193,14 @@ def block(table: Table[State], command: Block) -> None:
 
 
 @command("lamashtu.take", "{who} takes it", examples=("ash takes it",), dice=True, seat="who")
-class Take(Command):
+class TakeIt(Command):
     """Make no reaction to a hit, or spend no Grit on a wound."""
 
     who: Who
 
 
 @RULES.add
-def take(table: Table[State], command: Take) -> None:
+def take(table: Table[State], command: TakeIt) -> None:
     who, threat = table.state.creatures[command.who], _threat(table.state, command.who)
     table.record(blows.ChoiceMade(who.name))
     if isinstance(threat, Blow):

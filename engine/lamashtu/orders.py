@@ -55,7 +55,7 @@ def _order(table: Table[State], who: Creature, reaction: ReactionOrder, grit: Gr
     dice=True,
     seat="who",
 )
-class OrderReaction(Command):
+class StandingReaction(Command):
     """A standing order for hits: clashes, dodges, blocks, takes it, or asks."""
 
     who: Ordered
@@ -63,7 +63,7 @@ class OrderReaction(Command):
 
 
 @RULES.add
-def order_reaction(table: Table[State], command: OrderReaction) -> None:
+def order_reaction(table: Table[State], command: StandingReaction) -> None:
     for who in _ordered(table.state, command.who):
         _order(table, who, _REACTIONS[command.reaction], who.grit)
 
@@ -76,7 +76,7 @@ def order_reaction(table: Table[State], command: OrderReaction) -> None:
     dice=True,
     seat="who",
 )
-class OrderGrit(Command):
+class StandingGrit(Command):
     """A standing order for Grit: on a severity and worse, never, or on request."""
 
     who: Ordered
@@ -84,7 +84,7 @@ class OrderGrit(Command):
 
 
 @RULES.add
-def order_grit(table: Table[State], command: OrderGrit) -> None:
+def order_grit(table: Table[State], command: StandingGrit) -> None:
     on = command.severity
     order: GritOrder = "never" if on == "nothing" else "ask" if on == "request" else on
     for who in _ordered(table.state, command.who):

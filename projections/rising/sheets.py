@@ -90,7 +90,8 @@ def waiting(state: State) -> str:
     if unsettled := pending(state):
         return unsettled
     if state.obstacles and (able := state.may_act()):
-        return f"{listed(able, 'or')} to act."
+        chooser = state.acted[-1] if len(able) > 1 and state.acted and state.yet_to_act() else None
+        return f"{listed(able, 'or')} to act." + f" {chooser} names who." * bool(chooser)
     owed = [w.name for w in state.characters.values() if w.in_play and w.keywords_due]
     if owed and not state.adventure:
         return f"{listed(owed)} may learn a keyword ({owed[0]} learns KEYWORD)."

@@ -55,7 +55,7 @@ def _danger(event: Event) -> Told | None:
         case events.TurnTaken(who, opens_round):
             return Told(f"{who} {'opens a round' if opens_round else 'takes a turn'}.", "quiet")
         case events.NextNamed(who):
-            return Told(f"{who} is named to go next.", "quiet")
+            return Told(f"{who} is to go next.")
         case events.PlanFailed(who, obstacle, reason):
             why = f": {reason}" if reason else ""
             return Told(sentence(f"{who}'s plan cannot work against {obstacle}{why}"), "bad")
