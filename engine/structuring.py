@@ -1,11 +1,11 @@
 """Checking what people wrote in TOML or in options against attrs classes, forgivingly."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from types import GenericAlias, NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args
+from types import GenericAlias, NoneType
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import attrs
 import cattrs
@@ -13,12 +13,11 @@ from cattrs.gen import make_dict_structure_fn
 
 from legendlog.engine.lines.settling import UNPRINTABLE
 from legendlog.engine.names import plain, suggestion
-from legendlog.events.codec import written_as
+from legendlog.events.codec import Hook, is_optional, written_as
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Range
 
 T = TypeVar("T")
-Hook = Callable[[Any, Any], object]
 
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "off", "0"), False)
@@ -171,10 +170,6 @@ def _converter() -> cattrs.Converter:
             return built
 
         return structure
-
-    def is_optional(kind: Any) -> bool:
-        is_union = written_as(Union)(kind) or written_as(UnionType)(kind)
-        return is_union and len(get_args(kind)) == 2 and NoneType in get_args(kind)
 
     for kind, hook in ((int, _integer), (float, _number), (str, _text), (bool, _boolean)):
         converter.register_structure_hook(kind, hook)

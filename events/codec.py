@@ -1,7 +1,9 @@
 """Strict conversion between attrs classes and the JSON of the log."""
 
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import attrs
 import cattrs
@@ -12,8 +14,9 @@ from legendlog.events.base import EVENT_TYPES, Document, Event
 
 T = TypeVar("T")
 
-LARGEST_INTEGER = 2**53 - 1
+Hook = Callable[[Any, Any], object]
 
+_LISTS = (list, tuple)
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", dict: "a record"}
 
 
@@ -26,7 +29,12 @@ def written_as(origin: object) -> Callable[[Any], bool]:
     return lambda kind: get_origin(kind) is origin
 
 
-def _exactly(kind: type) -> Callable[[object, object], object]:
+def is_optional(kind: Any) -> bool:
+    is_union = written_as(Union)(kind) or written_as(UnionType)(kind)
+    return is_union and len(get_args(kind)) == 2 and NoneType in get_args(kind)
+
+
+def _exactly(kind: type) -> Hook:
     def check(value: object, _: object) -> object:
         if type(value) is not kind:
             raise ValueError(f"{value!r:.40} is not {_KINDS[kind]}")
@@ -35,11 +43,15 @@ def _exactly(kind: type) -> Callable[[object, object], object]:
     return check
 
 
-def _literal(value: object, kind: object) -> object:
-    for choice in get_args(kind):
-        if value == choice and type(value) is type(choice):
-            return value
-    raise ValueError(f"{value!r:.40} is not one of its values")
+def _literal(kind: Any) -> Hook:
+    choices = get_args(kind)
+
+    def check(value: object, _: object) -> object:
+        if value not in choices or type(value) is not type(choices[0]):
+            raise ValueError(f"{value!r:.40} is not one of its values")
+        return value
+
+    return check
 
 
 def _converter() -> cattrs.Converter:
@@ -48,21 +60,28 @@ def _converter() -> cattrs.Converter:
         converter.register_structure_hook(kind, _exactly(kind))
     converter.register_structure_hook(Document, _exactly(dict))
     converter.register_unstructure_hook(Document, lambda document: document)
-    converter.register_structure_hook_func(written_as(Literal), _literal)
+    converter.register_structure_hook_factory(written_as(Literal), _literal)
 
-    def sequence(kind: Any) -> Callable[[object, object], tuple[object, ...]]:
+    def sequence(kind: Any) -> Hook:
         parts = get_args(kind)
         hooks = [(converter.get_structure_hook(part), part) for part in parts if part is not ...]
         hook, part = hooks[0]
 
         def structure(value: object, _: object) -> tuple[object, ...]:
-            if not isinstance(value, list | tuple):
+            if not isinstance(value, _LISTS):
                 raise ValueError(f"{value!r:.40} is not a list")
             if parts[-1] is ...:
                 return tuple([hook(item, part) for item in value])
+            if len(value) == 2 and (type(value[0]), type(value[1])) == parts:
+                return value[0], value[1]
             return tuple([h(item, p) for (h, p), item in zip(hooks, value, strict=True)])
 
         return structure
+
+    def optional(kind: Any) -> Hook:
+        (base,) = (part for part in get_args(kind) if part is not NoneType)
+        hook = converter.get_structure_hook(base)
+        return lambda value, _: None if value is None else hook(value, base)
 
     def without_absent(cls: type) -> Callable[[object], object]:
         absent: dict[str, Any] = {
@@ -73,11 +92,13 @@ def _converter() -> cattrs.Converter:
         return make_dict_unstructure_fn(cls, converter, **absent)
 
     converter.register_structure_hook_factory(written_as(tuple), sequence)
+    converter.register_structure_hook_factory(is_optional, optional)
     converter.register_unstructure_hook_factory(attrs.has, without_absent)
     return converter
 
 
 _CONVERTER = _converter()
+_hook_for: Callable[[Any], Any] = cache(_CONVERTER.get_structure_hook)
 
 
 def encode(value: object) -> Document:
@@ -87,7 +108,8 @@ def encode(value: object) -> Document:
 
 def decode(document: object, cls: type[T]) -> T:
     try:
-        return _CONVERTER.structure(document, cls)
+        decoded: T = _hook_for(cls)(document, cls)
+        return decoded
     except KeyError as error:
         raise Undecodable(f"the field {error} is missing") from error
     except (ValueError, TypeError, AttributeError, cattrs.ForbiddenExtraKeysError) as error:

@@ -31,6 +31,11 @@ UNDO_REACH = 50_000
 """How many events back `undo` can go, within a session."""
 _CHANGES_A_CHECKPOINT = 400
 
+_TRACKED = frozenset(
+    {CommandIssued, CommandRetracted, DiceRolled, DiceStirred, RollImported, Withheld}
+    | {SecretRevealed, SecretSeedRevealed, SessionClosed, SessionOpened}
+)
+
 MISFIT = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
 """What a game's code raises on an event that its rules could not have given."""
 
@@ -118,7 +123,7 @@ class Chronicle(Generic[S]):
                     fold(self.state, event)
                 except MISFIT as error:
                     raise Damaged(line.seq, "it does not fit the events before it") from error
-        if not fold or type(event) is SessionOpened:
+        if type(event) in _TRACKED:
             self._keep_track(line, folded)
         self._line = line
 
