@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial, reduce
-from math import comb, log2, prod
+from math import comb, isqrt, log2, prod
 from operator import add
 
-from attrs import frozen
+from attrs import evolve, frozen
 from icepool import Die  # type: ignore[import-untyped, unused-ignore]
 
 from legendlog.engine.expressions.costing import (
@@ -17,6 +17,7 @@ from legendlog.engine.expressions.costing import (
     Budget,
     Plan,
     added,
+    combined,
     known,
     mixed,
     pairing_cost,
@@ -117,8 +118,22 @@ def _sums(die: Plan, count: int) -> int:
     return dense if die.outcomes > die.span else min(dense, comb(die.outcomes + count - 1, count))
 
 
+def _base(die: Die[int]) -> int:
+    """The sides of a units die that, with a tens die, makes this one: 10 for a d100. Or else 1."""
+    sides = len(die)
+    if known(die).span + 1 != sides or len(set(die.quantities())) > 1:
+        return 1
+    return max(n for n in range(1, isqrt(sides) + 1) if sides % n == 0)
+
+
 def _independent(die: Die[int], count: int, budget: Budget) -> Plan:
     one, bits = known(die), log2(die.denominator())
+    if count > 1 and (base := _base(die)) > 1:
+        # Summing the tens and the units apart takes about 1/sides of the work.
+        tens, units = (_independent(Die(range(n)), count, budget) for n in (len(die) // base, base))
+        budget.spend(2 * tens.outcomes * PER_OUTCOME)
+        scaled = evolve(tens, run=lambda: tens.run() * base + count * die.min_outcome())
+        return combined("+", scaled, units, count * one.span, budget)
     for done in range(1, count):
         pairs = _sums(one, done) * one.outcomes
         budget.spend(pairing_cost(pairs, _sums(one, done + 1) / 2, done * bits, bits))

@@ -72,6 +72,13 @@ def test_ranked_dice(text):
     assert_agreement(parse(text), 0, every_roll(parse(text), 0))
 
 
+@pytest.mark.parametrize(
+    "text", ["3d4", "2d12", "2d24", "3d{-2,-1,0,1}", "2d{1,2,3,4,4}", "2d{1,2,3,5}"]
+)
+def test_sums_of_even_and_uneven_dice(text):
+    assert_agreement(parse(text), 0, every_roll(parse(text), 0))
+
+
 @settings(max_examples=60)
 @given(
     st.sampled_from(["", "kh2", "dh1", "!", "!kl2", "ro3"]),
@@ -109,6 +116,7 @@ def test_worked_examples():
     ("text", "total", "chance"),
     [
         ("100d6", 102, Fraction(comb(101, 2), 6**100)),
+        ("100d100", 200, Fraction(comb(199, 99) - 100, 100**100)),
         ("20d20kh10", 11, Fraction(20, 20**20)),
         ("10d10!cs>=8", 0, Fraction(7, 10) ** 10),
         ("d100*d100", 12, Fraction(6, 10_000)),
