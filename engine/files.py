@@ -17,11 +17,14 @@ Toml = dict[str, object]
 
 LARGEST_FILE = 50_000_000
 LARGEST_TOML = 2_000_000
+DEEPEST_TOML = 100
 
 _STRING = re.compile(
     r'''#.*|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[“„”](.*?)[”“"]|‘(.*?)’(?!\w)'''
     r"|(?P<space>[^\S\n\t ])"
 )
+_DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{DEEPEST_TOML}}}")
+"""tomllib's time and memory grow with the square of a dotted key's length."""
 
 
 def text_of(data: bytes, name: object, most: int = LARGEST_FILE) -> str:
@@ -49,14 +52,27 @@ def _straighten(found: re.Match[str]) -> str:
     return found[0] if curly is None else f'"{curly}"'
 
 
+def _fits(value: object, levels: int) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return True
+    return levels > 0 and all(_fits(item, levels - 1) for item in value)
+
+
 def read_toml(path: Path) -> Toml:
     text = _STRING.sub(_straighten, read_text(path, LARGEST_TOML))
+    too_deep = BadInput(f"{path} nests lists or tables too deeply: over {DEEPEST_TOML} levels.")
+    if _DEEP_KEY.search(_STRING.sub("", text)):
+        raise too_deep
     try:
         data = tomllib.loads(text)
     except ValueError as error:
         raise BadInput(f"{path} is not valid TOML: {error}.") from error
     except RecursionError as error:
-        raise BadInput(f"{path} nests lists or tables far too deeply.") from error
+        raise too_deep from error
+    if not _fits(data, DEEPEST_TOML):
+        raise too_deep
     if not data:
         raise BadInput(f"{path} is empty.")
     return data

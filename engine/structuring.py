@@ -155,7 +155,13 @@ def _converter() -> cattrs.Converter:
             given = {key_of(key): item for key, item in value.items()}
             if len(given) < len(value):
                 raise ValueError("a key is there twice, spelled in two ways.")
-            for key in sorted(given.keys() - fields):
+            unknown = sorted(given.keys() - fields)
+            if len(unknown) >= max(2, len(given) / 2):
+                raise ValueError(
+                    f"there is no key “{unknown[0]}” or “{unknown[1]}”. "
+                    f"The keys that belong here are {', '.join(fields)}."
+                )
+            for key in unknown:
                 raise ValueError(f"there is no key “{key}”.{suggestion(key, fields)}")
             for key, item in given.items():
                 usual: Any = fields[key].default

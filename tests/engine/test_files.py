@@ -6,7 +6,7 @@ from attrs import frozen
 from legendlog.engine.assigning import with_rule
 from legendlog.engine.files import load
 from legendlog.engine.structuring import structure
-from legendlog.events.errors import Refused
+from legendlog.events.errors import BadInput, Refused
 from legendlog.events.fields import Name
 
 
@@ -76,3 +76,34 @@ def test_a_no_break_space_is_a_space(tmp_path):
 def test_bad_text_is_refused_with_its_place(data, problem):
     with pytest.raises(Refused, match=problem):
         structure(data, Pack, "pack")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a" + ".a" * 500_000 + " = 1",
+        "[limits" + ' . "a"' * 900 + "]",
+        "[a" + ".a" * 60 + "]\na" + ".a" * 60 + " = 1",
+        "a = " + "[" * 150 + "]" * 150,
+        "a = " + "[" * 50_000,
+    ],
+    ids=["key", "heading", "both", "lists", "far more lists"],
+)
+def test_deep_nesting_is_refused(tmp_path, text):
+    path = tmp_path / "pack.toml"
+    path.write_text(text, encoding="utf-8")
+    with pytest.raises(BadInput, match="over 100 levels"):
+        load(path, Pack)
+
+
+def test_dots_in_text_and_comments_are_not_nesting(tmp_path):
+    path, dots = tmp_path / "pack.toml", "a." * 120
+    path.write_text(f'# {dots}\nabout = "{dots}"', encoding="utf-8")
+    assert load(path, Pack).about == dots
+
+
+def test_a_file_of_another_kind_is_not_taken_for_a_typing_slip():
+    with pytest.raises(
+        Refused, match=r"“game” or “referee”\. The keys that belong here are name, w"
+    ):
+        structure({"name": "Road", "game": "rising", "referee": {}}, Item, "road")
