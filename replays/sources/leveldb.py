@@ -76,8 +76,13 @@ def _live_files(folder: Path) -> list[Path]:
     except DAMAGE:
         raise Unreadable(f"{name} is cut off or damaged. {ADVICE}") from None
     numbers = {number for _, number in tables}
-    if absent := numbers - {int(file.stem) for file in files}:
+    present = {int(file.stem) for file in files}
+    if absent := numbers - present:
         raise Unreadable(f"{min(absent):06}.ldb is missing from the folder. {ADVICE}")
+    unlisted = {int(file.stem) for file in files if file.suffix != ".log"} - numbers
+    if first_log not in present and any(number > first_log for number in unlisted):
+        # Cut between two records: the log that it ends on has since become a table.
+        raise Unreadable(f"{name} is cut off or out of date. {ADVICE}")
     return [
         file
         for file in files

@@ -162,6 +162,18 @@ def test_the_manifest_rules_out_leftovers_and_notices_a_lost_table(world):
         read(world)
 
 
+@pytest.mark.parametrize("manifest", [b"", log_record(bytes([2, 3]))], ids=["empty", "stale"])
+def test_a_manifest_cut_between_records_does_not_hide_newer_tables(world, manifest):
+    folder = world / "data/messages"
+    (folder / "000003.log").unlink(missing_ok=True)
+    (folder / "000005.ldb").write_bytes(b"made from log 3")
+    (folder / "000009.log").write_bytes(leveldb_log(d20("b", 2)))
+    (folder / "CURRENT").write_text("MANIFEST-000007\n")
+    (folder / "MANIFEST-000007").write_bytes(manifest)
+    with pytest.raises(BadInput, match="MANIFEST-000007 is cut off"):
+        read(world)
+
+
 def test_a_log_cut_anywhere_inside_a_record_is_refused(world):
     first, both = leveldb_log(d20("a", 1)), leveldb_log(d20("a", 1), d20("b", 2))
     for length in range(len(first) + 1, len(both), 5):
