@@ -76,9 +76,11 @@ def read(path: Path, fork: Fork | None = None, first: Sequence[str] = ()) -> Tom
     return data
 
 
-def _full_key(typed: str, defaults: Sequence[str]) -> str:
+def _full_key(typed: str, value: object, defaults: Sequence[str]) -> str:
     """`danger` for `referee.danger`, where only one key ends so."""
     key = key_of(typed)
+    if f"{key}.{key}" in defaults and not isinstance(value, Mapping):
+        return f"{key}.{key}"
     if any(key.partition(".")[0] == known.partition(".")[0] for known in defaults):
         return typed
     found = [known for known in defaults if known.endswith(f".{key}")]
@@ -114,7 +116,7 @@ def build(data: Toml, changes: Mapping[str, object], where: object) -> Scenario:
             value = value_of(value) if isinstance(value, str) else deepcopy(value)
             if key_of(key) == "first" and isinstance(value, str):
                 value = [value]
-            whole = _full_key(key, keys)
+            whole = _full_key(key, value, keys)
             if key_of(whole) in done:
                 raise Refused(f"{whole} is changed in two ways. Set it or vary it, once.")
             done.add(key_of(whole))

@@ -240,3 +240,12 @@ def test_ctrl_c_before_any_run_still_reports(cli, monkeypatch, vary):
     assert ran.status == 130
     assert "PARTIAL: The long road: 0 runs" in ran.out
     assert "partial" in Path("a.html").read_text(encoding="utf-8")
+
+
+def test_a_key_named_like_its_table_goes_by_its_last_part():
+    def played(**changes):
+        results = simulate("next-scene", runs=5, seed="s", workers=1, set=changes)
+        return results.scenario["rules"]["rules"]
+
+    assert (played(), played(rules="full")) == ("one-page", "full")
+    assert played(rules={"rules": "full"}) == "full"
