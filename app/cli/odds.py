@@ -77,8 +77,12 @@ def odds(
 
     for unknown in (word for word in words if re.match("--[a-z]{2}", word)):
         raise BadInput(f"There is no option {unknown}. See `legendlog odds --help`.")
-    if from_ is None and len(words) > 1 and is_campaign(words[0]):
+    if from_ is None and is_campaign(words[0]):
         from_, *words = words
+    if not words:
+        raise BadInput(
+            "After the campaign, give the line whose odds you want, as you would play it."
+        )
     if from_ and game:
         raise BadInput("A campaign has its own game. Give --from or --game, not both.")
     if (party or rule or first) and not game:

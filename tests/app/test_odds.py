@@ -60,6 +60,7 @@ def test_a_line_for_a_campaign_keeps_its_secrets(cli):
         ("d6! --depth -1", "from 0 to 100"),
         ("d6 --dpeth 3", "no option --dpeth"),
         ("ash rolls savvy", "--game"),
+        ("ours.legend", "give the line"),
         ("d6 --rule a=b", "need --game"),
         ("--game rising note hello", "rolls no dice"),
     ],
