@@ -12,7 +12,7 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FixedLocator, MaxNLocator, PercentFormatter
 
 from legendlog.api.simulation.results import Results
 from legendlog.api.simulation.words import figures
@@ -83,7 +83,8 @@ def distribution(estimate: Estimate) -> str:
             edges = [values[0] + width * (n - 0.5) for n in range(ceil(span / width) + 2)]
             axes.hist(values, edges, weights=shares, color=_COLOURS[0], rwidth=0.9)
         axes.axvline(_known(estimate.mean), color=_COLOURS[1], linewidth=1.5)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10]))
+        ticks = MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10])
+        axes.xaxis.set_major_locator(ticks if span else FixedLocator(values))
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
     axes.grid(axis="y")
