@@ -185,7 +185,8 @@ def _assumptions(scenario: Careers) -> list[str]:
     referee = scenario.referee
     return [
         f"An adventure is one session and {count(referee.obstacles, 'obstacle')} of danger "
-        f"{referee.danger}. The attributes tested and harmed are drawn evenly.",
+        f"{referee.danger}. One that already stands in the way comes first, and counts as one. The "
+        "attributes tested and harmed are drawn evenly.",
         f"A keyword applies to {referee.keyword_chance:.0%} of d20 rolls.",
         "Turns pass seat by seat. After a failed attempt the obstacle forces a roll on the "
         "attribute that it harms, and failing that one hurts.",
