@@ -50,6 +50,14 @@ class Record(NamedTuple):
     def withheld(self) -> "Record":
         return Record(self.seq, WITHHELD, self.sealed.hex().encode(), True, self.hash)
 
+    def seen(self, gm: bool) -> "Record":
+        """As it goes into the referee's copy, or the players'."""
+        return self.withheld() if self.secret and not gm else self
+
+    def unseals(self, logged: "Record") -> bool:
+        """Whether this is the secret line that was sealed as `logged`."""
+        return self.secret and logged.secret and self.withheld() == logged.withheld()
+
     def exported(self) -> bytes:
         if self.type == WITHHELD:
             return b'{"seq":%d,"sealed":"%s","hash":"%s"}' % (

@@ -146,7 +146,7 @@ def read(
         whole, at = revealed.get(record.seq, (None, 0))
         if whole is None or (known_at is not None and at > known_at):
             yield line_of(record if gm else record._replace(type=WITHHELD))
-        elif whole.withheld() == record.withheld() and whole.secret:
+        elif whole.unseals(record):
             yield line_of(whole, at)
         else:
             raise Damaged(at, f"what it reveals is not what was logged as event {record.seq}")

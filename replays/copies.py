@@ -74,13 +74,10 @@ def _covers(new: Record, old: Record, gm: bool) -> bool:
 def export(source: Source, path: Path, gm: bool) -> Copied:
     """Write the players' copy or the referee's. A damaged log is written up to the damage."""
     written, damage = 0, None
-    with writing(path, lambda existing: _supersedes(source, gm, existing)) as file:
-        if gm:
-            Path(file.name).chmod(0o600)
+    with writing(path, lambda existing: _supersedes(source, gm, existing), private=gm) as file:
         try:
             for record in _whole_commands(source):
-                shown = record.withheld() if record.secret and not gm else record
-                file.write(f"{shown.exported().decode()}\n")
+                file.write(f"{record.seen(gm).exported().decode()}\n")
                 written += 1
         except Damaged as error:
             if not written:

@@ -28,11 +28,16 @@ def refuse_to_overwrite(path: Path, ours: Callable[[Path], bool] | None = None) 
 
 
 @contextmanager
-def writing(path: Path, ours: Callable[[Path], bool] | None = None) -> Iterator[TextIO]:
+def writing(
+    path: Path, ours: Callable[[Path], bool] | None = None, private: bool = False
+) -> Iterator[TextIO]:
+    """A `private` file, such as one with the referee's secrets, is for its owner alone."""
     refuse_to_overwrite(path, ours)
     draft = path.with_name(f".legendlog-{os.urandom(6).hex()}.part")
     try:
         with draft.open("x", encoding="utf-8", newline="") as file:
+            if private:
+                draft.chmod(0o600)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -1,7 +1,7 @@
 """A campaign, as a program sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, cast
@@ -57,12 +57,21 @@ class Campaign:
         gm: bool = False,
     ) -> Self:
         """Start a campaign, with any house rules. Nothing is ever overwritten."""
+        with cls.creating(location, game, rules or {}, gm=gm) as campaign:
+            return campaign
+
+    @classmethod
+    @contextmanager
+    def creating(
+        cls, location: Location, game: str, rules: Mapping[str, object], *, gm: bool = False
+    ) -> Iterator[Self]:
+        """`create`, with a block to fill the campaign. If the block fails, nothing is left."""
         from legendlog.events.store import Store
 
         chosen = game_named(game)
         with Store.creating(location) as store:
-            Referee.found(store, chosen, rules or {})
-        return cls(store, gm)
+            Referee.found(store, chosen, rules)
+            yield cls(store, gm)
 
     def close(self) -> None:
         self.source.close()

@@ -9,7 +9,6 @@ from legendlog.api.campaign import Campaign
 from legendlog.engine.command import Command
 from legendlog.engine.games import GAMES, game_named
 from legendlog.engine.history import History
-from legendlog.engine.referee import Referee
 from legendlog.events.codec import canonical, encode
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, LegendlogError
@@ -124,11 +123,9 @@ def _campaign(location: Location, game: str | None, source: Path) -> Iterator[Ca
             f"To start one with it, add --game {'|'.join(GAMES)}."
         )
     else:
-        chosen = game_named(game)
-        with Store.creating(location) as store:
-            Referee.found(store, chosen, {})
-            yield Campaign(store)
-        store.close()
+        with Campaign.creating(location, game, {}) as campaign:
+            yield campaign
+        campaign.close()
 
 
 def _adopt(campaign: Campaign, command: Command) -> Beat | Copied:

@@ -14,7 +14,6 @@ from legendlog.engine.deciding import NoSession
 from legendlog.engine.files import LARGEST_FILE, read_text, text_of
 from legendlog.engine.games import GAMES, game_named
 from legendlog.engine.lines.tokens import quote
-from legendlog.engine.referee import Referee
 from legendlog.events.errors import BadInput
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.answers import answer
@@ -40,18 +39,16 @@ def new(
     party: Annotated[str | None, Option(metavar="TOML", help="Characters to start with.")] = None,
 ) -> None:
     """Start a campaign."""
-    from legendlog.events.store import Store
-
-    chosen, rules = game_named(game), dict(map(assignment, rule or ()))
+    title, rules = game_named(game).title, dict(map(assignment, rule or ()))
     lines = [f"world {quote(world)}"] if world else []
     lines += [f"party from {quote(party)}"] if party else []
-    with Store.creating(file) as store:
-        Referee.found(store, chosen, rules)
-        beats = [beat for typed in lines for beat in _load(Campaign(store), typed)]
-    store.close()
+    with Campaign.creating(file, game, rules) as campaign:
+        beats = [beat for typed in lines for beat in _load(campaign, typed)]
+    campaign.close()
     for beat in beats:
         show(*beat_lines(beat))
-    show(line(f"Created {store.name} for {chosen.title}. Next: legendlog play {store.name}"))
+    name = campaign.source.name
+    show(line(f"Created {name} for {title}. Next: legendlog play {name}"))
 
 
 def run_script(campaign: Campaign, script: Script, json: bool = False) -> None:

@@ -1,8 +1,8 @@
 """The page: one file that holds its own styles, scripts and data."""
 
 from base64 import b64encode
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from hashlib import sha256
 from pathlib import Path
 from typing import TextIO
@@ -35,13 +35,9 @@ def whose_copy(campaign: Campaign) -> str:
     return "the referee's copy, with secrets" if campaign.gm else "the players' copy"
 
 
-@contextmanager
-def writing_copy(campaign: Campaign, path: str | Path) -> Iterator[TextIO]:
-    """A page or a recap. Only its owner can read the referee's."""
-    with writing(Path(path), marked) as file:
-        if campaign.gm:
-            Path(file.name).chmod(0o600)
-        yield file
+def writing_copy(campaign: Campaign, path: str | Path) -> AbstractContextManager[TextIO]:
+    """A page or a recap."""
+    return writing(Path(path), marked, private=campaign.gm)
 
 
 def _assets(folder: str, names: tuple[str, ...], suffix: str) -> list[str]:

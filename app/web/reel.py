@@ -96,8 +96,7 @@ class Reel:
         if lacking := chronicle.head.seq - self._logged.seq:
             records = checked(history.source.records(self._logged.seq), self._logged)
             for record in islice(records, lacking):
-                shown = record.withheld() if record.secret and not history.gm else record
-                self.lines.append(shown.exported().decode())
+                self.lines.append(record.seen(history.gm).exported().decode())
             self._logged = chronicle.head
         self.reach = Reach(len(self.beats), len(self.lines))
         return True

@@ -68,7 +68,7 @@ def _branch(
     head, secrets = START, []
     records = islice(checked(source.records()), fork.head.seq)
     while batch := list(islice(records, _BATCH)):
-        store.append([r.withheld() if r.secret and not fork.gm else r for r in batch])
+        store.append([record.seen(fork.gm) for record in batch])
         secrets += [r for r in batch if r.secret and fork.gm and r.type != WITHHELD]
         head = Head(batch[-1].seq, batch[-1].hash)
     if head != fork.head:

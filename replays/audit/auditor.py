@@ -11,26 +11,31 @@ from legendlog.events.base import texts
 from legendlog.events.common import (
     CommandIssued,
     DiceRolled,
-    Ruling,
     SessionOpened,
     Withheld,
 )
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line
 from legendlog.projections.chronicle import MISFIT, Chronicle
-from legendlog.projections.timeline import beat, commands
+from legendlog.projections.timeline import Retractions, beat, commands
 from legendlog.projections.wording import sentence
 from legendlog.replays.audit.results import Audit, AuditedDie, AuditedRoll, Chance, Modifier
 from legendlog.replays.verification.dice import DiceCheck, Recomputed
 from legendlog.replays.verification.rules import RulesCheck
 
 
-def _retries(history: History) -> dict[int, int]:
-    """For each roll that was undone and then tried again, the second try's command."""
-    retractions, retries = history.retractions(), {}
+def _hindsight(
+    history: History, retractions: Retractions
+) -> tuple[dict[int, int], dict[int, list[str]]]:
+    """What later events say of earlier ones: each undone roll's second try, and the rulings."""
+    retries: dict[int, int] = {}
+    rulings: dict[int, list[str]] = {}
     undone: dict[object, tuple[int, int]] = {}
     for group in commands(history.start(check=False)[1]):
-        issued = group[0].event
+        seq, issued = group[0].seq, group[0].event
+        if isinstance(issued, CommandIssued) and issued.ruling and not retractions.of(seq):
+            remark = sentence(f"The referee ruled on this at #{seq}: {issued.ruling.reason}")
+            rulings.setdefault(issued.ruling.concerns, []).append(remark)
         if any(isinstance(line.event, SessionOpened) for line in group):
             undone.clear()
         if isinstance(issued, CommandIssued) and any(
@@ -38,13 +43,13 @@ def _retries(history: History) -> dict[int, int]:
         ):
             roller = str(issued.args.get("who") or issued.command)
             earlier, by = undone.get(roller, (0, 0))
-            if earlier and by < group[0].seq:
-                retries[earlier] = group[0].seq
+            if earlier and by < seq:
+                retries[earlier] = seq
             if earlier and by <= group[-1].seq:
                 del undone[roller]
-            if by_event := retractions.of(group[0].seq):
-                undone[roller] = group[0].seq, by_event
-    return retries
+            if by_event := retractions.of(seq):
+                undone[roller] = seq, by_event
+    return retries, rulings
 
 
 def _roll(
@@ -83,15 +88,7 @@ class Auditor:
         self._dice = DiceCheck(history.source, history.gm)
         self._rules = RulesCheck(history, self.chronicle) if thorough else None
         self._retractions = history.retractions()
-        self._retries = _retries(history)
-        self._rulings: dict[int, list[str]] = {}
-        for line in history.start(check=False)[1]:
-            match line.event:
-                case CommandIssued(ruling=Ruling(concerns, why)) if not self._retractions.of(
-                    line.seq
-                ):
-                    remark = sentence(f"The referee ruled on this at #{line.seq}: {why}")
-                    self._rulings.setdefault(concerns, []).append(remark)
+        self._retries, self._rulings = _hindsight(history, self._retractions)
         self._first_tries = {again: first for first, again in self._retries.items()}
 
     def skip(self, group: Sequence[Line]) -> None:

@@ -32,8 +32,7 @@ def check_chain(source: Source, receipts: Iterable[Head] = ()) -> tuple[Finding,
     try:
         for record in checked(source.records()):
             for at, claimed in claims.get(record.seq, ()):
-                same = claimed and claimed.secret and claimed.withheld() == record.withheld()
-                if not (same and record.secret):
+                if not (claimed and claimed.unseals(record)):
                     raise Damaged(at, "what it reveals is not what was logged at the time")
             while held and held[-1].seq == record.seq:
                 if not record.hash.startswith(held.pop().hash):
