@@ -16,7 +16,7 @@ COLUMNS = (
 def export_rolls(history: History, path: Path) -> int:
     """Write a row for each die, dropped and retracted ones too, and return how many."""
     rows = 0
-    with writing(path) as file:
+    with writing(path, private=history.gm) as file:
         file.write("\ufeff")  # Without it, Excel misreads accents.
         table = csv.writer(file)
         table.writerow(COLUMNS)

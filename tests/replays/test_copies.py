@@ -1,4 +1,5 @@
 import csv
+import os
 import shutil
 from pathlib import Path
 
@@ -119,3 +120,14 @@ def test_the_csv_has_every_die_and_no_formulas(cli):
         ("'=cmd()", "18", "False", "physical", "True"),
     ]
     assert sorted(row["kept"] for row in rows[2:]) == ["False", "True", "True", "True"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+@pytest.mark.parametrize("name", ["gm.jsonl", "gm.csv"])
+def test_only_its_owner_can_read_the_referees_export(live, cli, name):
+    usual = os.umask(0o022)
+    try:
+        cli("export", "a.legend", name, "--gm")
+    finally:
+        os.umask(usual)
+    assert Path(name).stat().st_mode & 0o777 == 0o600
