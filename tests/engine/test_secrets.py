@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ from legendlog import Campaign, Refused
 from legendlog.events.common import DiceRolled, Withheld
 from tests import logs
 
+HASH = re.compile(r"\b(?:[0-9a-f]{32}){1,2}\b")
 SCRIPT = """
 party from nobodies
 session start
@@ -57,6 +59,8 @@ def test_no_output_holds_a_secret_without_gm(referee, cli):
         Path(name).read_text(encoding="utf-8") for name in ("out.jsonl", "out.csv", "out.html")
     ]
     outputs.append(str(Campaign.open("a.legend").complete("ash resists ")))
+    # "d977" is also hex, so random hashes hold it now and then. Seeds stay, to be looked for.
+    outputs = [HASH.sub(lambda found: found[0] * (found[0] in marks), text) for text in outputs]
     assert [(mark, text) for text in outputs for mark in marks if mark in text] == []
     everything = cli("log", "a.legend", "--gm").out + Path("gm.jsonl").read_text(encoding="utf-8")
     assert all(mark in everything for mark in marks)
