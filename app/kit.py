@@ -17,6 +17,17 @@ from legendlog.engine.common.people import bring_back
 from legendlog.engine.common.preparation import prepared
 from legendlog.engine.common.rolls import totals, with_bonuses
 from legendlog.engine.common.things import either_number, thing_named, with_reason
+from legendlog.engine.declaring.bots import (
+    Chance,
+    Details,
+    Duel,
+    Metric,
+    Run,
+    Scenario,
+    Simulator,
+    Trouble,
+    remembered,
+)
 from legendlog.engine.declaring.command import (
     Called,
     Command,
@@ -53,24 +64,24 @@ from legendlog.engine.inputs.names import (
     without_article,
 )
 from legendlog.engine.inputs.structuring import key_of, structure
-from legendlog.engine.simulation.contract import (
-    Chance,
-    Details,
-    Duel,
-    Metric,
-    Run,
-    Scenario,
-    Simulator,
-    Trouble,
-    remembered,
-)
 from legendlog.events.base import Event, Told, Value, altered
 from legendlog.events.common import NameChanged, RollTotalled, SessionOpened
 from legendlog.events.errors import BadInput, Refused
-from legendlog.events.fields import About, Length, Library, Name, Prose, Range
+from legendlog.events.fields import (
+    About,
+    Granted,
+    Length,
+    Library,
+    Name,
+    Named,
+    Part,
+    Prose,
+    Range,
+    Words,
+)
 from legendlog.projections.projector import Waiting
 from legendlog.projections.sheet import Mark, Row, Section, Sheet, rows, sections
-from legendlog.projections.state import Person, Settings, State, Words
+from legendlog.projections.state import Person, Settings, State
 from legendlog.projections.wording import added, count, listed, percent, sentence
 
 __all__ = [
@@ -94,6 +105,7 @@ __all__ = [
     "FromFile",
     "Game",
     "GiveSome",
+    "Granted",
     "Left",
     "Length",
     "Library",
@@ -101,9 +113,11 @@ __all__ = [
     "Metric",
     "Name",
     "NameChanged",
+    "Named",
     "NoteAttached",
     "NoteOn",
     "Odds",
+    "Part",
     "Person",
     "Prepare",
     "Prose",

@@ -1,4 +1,4 @@
-"""Limits on a field, given with `Annotated`. Lines, files and the API all obey them."""
+"""What a field means and what it may hold, given with `Annotated`."""
 
 from typing import Annotated
 
@@ -27,10 +27,32 @@ class About:
 
 @frozen
 class Library:
-    """Marks a part of the state that holds a world's data, which `rename` must leave alone."""
+    """Marks data that refers to nothing in play, so that secrecy and `rename` pass over it."""
+
+
+@frozen
+class Refers:
+    """Marks an event's text field that holds the name of a thing, or of a `part` of one."""
+
+    part: bool = False
+
+
+@frozen
+class Granted:
+    """Marks a command's field that only the referee may fill, such as an advantage or a modifier.
+
+    A seat must ask for any value but the default, and no bot gives itself one.
+    """
 
 
 DEFAULT_LENGTH = Length(200)
 
 Name = Annotated[str, Length(60)]
 Prose = Annotated[str, Length(2_000)]
+
+Named = Annotated[str, Refers()]
+"""The name of a thing that has a sheet, or that the game's `names` hook lists."""
+Part = Annotated[str, Refers(part=True)]
+"""The name of an item, a tag or a status, as a sheet labels it."""
+Words = Annotated[str, Library()]
+"""Text that is nobody's name, even if somebody is called the same."""

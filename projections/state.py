@@ -8,11 +8,9 @@ import attrs
 from attrs import define, field, frozen
 
 from legendlog.events.base import Document, altered
-from legendlog.events.fields import About, Library, Range
+from legendlog.events.fields import About, Library, Range, Words
 
 Absence = Literal["sitting out", "fled", "retired"]
-Words = Annotated[str, Library()]
-"""Text in the state that is nobody's name, even if somebody is called the same."""
 
 
 @frozen(slots=False)

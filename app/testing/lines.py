@@ -3,9 +3,9 @@
 from random import Random
 from typing import Any
 
+from legendlog.engine.declaring import shapes
 from legendlog.engine.declaring.command import Command, LogCommand, Query
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.syntax import shapes
 from legendlog.engine.syntax.resolving import candidates
 from legendlog.engine.syntax.tokens import quote
 

@@ -8,6 +8,7 @@ from threading import Thread
 from time import monotonic
 
 from legendlog.api.campaign import Campaign
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.events.errors import LegendlogError, Refused
 from legendlog.events.log import Location
 
@@ -57,7 +58,7 @@ def _forecast(location: str, at: int, runs: int, seconds: float) -> dict[str, ob
     from legendlog.api.simulation.results import Interrupted
 
     with Campaign.open(location, gm=True) as campaign:
-        trouble, state = campaign.reader.game.simulator.trouble, campaign.state(at)
+        trouble, state = simulator_of(campaign.reader.game).trouble, campaign.state(at)
     # Foes may have come in, and so have a name, before the fight with them begins.
     if trouble and not (trouble.at_hand(state) or trouble.name(state)):
         raise Refused("Nothing stands against the party now. Bring in a foe, and ask again.")

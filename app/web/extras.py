@@ -10,9 +10,9 @@ from typing import Any
 
 from legendlog.engine.common import BringIn, ChangeRule, Note, NoteOn, Undo, Upgrade
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
+from legendlog.engine.declaring.shapes import Many, Number, Record
 from legendlog.engine.playing.choices import Choices, default_of, file_field
 from legendlog.engine.syntax.formatting import format_value
-from legendlog.engine.syntax.shapes import Many, Number, Record
 from legendlog.events.common import Bonus, Ruling
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range

@@ -9,18 +9,7 @@ from attrs import evolve, frozen
 
 from legendlog.engine.common.preparation import File
 from legendlog.engine.declaring.command import Command
-from legendlog.engine.playing.choices import (
-    Choices,
-    Option,
-    Values,
-    default_of,
-    file_field,
-    is_required,
-    is_typed,
-)
-from legendlog.engine.syntax.formatting import usage
-from legendlog.engine.syntax.matcher import Matcher
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Flag,
     Many,
     Number,
@@ -35,6 +24,17 @@ from legendlog.engine.syntax.shapes import (
     shapes,
     templates,
 )
+from legendlog.engine.playing.choices import (
+    Choices,
+    Option,
+    Values,
+    default_of,
+    file_field,
+    is_required,
+    is_typed,
+)
+from legendlog.engine.syntax.formatting import usage
+from legendlog.engine.syntax.matcher import Matcher
 from legendlog.engine.syntax.tokens import tokens
 from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed

@@ -19,13 +19,13 @@ from legendlog.engine.common import (
     Upgrade,
 )
 from legendlog.engine.declaring.command import Command, LogCommand, Query
-from legendlog.engine.playing.choices import Choices, file_field
-from legendlog.engine.playing.hidden import hidden_names, hidden_parts
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Slot,
     Word,
     templates,
 )
+from legendlog.engine.playing.choices import Choices, file_field
+from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.web.composing import Composer
 from legendlog.web.extras import AMEND, CONCERNS, YES
 from legendlog.web.moves import Move

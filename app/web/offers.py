@@ -10,10 +10,10 @@ from legendlog.engine.common.preparation import File
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.editions import PRESET, REVISION
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Flag, Record, shape_of, shapes
 from legendlog.engine.playing.choices import Option, Values, file_field
 from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.engine.syntax.help import settings
-from legendlog.engine.syntax.shapes import Choice, Flag, Record, shape_of, shapes
 from legendlog.events.errors import GameError, LegendlogError
 from legendlog.projections.projection import Projection
 from legendlog.web.forms import Offers, Picks

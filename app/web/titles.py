@@ -14,7 +14,7 @@ from legendlog.engine.common import (
     Upgrade,
 )
 from legendlog.engine.declaring.command import Command
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Choice,
     Flag,
     Options,

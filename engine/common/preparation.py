@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import orjson
 from attrs import frozen
@@ -11,19 +11,18 @@ from attrs import frozen
 from legendlog.engine.common.log import ChangeRule, Undo
 from legendlog.engine.common.people import Introduce, Locate, NoteOn
 from legendlog.engine.declaring.command import Command, FromFile, LogCommand, Query, Ref
+from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.files import read_toml
 from legendlog.engine.inputs.names import plain, suggestion
 from legendlog.engine.inputs.structuring import key_of, structure
+from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Document, Event
 from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Name, Range
 from legendlog.projections.state import State, Step, renamed
-
-if TYPE_CHECKING:
-    from legendlog.engine.declaring.game import Game
 
 
 @frozen
@@ -69,7 +68,7 @@ def step_of(command: Command, private: bool) -> Step:
     return Step(command.spec.wire, Document(orjson.loads(canonical(encode(command)))), private)
 
 
-def command_of(game: "Game[Any]", step: Step) -> Command:
+def command_of(game: Game[Any], step: Step) -> Command:
     return decode(step.args, game.commands[step.command])
 
 
@@ -109,8 +108,6 @@ class BringIn(Command):
 
 
 def _run(table: Table[Any], command: Command) -> None:
-    from legendlog.engine.syntax.resolving import resolve
-
     if command.spec.ruling or isinstance(
         command, LogCommand | Query | Undo | ChangeRule | BringIn | Prepare
     ):
@@ -148,7 +145,7 @@ class PrepareFile(Command):
         return [*_from_file(table.game, path)]
 
 
-def _kinds(game: "Game[Any]") -> dict[str, type[Command]]:
+def _kinds(game: Game[Any]) -> dict[str, type[Command]]:
     """By a file's heading: the first word of the line that brings such a thing in, as a plural."""
     own = [cls for cls in game.commands.values() if cls.spec.enters and not cls.spec.common]
     kinds: dict[str, type[Command]] = {"people": Introduce, "places": Locate, "notes": NoteOn}
@@ -158,7 +155,7 @@ def _kinds(game: "Game[Any]") -> dict[str, type[Command]]:
     return kinds
 
 
-def _from_file(game: "Game[Any]", path: Path) -> Iterator[Prepare]:
+def _from_file(game: Game[Any], path: Path) -> Iterator[Prepare]:
     kinds, data = _kinds(game), read_toml(path)
     names: set[str] = set()
     for heading, given in data.items():

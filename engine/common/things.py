@@ -8,6 +8,7 @@ from typing import Any
 from legendlog.engine.declaring.command import Quoted
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import matches, pick, plain, singulars, without_article
+from legendlog.engine.syntax.doubts import refuse_if_the_games_own
 from legendlog.events.errors import Refused
 
 _UP_TO_TWELVE = "one two three four five six seven eight nine ten eleven twelve"
@@ -57,8 +58,6 @@ def with_reason(typed: str, known: Iterable[str]) -> tuple[str, str | None]:
 
 def refuse_unless_countable(table: Table[Any], who: str, thing: str) -> None:
     """It is one thing, and neither a figure of the game nor a slip for what `who` has."""
-    from legendlog.engine.syntax.doubts import refuse_if_the_games_own
-
     sheet = table.game.projector.sheet(table.state, who)
     parts = (part for part in sheet.sections if part.title != "Carrying") if sheet else ()
     figures = [row.label for part in parts for row in part.rows if isinstance(row.value, int)]

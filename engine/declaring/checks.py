@@ -9,8 +9,7 @@ from typing import get_args
 import attrs
 
 from legendlog.engine.declaring.command import PHRASES, Command, LogCommand, Query
-from legendlog.engine.inputs.names import suggestion
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Many,
     Record,
     Shape,
@@ -20,6 +19,7 @@ from legendlog.engine.syntax.shapes import (
     shapes,
     templates,
 )
+from legendlog.engine.inputs.names import suggestion
 from legendlog.events.base import Event, Tone, place_of
 from legendlog.events.errors import GameError
 from legendlog.projections.state import Settings, State

@@ -174,3 +174,8 @@ class Order:
     prepare: bool = False
     typed: bool = field(default=False, eq=False)
     """It was read from a line, whose words may be loose."""
+    quoted: tuple[str, ...] | None = field(default=None, eq=False)
+    """The passages that a person put in quotes, or confirmed in a form, and so means to publish.
+
+    Their other words are refused if they hold a secret name. It is None for a program's order.
+    """

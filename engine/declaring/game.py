@@ -3,15 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy, deepcopy
-from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic
 
 from attrs import evolve
 
-from legendlog.engine import common  # noqa: F401 (It fills COMMON.)
 from legendlog.engine.declaring import steps
+from legendlog.engine.declaring.bots import Metric, Simulator
 from legendlog.engine.declaring.checks import check_game
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.editions import Choice, Editions
@@ -19,7 +18,6 @@ from legendlog.engine.declaring.rulebook import COMMON, Rulebook
 from legendlog.engine.declaring.steps import F
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import suggestion
-from legendlog.engine.simulation.contract import Metric, Simulator
 from legendlog.events.errors import GameError
 from legendlog.projections.projector import Projector, nobody
 from legendlog.projections.state import S, Settings
@@ -105,6 +103,8 @@ class Game(Rulebook[S]):
         self.editions: Editions = deepcopy(extends.editions) if extends else Editions(settings)
         self.editions.settings = settings
         self.metrics: list[tuple[Metric, Callable[[S], float | None]]] = []
+        self.simulator: Simulator[S, Any] | None = None
+        """A game with bots of its own sets this. Any other is played by the default bots."""
         shown = extends.projector if extends else Projector(state, settings)
         self.projector: Projector[S] = evolve(
             shown, settings=settings, folds=self.folds, shelves=self.shelves
@@ -180,13 +180,6 @@ class Game(Rulebook[S]):
         """Put the commands of a game of several files in the order of those files."""
         places = {module.__name__: n for n, module in enumerate(modules)}
         self._arrange(lambda cls: (cls.spec.common, places.get(cls.__module__, len(places))))
-
-    @cached_property
-    def simulator(self) -> Simulator[S, Any]:
-        """A game with bots of its own sets this."""
-        from legendlog.engine.simulation.default import default_simulator
-
-        return self.base.simulator if self.base and not self.metrics else default_simulator(self)
 
     @property
     def folder(self) -> Path | None:

@@ -7,7 +7,7 @@ import attrs
 
 from legendlog.engine.declaring.checks import check_command, check_event
 from legendlog.engine.declaring.command import C, Command, Spec
-from legendlog.engine.syntax.shapes import Choice, Flag, Many, Number, Shape, Text, shapes
+from legendlog.engine.declaring.shapes import Choice, Flag, Many, Number, Shape, Text, shapes
 from legendlog.events import base
 from legendlog.events.base import E, Event, Tone, Traits, place_of
 from legendlog.events.errors import GameError

@@ -9,9 +9,7 @@ import attrs
 from attrs import frozen
 
 from legendlog.engine.declaring.command import Command, Ref
-from legendlog.engine.playing.dry_run import DryRun
-from legendlog.engine.syntax.resolving import candidates
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Choice,
     Flag,
     Many,
@@ -24,6 +22,8 @@ from legendlog.engine.syntax.shapes import (
     shapes,
     templates,
 )
+from legendlog.engine.playing.dry_run import DryRun
+from legendlog.engine.syntax.resolving import candidates
 
 Values = Mapping[str, object]
 

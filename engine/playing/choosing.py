@@ -11,13 +11,13 @@ from attrs import evolve
 from legendlog.engine.common import BringIn
 from legendlog.engine.declaring.command import Command, Order, Quoted
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import shapes
 from legendlog.engine.inputs.names import matches, pick, plain, same, without_article
 from legendlog.engine.playing.deciding import refuse_if_away, starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.engine.syntax.resolving import candidates, resolve, understand
-from legendlog.engine.syntax.shapes import shapes
 from legendlog.events.base import Document
 from legendlog.events.codec import encode
 from legendlog.events.errors import Refused

@@ -23,6 +23,7 @@ from legendlog.engine.common import (
 from legendlog.engine.common.preparation import Entry, command_of, step_of
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Text, shapes
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import matches, numbered, pick, same
 from legendlog.engine.playing.choosing import refuse_a_guess
@@ -31,7 +32,6 @@ from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
-from legendlog.engine.syntax.shapes import Text, shapes
 from legendlog.events.base import altered
 from legendlog.events.common import CommandIssued, DiceRolled
 from legendlog.events.errors import Refused

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.shapes import Many, Text, shapes
 from legendlog.engine.playing.hidden import (
     NO_REASON,
     Mentions,
@@ -11,7 +12,6 @@ from legendlog.engine.playing.hidden import (
     drift,
     part_of,
 )
-from legendlog.engine.syntax.shapes import Many, Text, shapes
 from legendlog.events.base import Event, subject, texts
 from legendlog.events.common import NameChanged
 from legendlog.projections.projection import Projection

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from attrs import define, field
 
 from legendlog.engine.common import BringIn, Prepare
+from legendlog.engine.declaring.shapes import Text, shapes
 from legendlog.engine.inputs.names import plain
 from legendlog.engine.playing.hidden import Mentions, Sensitive, hidden_names, labels, part_of
 from legendlog.engine.playing.reader import LogReader
-from legendlog.engine.syntax.shapes import Text, shapes
 from legendlog.events.base import Event, subject, texts
 from legendlog.events.common import CommandIssued, CommandRetracted, NameChanged, NoteMade
 from legendlog.events.errors import Refused

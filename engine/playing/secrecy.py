@@ -13,6 +13,7 @@ from typing import Any, Generic, NamedTuple
 from legendlog.engine.common import BringIn, EndSession, Note, NoteOn, Rename, Undo
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Many, Text, shapes
 from legendlog.engine.inputs.names import plain
 from legendlog.engine.playing.deciding import Supply, decide, run, starting_state, target
 from legendlog.engine.playing.dry_run import DryRun
@@ -28,7 +29,6 @@ from legendlog.engine.playing.hidden import (
 )
 from legendlog.engine.playing.refusing import refuse_if_it_drifts, refuse_if_it_shows
 from legendlog.engine.syntax.resolving import candidates, resolve
-from legendlog.engine.syntax.shapes import Choice, Many, Text, shapes
 from legendlog.events.base import Event, altered, subject, texts
 from legendlog.events.common import (
     CommandIssued,

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 from attrs import frozen
 
+from legendlog.engine.declaring.bots import Details, Metric, Run, Scenario, Simulator
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.playing.choices import Choices
 from legendlog.engine.playing.dry_run import DryRun
-from legendlog.engine.simulation.contract import Details, Metric, Run, Scenario, Simulator
 from legendlog.events.base import Event
 from legendlog.events.errors import BadInput
 from legendlog.events.fields import Range
@@ -98,7 +98,14 @@ def _words(wire: str) -> str:
     return wire.rpartition(".")[2].replace("_", " ")
 
 
-def default_simulator(game: Game[Any]) -> Simulator[Any, Improvised]:
+def simulator_of(game: Game[Any]) -> Simulator[Any, Any]:
+    """The game's own bots, or those of the game that it extends, or else the default ones."""
+    if game.simulator:
+        return game.simulator
+    return simulator_of(game.base) if game.base and not game.metrics else _default_simulator(game)
+
+
+def _default_simulator(game: Game[Any]) -> Simulator[Any, Improvised]:
     if not game.has_rules:
         raise BadInput(
             f"{game.title} only keeps the books, and simulating needs a game with rules. To write "

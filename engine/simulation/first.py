@@ -6,11 +6,11 @@ from typing import Any, cast
 from attrs import evolve, fields
 
 from legendlog.engine.common import BringIn, ChangeRule, Prepare
+from legendlog.engine.declaring.bots import Run
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.playing.choosing import choose
-from legendlog.engine.simulation.contract import Run
 from legendlog.engine.syntax.parser import parse
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.errors import Refused

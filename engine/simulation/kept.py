@@ -5,11 +5,11 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from legendlog.engine.common import Branch, ChangeRule, EndSession, StartSession
+from legendlog.engine.declaring.bots import Run
 from legendlog.engine.declaring.command import Command, Order
 from legendlog.engine.dice.live import opening
 from legendlog.engine.inputs.assigning import dotted, written
 from legendlog.engine.playing.writer import CampaignWriter
-from legendlog.engine.simulation.contract import Run
 from legendlog.engine.simulation.run import session_seed
 from legendlog.engine.simulation.variant import Outcome, RunFailed, Runner, Variant
 from legendlog.engine.syntax.resolving import resolve

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from legendlog.engine.simulation.contract import Duel
+from legendlog.engine.declaring.bots import Duel
 from legendlog.engine.simulation.intervals import Interval, student, wilson
 from legendlog.engine.simulation.results import Entry, Record, RoundRobin
 from legendlog.engine.simulation.running import Row

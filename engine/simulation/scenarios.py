@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from attrs import asdict, evolve
 
+from legendlog.engine.declaring.bots import Scenario
 from legendlog.engine.declaring.editions import PRESET
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named, installed, is_installed, packaged
@@ -17,7 +18,7 @@ from legendlog.engine.inputs.assigning import assign, dotted, value_of
 from legendlog.engine.inputs.files import Toml, read_toml
 from legendlog.engine.inputs.names import pick, plain, suggestion
 from legendlog.engine.inputs.structuring import key_of, structure
-from legendlog.engine.simulation.contract import Scenario
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import Fork
 from legendlog.events.codec import encode
 from legendlog.events.errors import BadInput, Refused
@@ -48,7 +49,7 @@ def locate(typed: str, game: str | None = None) -> Found:
             return Found(path)
     name, _, scenario = plain(typed).partition("/")
     if is_installed(name):
-        game, name = name, scenario or game_named(name).simulator.default
+        game, name = name, scenario or simulator_of(game_named(name)).default
         if name in ("", game):
             return Found(None, game)
     for each in [game] if game else packaged():
@@ -117,7 +118,7 @@ def _scenario(data: Toml, where: object) -> Scenario:
     if not isinstance(chosen, Mapping):
         raise Refused(f"{where}, rules: {chosen!r:.40} is not a table of keys and values.")
     rest = {key: value for key, value in data.items() if key != "rules"}
-    scenario: Any = structure(rest, game.simulator.scenario, where)
+    scenario: Any = structure(rest, simulator_of(game).scenario, where)
     return cast(Scenario, evolve(scenario, rules=game.editions.starting(chosen, f"{where}, rules")))
 
 

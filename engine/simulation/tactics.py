@@ -7,10 +7,11 @@ from typing import Any, cast
 from attrs import field, frozen
 
 from legendlog.engine.common import ChangeRule
+from legendlog.engine.declaring.bots import Run
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.choosing import choose
-from legendlog.engine.simulation.contract import Run
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.syntax.parser import Parsed, parse
 from legendlog.events.base import E, Event
 from legendlog.events.errors import Refused
@@ -90,7 +91,7 @@ class Steered:
     def end_session(self) -> None:
         self._run.end_session()
         if self._in_session:
-            self.survivors.append(self._game.simulator.survivors(self.state))
+            self.survivors.append(simulator_of(self._game).survivors(self.state))
         self._in_session = False
 
     def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
@@ -98,5 +99,5 @@ class Steered:
 
     def survival(self) -> tuple[float, ...]:
         """`survivors`, with any session that the run's end left open."""
-        last = [self._game.simulator.survivors(self.state)]
+        last = [simulator_of(self._game).survivors(self.state)]
         return (*self.survivors, *last) if self._in_session else (*self.survivors[:-1], *last)

@@ -5,6 +5,7 @@ from itertools import accumulate
 from math import sqrt
 from operator import itemgetter
 
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.intervals import Totals, Z
 from legendlog.engine.simulation.results import (
     TOLERATED,
@@ -163,10 +164,10 @@ class Tally:
                 for which, (_, run, outcome) in chosen
             },
             self._survival(),
-            tuple(variant.game.simulator.assumptions(variant.scenario)),
+            tuple(simulator_of(variant.game).assumptions(variant.scenario)),
             self._unfinished,
             variant.cost,
-            self._details.why(variant.game.simulator.step),
+            self._details.why(simulator_of(variant.game).step),
         )
 
 

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from attrs import define, field
 
+from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.reader import LogReader
-from legendlog.engine.simulation.contract import Trouble
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import LOOK_BACK, Fork, fork_of, is_own
 from legendlog.events.base import Event
 from legendlog.events.common import CommandRetracted, DiceRolled
@@ -43,7 +44,7 @@ class Episode:
 
 def trouble_of(game: Game[Any]) -> Trouble[Any]:
     """A game without bots has one if it says who is next, and has a share called `won`."""
-    if trouble := game.has_rules and game.simulator.trouble:
+    if trouble := game.has_rules and simulator_of(game).trouble:
         return trouble
     won = [
         how for metric, how in game.metrics if (metric.name, metric.kind) == ("won", "proportion")

@@ -10,10 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from attrs import evolve, frozen
 
-from legendlog.engine.declaring.command import Command
-from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.simulation.contract import (
+from legendlog.engine.declaring.bots import (
     DetailedBots,
     Details,
     Metric,
@@ -21,7 +18,11 @@ from legendlog.engine.simulation.contract import (
     Run,
     Scenario,
 )
+from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.simulation.copying import copier
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.first import play_line
 from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.run import BareRun, OutOfCommands
@@ -67,7 +68,7 @@ class Variant:
 
     @property
     def cost(self) -> int | None:
-        cost = self.game.simulator.cost
+        cost = simulator_of(self.game).cost
         return cost(self.scenario) if cost else None
 
     @property
@@ -85,7 +86,7 @@ class Variant:
     @property
     def metrics(self) -> tuple[Metric, ...]:
         own = (Metric(name, "your own metric") for name in self.tactics.metrics)
-        return (*self.game.simulator.metrics, *own)
+        return (*simulator_of(self.game).metrics, *own)
 
 
 @lru_cache(maxsize=64)
@@ -107,7 +108,7 @@ class Runner:
 
     def __init__(self, variant: Variant) -> None:
         self._variant, self._game = variant, variant.game
-        self._names = [metric.name for metric in self._game.simulator.metrics]
+        self._names = [metric.name for metric in simulator_of(self._game).metrics]
         self._hint = _PREPARED if variant.fork and not variant.fork.gm else ""
         self._steered = variant.survival or variant.tactics != Tactics()
 
@@ -136,7 +137,7 @@ class Runner:
         steered = Steered(game, bare, variant.tactics) if self._steered else None
         run = steered or bare
         own = {name: _gauge(run, how) for name, how in variant.tactics.metrics.items()}
-        bots, limited = game.simulator.bots(variant.scenario, run), False
+        bots, limited = simulator_of(game).bots(variant.scenario, run), False
         try:
             if variant.scenario.first or (variant.fork and variant.fork.in_session):
                 run.start_session()
@@ -153,14 +154,14 @@ class Runner:
         survival = self._since_fork(steered.survival()) if steered and variant.survival else ()
         unfinished = limited or bool(measured.get("unfinished"))
         details = bots.details() if run.detailed and isinstance(bots, DetailedBots) else None
-        merit = game.simulator.merit(measured)
+        merit = simulator_of(game).merit(measured)
         return Outcome(tuple(values), merit, limited, survival, unfinished, details)
 
     def _since_fork(self, shares: tuple[float, ...]) -> tuple[float, ...]:
         """The shares surviving, of those who could still be lost when the run began."""
         if not self._variant.fork:
             return shares
-        simulator, state = self._game.simulator, self._fresh()
+        simulator, state = simulator_of(self._game), self._fresh()
         before, exposed = (
             simulator.survivors(state),
             (simulator.exposed or simulator.survivors)(state),

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from legendlog.engine.simulation.contract import Details
+from legendlog.engine.declaring.bots import Details
 from legendlog.engine.simulation.intervals import Totals
 from legendlog.engine.simulation.results import Figure, Frequency, Gauge, Why
 

@@ -4,9 +4,9 @@ import re
 from difflib import get_close_matches
 
 from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.shapes import Choice, Number, Slot, Text, Word
 from legendlog.engine.syntax.formatting import usage
 from legendlog.engine.syntax.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher
-from legendlog.engine.syntax.shapes import Choice, Number, Slot, Text, Word
 from legendlog.projections.wording import listed
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Slot, Text, Word, shapes
 from legendlog.engine.inputs.names import matches, plain
 from legendlog.engine.syntax.clauses import PREFIX
 from legendlog.engine.syntax.formatting import typed
 from legendlog.engine.syntax.matcher import OPEN_QUOTES, Attempt, Matcher
 from legendlog.engine.syntax.parser import forms
 from legendlog.engine.syntax.resolving import candidates, resolve_name, suitable
-from legendlog.engine.syntax.shapes import Choice, Slot, Text, Word, shapes
 from legendlog.engine.syntax.tokens import tokens
 from legendlog.events.errors import Refused
 

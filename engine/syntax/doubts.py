@@ -7,9 +7,9 @@ from typing import Any
 
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Slot, Template, Text, Word, leaves, templates
 from legendlog.engine.inputs.names import plain, same, singulars
 from legendlog.engine.syntax.formatting import usage
-from legendlog.engine.syntax.shapes import Choice, Slot, Template, Text, Word, leaves, templates
 from legendlog.engine.syntax.tokens import quote
 from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed

@@ -8,8 +8,7 @@ import attrs
 
 from legendlog.engine.declaring.command import Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.inputs.names import plain
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Choice,
     Flag,
     Many,
@@ -24,6 +23,7 @@ from legendlog.engine.syntax.shapes import (
     leaves,
     templates,
 )
+from legendlog.engine.inputs.names import plain
 from legendlog.engine.syntax.tokens import quote, tokens
 from legendlog.events.codec import Undecodable, decode
 from legendlog.events.common import CommandIssued

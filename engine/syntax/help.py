@@ -8,9 +8,9 @@ import attrs
 from attrs import frozen
 
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import templates
 from legendlog.engine.inputs.names import plain, suggestion
 from legendlog.engine.syntax.formatting import usage
-from legendlog.engine.syntax.shapes import templates
 from legendlog.events.codec import written_as
 from legendlog.events.errors import Refused
 from legendlog.events.fields import About

@@ -8,9 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from legendlog.engine.declaring.command import Quoted, Ref
-from legendlog.engine.expressions import starts_with_dice
-from legendlog.engine.inputs.names import plain
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Choice,
     Flag,
     Many,
@@ -26,6 +24,8 @@ from legendlog.engine.syntax.shapes import (
     shapes,
     templates,
 )
+from legendlog.engine.expressions import starts_with_dice
+from legendlog.engine.inputs.names import plain
 from legendlog.engine.syntax.tokens import Token
 from legendlog.events.errors import Refused
 from legendlog.events.fields import DEFAULT_LENGTH

@@ -10,14 +10,9 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 
 from legendlog.engine import expressions
-from legendlog.engine.common import Roll
 from legendlog.engine.declaring.command import Command, Order, Query, Quoted
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.inputs.names import plain
-from legendlog.engine.syntax.clauses import PREFIX, Ending, refuse_if_bare, ruling_of, split_ending
-from legendlog.engine.syntax.complaints import complaint
-from legendlog.engine.syntax.matcher import Fit, Matcher, Unbuilt, Values, is_word
-from legendlog.engine.syntax.shapes import (
+from legendlog.engine.declaring.shapes import (
     Choice,
     Many,
     Record,
@@ -30,6 +25,10 @@ from legendlog.engine.syntax.shapes import (
     shapes,
     templates,
 )
+from legendlog.engine.inputs.names import plain
+from legendlog.engine.syntax.clauses import PREFIX, Ending, refuse_if_bare, ruling_of, split_ending
+from legendlog.engine.syntax.complaints import complaint
+from legendlog.engine.syntax.matcher import Fit, Matcher, Unbuilt, Values, is_word
 from legendlog.engine.syntax.tokens import Token, tokens
 from legendlog.events.errors import Refused
 
@@ -232,8 +231,10 @@ def _wrapped(order: Order, prefix: re.Match[str]) -> Order:
 def _check_dice(game: Game[Any], parsed: Parsed) -> None:
     """So that a slip in a script's dice stops it before it starts."""
     match parsed:
-        case Parsed((Order(Roll(text, who)),), ()) if not (who and "numbers" in vars(game.hooks)):
-            expressions.read_typed(text)
+        case Parsed((Order(command),), ()) if command.spec.wire == "roll":
+            roll: Any = command
+            if not (roll.who and "numbers" in vars(game.hooks)):
+                expressions.read_typed(roll.expression)
 
 
 def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | None:
@@ -267,4 +268,13 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
     if not (parsed.readings or parsed.if_named or parsed.if_known):
         raise Refused(parsed.problem)
     _check_dice(game, parsed)
-    return parsed
+    return _with_quotes(parsed, tuple(token.text for token in tokens(line) if token.quoted))
+
+
+def _with_quotes(parsed: Parsed, quoted: tuple[str, ...]) -> Parsed:
+    return Parsed(
+        tuple(evolve(order, quoted=quoted) for order in parsed.readings),
+        tuple((name, evolve(order, quoted=quoted)) for name, order in parsed.if_named),
+        parsed.problem,
+        tuple(evolve(order, quoted=quoted) for order in parsed.if_known),
+    )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from legendlog.engine.declaring.command import Command, Quoted, Ref
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Shape, Text, shapes
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import (
     UNPRINTABLE,
@@ -17,7 +18,6 @@ from legendlog.engine.inputs.names import (
     without_article,
 )
 from legendlog.engine.syntax.doubts import refuse_if_doubtful
-from legendlog.engine.syntax.shapes import Choice, Many, Number, Record, Shape, Text, shapes
 from legendlog.events.errors import Refused
 
 T = TypeVar("T")

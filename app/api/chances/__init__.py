@@ -13,6 +13,7 @@ from legendlog.api.chances.estimating import Estimator, Progress
 from legendlog.api.chances.results import Chances, Curve, Point, Result, Swing
 from legendlog.api.simulation import processes
 from legendlog.engine.playing.reader import LogReader
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.troubles import Episode, Moment, Walk
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Location, open_source
@@ -113,7 +114,7 @@ def chances(
     moments = [moment for episode in episodes for moment in episode.moments]
     estimates = estimator.points(moments)
     first = next((moment.fork for moment in moments if moment.fork), None)
-    assumed = reader.game.simulator.assumptions(estimator.scenario(first)) if first else ()
+    assumed = simulator_of(reader.game).assumptions(estimator.scenario(first)) if first else ()
     return Chances(tuple(_curve(e, session, estimates) for e in episodes), runs, tuple(assumed))
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from attrs import define, frozen
 
 from legendlog.api.chances.results import Point
+from legendlog.engine.declaring.bots import Scenario
 from legendlog.engine.inputs.structuring import structure
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation import scenarios
-from legendlog.engine.simulation.contract import Scenario
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.intervals import wilson
 from legendlog.engine.simulation.troubles import Moment, trouble_of
@@ -76,7 +77,7 @@ class Estimator:
         """Every moment plays the same seeds, so that one which changes nothing moves nothing."""
         moments = [moment for moment in moments if moment.fork]
         variants, game = [*self._variants(moments)], self.reader.game
-        column = [metric.name for metric in game.simulator.metrics].index(trouble_of(game).won)
+        column = [metric.name for metric in simulator_of(game).metrics].index(trouble_of(game).won)
         counts, done = [_Count() for _ in moments], 0
         early = min(self.runs, max(_FEWEST_ALIKE, self.runs // 4))
         with local(variants, self.workers if variants else 1) as crew:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from legendlog.api.simulation.results import Results
 from legendlog.api.simulation.words import figures, is_real, is_same, percent, size, stated
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.results import (
     TOLERATED,
     Best,
@@ -122,7 +123,7 @@ def _found(results: Results, found: Found) -> str:
 
 
 def _best(results: Results, best: Best) -> str:
-    currency, budget = results.played[0].game.simulator.currency, results.question.budget
+    currency, budget = simulator_of(results.played[0].game).currency, results.question.budget
     among = count(best.among, "variant") + (
         "" if budget is None else f" within {budget:,} {currency}"
     )

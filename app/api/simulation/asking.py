@@ -13,6 +13,7 @@ from legendlog.api.simulation.rows import recording
 from legendlog.engine.declaring.registry import code_version
 from legendlog.engine.inputs.assigning import written
 from legendlog.engine.inputs.names import pick
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.results import Ending
 from legendlog.engine.simulation.running import Lab, run_variants
 from legendlog.engine.simulation.search import nearest, worth_trying
@@ -87,7 +88,7 @@ class Asking:
 
         question = evolve(self.question, survival=False, detailed=0)
         (base,) = question.variants({}, 1)
-        duels = {duel.kind: duel for duel in base.game.simulator.duels}
+        duels = {duel.kind: duel for duel in simulator_of(base.game).duels}
         if not duels:
             raise BadInput(f"{base.game.title} has no round robin. --vary compares variants.")
         duel = duels[pick(kind, duels, "round robin of")]

@@ -21,6 +21,7 @@ from legendlog.engine.inputs.names import pick
 from legendlog.engine.inputs.structuring import key_of
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation import scenarios
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import Fork, fork
 from legendlog.engine.simulation.ranges import values_of
 from legendlog.engine.simulation.tactics import Tactics
@@ -62,7 +63,7 @@ class Question:
 
     @property
     def metrics(self) -> list[str]:
-        own = game_named(str(self.data["game"])).simulator.metrics
+        own = simulator_of(game_named(str(self.data["game"]))).metrics
         return [*(metric.name for metric in own), *self.tactics.metrics]
 
     @property
@@ -158,7 +159,7 @@ def _affordable(variants: Iterable[Variant], budget: int, most: int) -> list[Var
             raise BadInput(f"Over {most:,} variants are within the budget, and that is the most.")
     if not within:
         raise BadInput(
-            f"No variant is within {budget:,} {game.simulator.currency}. "
+            f"No variant is within {budget:,} {simulator_of(game).currency}. "
             f"The cheapest costs {cheapest:,}."
         )
     return within
@@ -181,7 +182,7 @@ def ask(
     if campaign is not None:
         with closing(open_source(campaign)) as source:
             start = fork(LogReader.of(source, gm), at)
-        simulator = game_named(start.game).simulator
+        simulator = simulator_of(game_named(start.game))
         scenario = scenario or simulator.what_next or simulator.default or start.game
     elif at is not None:
         raise BadInput("--at is a point in a campaign. Name the campaign with --from.")
@@ -195,7 +196,7 @@ def ask(
     data = scenarios.read(
         scenarios.locate(str(scenario), start.game if start else None), start, lines
     )
-    for metric in game_named(str(data["game"])).simulator.metrics:
+    for metric in simulator_of(game_named(str(data["game"]))).metrics:
         if metric.name in tactics.metrics:
             raise BadInput(f"The game already has a metric {metric.name}. Give yours another name.")
     for name, how in tactics.metrics.items():

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import ceil, floor, log10
 
 from legendlog.api.simulation.results import Results
+from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.results import (
     Difference,
     Effect,
@@ -226,7 +227,8 @@ def remarks(results: Results) -> Iterator[str]:
         lines = (results.question.first if varied else ()) or results.played[0].scenario.first
         yield f"Each run starts with: {'; '.join(lines)}"
     if (budget := results.question.budget) is not None and not results.best:
-        yield f"Variants over {budget:,} {results.played[0].game.simulator.currency} are left out."
+        currency = simulator_of(results.played[0].game).currency
+        yield f"Variants over {budget:,} {currency} are left out."
     if results.policies:
         yield f"With your own policies: {listed(results.policies)}."
     if results.ended == "target":

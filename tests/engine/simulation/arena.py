@@ -6,8 +6,8 @@ import pytest
 from attrs import astuple, field, frozen
 from attrs.filters import exclude
 
+from legendlog.engine.declaring.bots import Details, Duel, Metric, Scenario, Simulator
 from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.simulation.contract import Details, Duel, Metric, Scenario, Simulator
 
 GAME = game_named("rising")
 RULES = type(GAME.simulator.scenario(name="", game="rising").rules)

@@ -3,9 +3,9 @@
 import pytest
 
 from legendlog.engine.declaring.registry import game_named
+from legendlog.engine.declaring.shapes import Record, shapes
 from legendlog.engine.syntax.help import topics
 from legendlog.engine.syntax.parser import parse
-from legendlog.engine.syntax.shapes import Record, shapes
 from legendlog.events.errors import BadInput
 
 GAMES = [game_named(name) for name in ("rising", "mist", "lamashtu", "freeform")]
