@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from legendlog import Campaign, import_into
+from legendlog.engine.declaring.command import Command, LogCommand
+from legendlog.engine.declaring.registry import game_named, packaged
 
 FIXTURES = Path(__file__).parent / "fixtures"
 KEPT = {
@@ -18,9 +20,11 @@ KEPT = {
 # Folders of referee's exports, each with what the release that wrote them found in them.
 EXPECTED = {
     folder: json.loads((FIXTURES / folder / "expected.json").read_text(encoding="utf-8"))
-    for folder in ("format-1-more", "release-0.2.0")
+    for folder in ("format-1-more", "release-0.2.0", "release-0.2.0-more")
 }
 EXPORTS = [(folder, name) for folder, found in EXPECTED.items() for name in found["campaigns"]]
+# Commands that no release has logged yet. At each release, store a campaign that holds them.
+NEWER_THAN_THE_LAST_RELEASE = set()
 
 
 @pytest.mark.parametrize("gm", [True, False])
@@ -96,3 +100,14 @@ def test_the_stored_exports_hold_all_the_commands_and_events_that_they_list(fold
     assert {line["type"] for line in lines} == set(expected["events"])
     issued = {line["data"]["command"] for line in lines if line["type"] == "command.issued"}
     assert issued == set(expected["commands"])
+
+
+def test_every_logged_command_of_every_game_is_in_a_stored_campaign():
+    stored = {wire for expected in EXPECTED.values() for wire in expected["commands"]}
+    logged = {
+        wire
+        for name in packaged()
+        for wire, cls in game_named(name).commands.items()
+        if cls.run is not Command.run or issubclass(cls, LogCommand)
+    }
+    assert logged - stored == NEWER_THAN_THE_LAST_RELEASE
