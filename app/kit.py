@@ -47,6 +47,7 @@ from legendlog.engine.declaring.corrections import (
 )
 from legendlog.engine.declaring.explanation import Explanation, Odds, odds, shares
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.packages import gather
 from legendlog.engine.declaring.registry import own_folder
 from legendlog.engine.declaring.steps import step
 from legendlog.engine.declaring.table import Table
@@ -153,6 +154,7 @@ __all__ = [
     "count",
     "either_number",
     "expressions",
+    "gather",
     "key_of",
     "listed",
     "load",

@@ -1,159 +1,32 @@
 """A freeform table, for any game: dice and bookkeeping, and no rules."""
 
-from legendlog.games.freeform import (
-    clocks,
-    creatures,
-    defining,
-    entries,
-    figures,
-    paying,
-    rolling,
-    sheets,
-    turns,
-)
-from legendlog.games.freeform.clocks import (
-    ClockRemoved,
-    ClockStarted,
-    ClockTicked,
-    RemoveClock,
-    StartClock,
-    Tick,
-    Untick,
-)
-from legendlog.games.freeform.creatures import (
-    Create,
-    Defeat,
-    Die,
-    Died,
-    Entered,
-    Face,
-    Gather,
-    Leave,
-    Member,
-    Party,
-    Remove,
-    Removed,
-)
-from legendlog.games.freeform.defining import (
-    Book,
-    Define,
-    DefineTable,
-    LoadRolls,
-    RollDefined,
-    RollEntry,
-    TableEntry,
-)
-from legendlog.games.freeform.entries import (
-    AddTag,
-    Erase,
-    FigureErased,
-    FigureSet,
-    GiveTag,
-    Have,
-    RemoveTag,
-    Set,
-    TagGained,
-    TagLost,
-)
-from legendlog.games.freeform.figures import (
-    FigureChanged,
-    Gain,
-    GainRolled,
-    Lose,
-    LoseRolled,
-    Refill,
-    Take,
-)
-from legendlog.games.freeform.outcomes import Faces, NamedRoll, Outcome
-from legendlog.games.freeform.paying import Buy, Pay, Spend
-from legendlog.games.freeform.rolling import RollByName, Rolled, RollOn
-from legendlog.games.freeform.state import Clock, Creature, Figure, Place, State, game
-from legendlog.games.freeform.traits import Trait
-from legendlog.games.freeform.turns import (
-    ActAt,
-    EndOrder,
-    EndTurn,
-    Next,
-    OrderEnded,
-    Placed,
-    RollInitiative,
-    SceneSet,
-    SetOrder,
-    SetScene,
-    TurnEnded,
-)
+from typing import TYPE_CHECKING
 
-game.chapters(creatures, figures, entries, paying, clocks, turns, rolling, defining, sheets)
+from legendlog.games.freeform.state import game as game
+from legendlog.kit import gather
 
-__all__ = [
-    "ActAt",
-    "AddTag",
-    "Book",
-    "Buy",
-    "Clock",
-    "ClockRemoved",
-    "ClockStarted",
-    "ClockTicked",
-    "Create",
-    "Creature",
-    "Defeat",
-    "Define",
-    "DefineTable",
-    "Die",
-    "Died",
-    "EndOrder",
-    "EndTurn",
-    "Entered",
-    "Erase",
-    "Face",
-    "Faces",
-    "Figure",
-    "FigureChanged",
-    "FigureErased",
-    "FigureSet",
-    "Gain",
-    "GainRolled",
-    "Gather",
-    "GiveTag",
-    "Have",
-    "Leave",
-    "LoadRolls",
-    "Lose",
-    "LoseRolled",
-    "Member",
-    "NamedRoll",
-    "Next",
-    "OrderEnded",
-    "Outcome",
-    "Party",
-    "Pay",
-    "Place",
-    "Placed",
-    "Refill",
-    "Remove",
-    "RemoveClock",
-    "RemoveTag",
-    "Removed",
-    "RollByName",
-    "RollDefined",
-    "RollEntry",
-    "RollInitiative",
-    "RollOn",
-    "Rolled",
-    "SceneSet",
-    "Set",
-    "SetOrder",
-    "SetScene",
-    "Spend",
-    "StartClock",
-    "State",
-    "TableEntry",
-    "TagGained",
-    "TagLost",
-    "Take",
-    "Tick",
-    "Trait",
-    "TurnEnded",
-    "Untick",
-    "game",
-]
+if TYPE_CHECKING:
+    from legendlog.games.freeform.clocks import *
+    from legendlog.games.freeform.creatures import *
+    from legendlog.games.freeform.defining import *
+    from legendlog.games.freeform.entries import *
+    from legendlog.games.freeform.figures import *
+    from legendlog.games.freeform.outcomes import *
+    from legendlog.games.freeform.paying import *
+    from legendlog.games.freeform.rolling import *
+    from legendlog.games.freeform.state import *
+    from legendlog.games.freeform.traits import *
+    from legendlog.games.freeform.turns import *
+
+gather(
+    game,
+    "creatures",
+    "figures",
+    "entries",
+    "paying",
+    "clocks",
+    "turns",
+    "rolling",
+    "defining",
+    "sheets",
+)

@@ -1,408 +1,66 @@
 """Legacy of Lamashtu: its commands, events, state and named steps."""
 
-from legendlog.games.lamashtu import (
-    absences,
-    actions,
-    attacks,
-    checks,
-    corrections,
-    creatures,
-    defence,
-    encounters,
-    foes,
-    gear,
-    grit,
-    growth,
-    orders,
-    poise,
-    recovery,
-    scene,
-    sheets,
-    spells,
-    stamina,
-    turns,
-    worlds,
-    wounds,
-)
-from legendlog.games.lamashtu.absences import (
-    CreatureLeft,
-    CreatureReturned,
-    Fled,
-    Leave,
-    Rejoin,
-    Rejoined,
-    Retire,
-    Rout,
-    Surrender,
-    Surrendered,
-)
-from legendlog.games.lamashtu.actions import (
-    Act,
-    Acted,
-    ActionPointsChanged,
-    DeedDone,
-    Focus,
-    GiveActionPoints,
-    GuardTaken,
-    Move,
-    Relax,
-    SpellEnded,
-    StanceTaken,
-    TakeGuard,
-    TakeStance,
-)
-from legendlog.games.lamashtu.attacks import (
-    Attack,
-    AttackRolled,
-    Finish,
-    Finished,
-    NearlyHit,
-    strike_cost,
-)
-from legendlog.games.lamashtu.bots import Fighting
-from legendlog.games.lamashtu.checks import Check, Checked, Save, degrees
-from legendlog.games.lamashtu.corrections import (
-    FigureCorrected,
-    RankCorrected,
-    SetFigure,
-    SetInsights,
-    SetRank,
-    SetStatus,
-)
-from legendlog.games.lamashtu.creatures import Create, CreatureEntered, Gather, Party
-from legendlog.games.lamashtu.defence import (
-    Block,
-    Blocked,
-    Clash,
-    Dodge,
-    Reacted,
-    ReactionAwaited,
-    ReactionRolled,
-    TakeIt,
-    WentUnanswered,
-    meet,
-    outcome_of,
-)
-from legendlog.games.lamashtu.encounters import (
-    Begin,
-    EncounterBegan,
-    EncounterClosed,
-    EncounterEnded,
-    EncounterOpened,
-    End,
-    Regrouped,
-)
-from legendlog.games.lamashtu.figures import evasion, limits, reactions
-from legendlog.games.lamashtu.foes import OneMore, SideChanged, Summon, TakeSide, TookUpArms
-from legendlog.games.lamashtu.gear import (
-    Arm,
-    ArmorDonned,
-    BuyWeapon,
-    Gain,
-    Give,
-    Lose,
-    ThingLost,
-    WeaponGained,
-    Wear,
-)
-from legendlog.games.lamashtu.grit import (
-    DamageTotalled,
-    Grit,
-    GritAwaited,
-    GritShown,
-    HarmHeld,
-    HarmsReleased,
-    suffer,
-)
-from legendlog.games.lamashtu.growth import (
-    Earn,
-    EarnFree,
-    FreeInsightsChanged,
-    GainTrait,
-    Improve,
-    Improved,
-    InsightsChanged,
-    SpendFree,
-    Study,
-    Train,
-    TraitGained,
-)
-from legendlog.games.lamashtu.hits import ArmorDamaged, BlowWeighed, SeverityRolled, land
-from legendlog.games.lamashtu.impact import Impact, armor_role, severity, weigh
-from legendlog.games.lamashtu.lore import (
-    Armor,
-    Guard,
-    Maneuver,
-    Rank,
-    Skill,
-    Spell,
-    Stance,
-    Stats,
-    Weapon,
-    World,
-)
-from legendlog.games.lamashtu.orders import OrdersGiven, StandingGrit, StandingReaction
-from legendlog.games.lamashtu.poise import (
-    Disarmed,
-    Draw,
-    GivePoise,
-    PoiseChanged,
-    Recover,
-    WeaponDrawn,
-    shift_poise,
-)
-from legendlog.games.lamashtu.recovery import (
-    HazardMet,
-    Injure,
-    Injured,
-    InjuryRolled,
-    Rest,
-    Rested,
-    Stabilize,
-    Suffer,
-    Treat,
-)
-from legendlog.games.lamashtu.refusals import TurnBegan
-from legendlog.games.lamashtu.rolls import SaveRolled, Throw, save
-from legendlog.games.lamashtu.scenario import Encounter, Fights, Tactics
-from legendlog.games.lamashtu.settings import Settings
-from legendlog.games.lamashtu.spells import (
-    BufferChanged,
-    Cast,
-    Learn,
-    Prepare,
-    SpellBegun,
-    SpellCast,
-    SpellLearned,
-)
-from legendlog.games.lamashtu.stamina import Exert, Refresh, StaminaChanged
-from legendlog.games.lamashtu.state import Blow, Creature, Harm, State, game
-from legendlog.games.lamashtu.turns import Delay, EndTurn, Next, TurnDelayed, TurnEnded
-from legendlog.games.lamashtu.worlds import Change, DefineArmor, DefineWeapon, Extend, WorldExtended
-from legendlog.games.lamashtu.wounds import (
-    ChoiceMade,
-    Cure,
-    Die,
-    DyingWentOn,
-    Healed,
-    Poison,
-    PoisonChanged,
-    StatusChanged,
-    WoundsCarriedOver,
-    WoundTaken,
-    go_on_dying,
-    heal,
-    sicken,
-    take_wound,
-    wound_points,
-)
+from typing import TYPE_CHECKING
 
-game.chapters(
-    creatures,
-    foes,
-    absences,
-    encounters,
-    turns,
-    attacks,
-    defence,
-    grit,
-    orders,
-    actions,
-    poise,
-    spells,
-    stamina,
-    wounds,
-    recovery,
-    gear,
-    checks,
-    growth,
-    worlds,
-    corrections,
-    sheets,
-    scene,
-)
+from legendlog.games.lamashtu.state import game as game
+from legendlog.kit import gather
 
-__all__ = [
-    "Act",
-    "Acted",
-    "ActionPointsChanged",
-    "Arm",
-    "Armor",
-    "ArmorDamaged",
-    "ArmorDonned",
-    "Attack",
-    "AttackRolled",
-    "Begin",
-    "Block",
-    "Blocked",
-    "Blow",
-    "BlowWeighed",
-    "BufferChanged",
-    "BuyWeapon",
-    "Cast",
-    "Change",
-    "Check",
-    "Checked",
-    "ChoiceMade",
-    "Clash",
-    "Create",
-    "Creature",
-    "CreatureEntered",
-    "CreatureLeft",
-    "CreatureReturned",
-    "Cure",
-    "DamageTotalled",
-    "DeedDone",
-    "DefineArmor",
-    "DefineWeapon",
-    "Delay",
-    "Die",
-    "Disarmed",
-    "Dodge",
-    "Draw",
-    "DyingWentOn",
-    "Earn",
-    "EarnFree",
-    "Encounter",
-    "EncounterBegan",
-    "EncounterClosed",
-    "EncounterEnded",
-    "EncounterOpened",
-    "End",
-    "EndTurn",
-    "Exert",
-    "Extend",
-    "Fighting",
-    "Fights",
-    "FigureCorrected",
-    "Finish",
-    "Finished",
-    "Fled",
-    "Focus",
-    "FreeInsightsChanged",
-    "Gain",
-    "GainTrait",
-    "Gather",
-    "Give",
-    "GiveActionPoints",
-    "GivePoise",
-    "Grit",
-    "GritAwaited",
-    "GritShown",
-    "Guard",
-    "GuardTaken",
-    "Harm",
-    "HarmHeld",
-    "HarmsReleased",
-    "HazardMet",
-    "Healed",
-    "Impact",
-    "Improve",
-    "Improved",
-    "Injure",
-    "Injured",
-    "InjuryRolled",
-    "InsightsChanged",
-    "Learn",
-    "Leave",
-    "Lose",
-    "Maneuver",
-    "Move",
-    "NearlyHit",
-    "Next",
-    "OneMore",
-    "OrdersGiven",
-    "Party",
-    "PoiseChanged",
-    "Poison",
-    "PoisonChanged",
-    "Prepare",
-    "Rank",
-    "RankCorrected",
-    "Reacted",
-    "ReactionAwaited",
-    "ReactionRolled",
-    "Recover",
-    "Refresh",
-    "Regrouped",
-    "Rejoin",
-    "Rejoined",
-    "Relax",
-    "Rest",
-    "Rested",
-    "Retire",
-    "Rout",
-    "Save",
-    "SaveRolled",
-    "SetFigure",
-    "SetInsights",
-    "SetRank",
-    "SetStatus",
-    "Settings",
-    "SeverityRolled",
-    "SideChanged",
-    "Skill",
-    "Spell",
-    "SpellBegun",
-    "SpellCast",
-    "SpellEnded",
-    "SpellLearned",
-    "SpendFree",
-    "Stabilize",
-    "StaminaChanged",
-    "Stance",
-    "StanceTaken",
-    "StandingGrit",
-    "StandingReaction",
-    "State",
-    "Stats",
-    "StatusChanged",
-    "Study",
-    "Suffer",
-    "Summon",
-    "Surrender",
-    "Surrendered",
-    "Tactics",
-    "TakeGuard",
-    "TakeIt",
-    "TakeSide",
-    "TakeStance",
-    "ThingLost",
-    "Throw",
-    "TookUpArms",
-    "Train",
-    "TraitGained",
-    "Treat",
-    "TurnBegan",
-    "TurnDelayed",
-    "TurnEnded",
-    "Weapon",
-    "WeaponDrawn",
-    "WeaponGained",
-    "Wear",
-    "WentUnanswered",
-    "World",
-    "WorldExtended",
-    "WoundTaken",
-    "WoundsCarriedOver",
-    "armor_role",
-    "degrees",
-    "evasion",
-    "game",
-    "go_on_dying",
-    "heal",
-    "land",
-    "limits",
-    "meet",
-    "outcome_of",
-    "reactions",
-    "save",
-    "severity",
-    "shift_poise",
-    "sicken",
-    "strike_cost",
-    "suffer",
-    "take_wound",
-    "weigh",
-    "wound_points",
-]
+if TYPE_CHECKING:
+    from legendlog.games.lamashtu.absences import *
+    from legendlog.games.lamashtu.actions import *
+    from legendlog.games.lamashtu.attacks import *
+    from legendlog.games.lamashtu.bots import *
+    from legendlog.games.lamashtu.checks import *
+    from legendlog.games.lamashtu.corrections import *
+    from legendlog.games.lamashtu.creatures import *
+    from legendlog.games.lamashtu.defence import *
+    from legendlog.games.lamashtu.details import *
+    from legendlog.games.lamashtu.encounters import *
+    from legendlog.games.lamashtu.figures import *
+    from legendlog.games.lamashtu.foes import *
+    from legendlog.games.lamashtu.gear import *
+    from legendlog.games.lamashtu.grit import *
+    from legendlog.games.lamashtu.growth import *
+    from legendlog.games.lamashtu.hits import *
+    from legendlog.games.lamashtu.impact import *
+    from legendlog.games.lamashtu.lore import *
+    from legendlog.games.lamashtu.orders import *
+    from legendlog.games.lamashtu.poise import *
+    from legendlog.games.lamashtu.recovery import *
+    from legendlog.games.lamashtu.refusals import *
+    from legendlog.games.lamashtu.rolls import *
+    from legendlog.games.lamashtu.scenario import *
+    from legendlog.games.lamashtu.settings import *
+    from legendlog.games.lamashtu.spells import *
+    from legendlog.games.lamashtu.stamina import *
+    from legendlog.games.lamashtu.state import *
+    from legendlog.games.lamashtu.tactics import *
+    from legendlog.games.lamashtu.turns import *
+    from legendlog.games.lamashtu.worlds import *
+    from legendlog.games.lamashtu.wounds import *
+
+gather(
+    game,
+    "creatures",
+    "foes",
+    "absences",
+    "encounters",
+    "turns",
+    "attacks",
+    "defence",
+    "grit",
+    "orders",
+    "actions",
+    "poise",
+    "spells",
+    "stamina",
+    "wounds",
+    "recovery",
+    "gear",
+    "checks",
+    "growth",
+    "worlds",
+    "corrections",
+    "sheets",
+    "scene",
+)

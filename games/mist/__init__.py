@@ -1,400 +1,67 @@
 """Legend in the Mist: its commands, events, state and named steps."""
 
-from legendlog.games.mist import (
-    actions,
-    bonds,
-    camp,
-    cards,
-    consequences,
-    corrections,
-    entrances,
-    exits,
-    foundry,
-    growth,
-    helping,
-    heroes,
-    limits,
-    look,
-    quests,
-    reactions,
-    scenes,
-    sheets,
-    spending,
-    strikes,
-    tags,
-    threats,
-    tracks,
-)
-from legendlog.games.mist.actions import Act, Decide, OutcomeDecided, Together
-from legendlog.games.mist.bonds import AddStoryTheme, FellowshipFormed, Form, LoseStoryTheme, Relate
-from legendlog.games.mist.bots import Storyteller
-from legendlog.games.mist.camp import (
-    ActivityTaken,
-    BreakCamp,
-    Camp,
-    CampBroken,
-    Camped,
-    CampMade,
-    Reflect,
-    TakeRest,
-    Work,
-    Worked,
-)
-from legendlog.games.mist.cards import (
-    Conceal,
-    FellowshipCard,
-    HeroCard,
-    Hidden,
-    Party,
-    Relationship,
-    Status,
-    StoryTheme,
-    ThemeCard,
-)
-from legendlog.games.mist.consequences import (
-    ChallengeAdvanced,
-    ChallengePaid,
-    ConsequencesDealt,
-    ConsequencesLessened,
-    ConsequencesOwed,
-    ConsequencesTraced,
-    Forfeit,
-    Narrated,
-    Pay,
-    Spare,
-    Suffer,
-    Take,
-)
-from legendlog.games.mist.corrections import (
-    FulfillmentsCorrected,
-    LimitsCorrected,
-    QuestCorrected,
-    SetFigure,
-    SetLimits,
-    SetOwed,
-    SetQuest,
-    SetStatus,
-    SetTag,
-    SetTheme,
-    SetWording,
-    TagCorrected,
-    ThemeCorrected,
-    UnsetTag,
-)
-from legendlog.games.mist.entrances import (
-    AddEnemy,
-    AddPlace,
-    Appeared,
-    Enter,
-    OpenChallenge,
-    Reappeared,
-)
-from legendlog.games.mist.exits import (
-    ChallengeClosed,
-    CloseChallenge,
-    Departed,
-    HeroRetired,
-    Leave,
-    Rout,
-)
-from legendlog.games.mist.growth import (
-    Improve,
-    ImproveShared,
-    Milestone,
-    SpecialGained,
-    TagStrengthened,
-)
-from legendlog.games.mist.helping import HelpOffered, Offer, OffersEnded
-from legendlog.games.mist.heroes import (
-    AddTheme,
-    Adopt,
-    AdoptFellowship,
-    Create,
-    Gather,
-    HeroJoined,
-    HeroReturned,
-    Return,
-    ThemeAdded,
-)
-from legendlog.games.mist.limits import (
-    Assign,
-    LimitAdded,
-    LimitMissed,
-    LimitReached,
-    StatusAssigned,
-)
-from legendlog.games.mist.marks import (
-    StatusMarked,
-    TagGained,
-    TagLost,
-    TagPlaced,
-    TagRecovered,
-    TagScratched,
-)
-from legendlog.games.mist.players import Players
-from legendlog.games.mist.power import Invoked, Pooled, judge, worth
-from legendlog.games.mist.quests import Abandon, Evolve, Fulfil, Replace, ThemeEvolved
-from legendlog.games.mist.reactions import React, Sacrifice, Sacrificed
-from legendlog.games.mist.rolls import Acted, StatusLeftOut
-from legendlog.games.mist.scenario import Narrator, Saga
-from legendlog.games.mist.scenes import (
-    EndScene,
-    Establish,
-    NewRound,
-    RoundBegun,
-    SceneEnded,
-    SceneEstablished,
-)
-from legendlog.games.mist.spending import (
-    Discover,
-    Feat,
-    Forgo,
-    PowerLeft,
-    Spend,
-    SpendAgainst,
-    SpendCounted,
-    SpendToRecover,
-    SpendToScratch,
-)
-from legendlog.games.mist.state import (
-    Attempt,
-    Consequence,
-    Feature,
-    Hero,
-    Holder,
-    Owed,
-    State,
-    Tag,
-    Theme,
-    Threat,
+from typing import TYPE_CHECKING
+
+from legendlog.games.mist.state import game as game
+from legendlog.kit import gather
+
+if TYPE_CHECKING:
+    from legendlog.games.mist.accounts import *
+    from legendlog.games.mist.actions import *
+    from legendlog.games.mist.actors import *
+    from legendlog.games.mist.bonds import *
+    from legendlog.games.mist.bots import *
+    from legendlog.games.mist.camp import *
+    from legendlog.games.mist.cards import *
+    from legendlog.games.mist.consequences import *
+    from legendlog.games.mist.corrections import *
+    from legendlog.games.mist.entrances import *
+    from legendlog.games.mist.exits import *
+    from legendlog.games.mist.foundry_markup import *
+    from legendlog.games.mist.growth import *
+    from legendlog.games.mist.helping import *
+    from legendlog.games.mist.heroes import *
+    from legendlog.games.mist.limits import *
+    from legendlog.games.mist.marking import *
+    from legendlog.games.mist.marks import *
+    from legendlog.games.mist.players import *
+    from legendlog.games.mist.power import *
+    from legendlog.games.mist.quests import *
+    from legendlog.games.mist.reactions import *
+    from legendlog.games.mist.rolls import *
+    from legendlog.games.mist.scenario import *
+    from legendlog.games.mist.scenes import *
+    from legendlog.games.mist.spending import *
+    from legendlog.games.mist.state import *
+    from legendlog.games.mist.strikes import *
+    from legendlog.games.mist.tags import *
+    from legendlog.games.mist.terms import *
+    from legendlog.games.mist.threats import *
+    from legendlog.games.mist.tracks import *
+
+gather(
     game,
+    "heroes",
+    "scenes",
+    "entrances",
+    "exits",
+    "threats",
+    "actions",
+    "helping",
+    "reactions",
+    "consequences",
+    "strikes",
+    "tags",
+    "limits",
+    "bonds",
+    "growth",
+    "quests",
+    "tracks",
+    "spending",
+    "camp",
+    "corrections",
+    "cards",
+    "sheets",
+    "look",
+    "foundry",
 )
-from legendlog.games.mist.strikes import Choose, Strike, ThreatStruck
-from legendlog.games.mist.tags import (
-    Favour,
-    Gain,
-    GainWeakness,
-    Give,
-    Lose,
-    Recover,
-    Scratch,
-    TagSided,
-)
-from legendlog.games.mist.terms import Counted, Limit, Settings
-from legendlog.games.mist.threats import (
-    EndThreat,
-    ListThreat,
-    Menace,
-    ThreatCard,
-    Threaten,
-    ThreatEnded,
-    ThreatIgnored,
-    ThreatListed,
-    ThreatRaised,
-)
-from legendlog.games.mist.tracks import (
-    ImprovementsDue,
-    MarkTrack,
-    Moment,
-    MomentWritten,
-    PromiseMarked,
-    QuestEnded,
-    TrackMarked,
-)
-
-game.chapters(
-    heroes,
-    scenes,
-    entrances,
-    exits,
-    threats,
-    actions,
-    helping,
-    reactions,
-    consequences,
-    strikes,
-    tags,
-    limits,
-    bonds,
-    growth,
-    quests,
-    tracks,
-    spending,
-    camp,
-    corrections,
-    cards,
-    sheets,
-    look,
-    foundry,
-)
-
-__all__ = [
-    "Abandon",
-    "Act",
-    "Acted",
-    "ActivityTaken",
-    "AddEnemy",
-    "AddPlace",
-    "AddStoryTheme",
-    "AddTheme",
-    "Adopt",
-    "AdoptFellowship",
-    "Appeared",
-    "Assign",
-    "Attempt",
-    "BreakCamp",
-    "Camp",
-    "CampBroken",
-    "CampMade",
-    "Camped",
-    "ChallengeAdvanced",
-    "ChallengeClosed",
-    "ChallengePaid",
-    "Choose",
-    "CloseChallenge",
-    "Conceal",
-    "Consequence",
-    "ConsequencesDealt",
-    "ConsequencesLessened",
-    "ConsequencesOwed",
-    "ConsequencesTraced",
-    "Counted",
-    "Create",
-    "Decide",
-    "Departed",
-    "Discover",
-    "EndScene",
-    "EndThreat",
-    "Enter",
-    "Establish",
-    "Evolve",
-    "Favour",
-    "Feat",
-    "Feature",
-    "FellowshipCard",
-    "FellowshipFormed",
-    "Forfeit",
-    "Forgo",
-    "Form",
-    "Fulfil",
-    "FulfillmentsCorrected",
-    "Gain",
-    "GainWeakness",
-    "Gather",
-    "Give",
-    "HelpOffered",
-    "Hero",
-    "HeroCard",
-    "HeroJoined",
-    "HeroRetired",
-    "HeroReturned",
-    "Hidden",
-    "Holder",
-    "Improve",
-    "ImproveShared",
-    "ImprovementsDue",
-    "Invoked",
-    "Leave",
-    "Limit",
-    "LimitAdded",
-    "LimitMissed",
-    "LimitReached",
-    "LimitsCorrected",
-    "ListThreat",
-    "Lose",
-    "LoseStoryTheme",
-    "MarkTrack",
-    "Menace",
-    "Milestone",
-    "Moment",
-    "MomentWritten",
-    "Narrated",
-    "Narrator",
-    "NewRound",
-    "Offer",
-    "OffersEnded",
-    "OpenChallenge",
-    "OutcomeDecided",
-    "Owed",
-    "Party",
-    "Pay",
-    "Players",
-    "Pooled",
-    "PowerLeft",
-    "PromiseMarked",
-    "QuestCorrected",
-    "QuestEnded",
-    "React",
-    "Reappeared",
-    "Recover",
-    "Reflect",
-    "Relate",
-    "Relationship",
-    "Replace",
-    "Return",
-    "RoundBegun",
-    "Rout",
-    "Sacrifice",
-    "Sacrificed",
-    "Saga",
-    "SceneEnded",
-    "SceneEstablished",
-    "Scratch",
-    "SetFigure",
-    "SetLimits",
-    "SetOwed",
-    "SetQuest",
-    "SetStatus",
-    "SetTag",
-    "SetTheme",
-    "SetWording",
-    "Settings",
-    "Spare",
-    "SpecialGained",
-    "Spend",
-    "SpendAgainst",
-    "SpendCounted",
-    "SpendToRecover",
-    "SpendToScratch",
-    "State",
-    "Status",
-    "StatusAssigned",
-    "StatusLeftOut",
-    "StatusMarked",
-    "StoryTheme",
-    "Storyteller",
-    "Strike",
-    "Suffer",
-    "Tag",
-    "TagCorrected",
-    "TagGained",
-    "TagLost",
-    "TagPlaced",
-    "TagRecovered",
-    "TagScratched",
-    "TagSided",
-    "TagStrengthened",
-    "Take",
-    "TakeRest",
-    "Theme",
-    "ThemeAdded",
-    "ThemeCard",
-    "ThemeCorrected",
-    "ThemeEvolved",
-    "Threat",
-    "ThreatCard",
-    "ThreatEnded",
-    "ThreatIgnored",
-    "ThreatListed",
-    "ThreatRaised",
-    "ThreatStruck",
-    "Threaten",
-    "Together",
-    "TrackMarked",
-    "UnsetTag",
-    "Work",
-    "Worked",
-    "game",
-    "judge",
-    "worth",
-]

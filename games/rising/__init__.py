@@ -1,229 +1,42 @@
 """Rising Legends: its commands, events, state and named steps."""
 
-from legendlog.games.rising import (
-    adventures,
-    belongings,
-    characters,
-    conditions,
-    corrections,
-    fates,
-    harm,
-    obstacles,
-    recovery,
-    rolls,
-    sheets,
-    turns,
-    worlds,
-)
-from legendlog.games.rising.adventures import (
-    Abandon,
-    AdventureBegun,
-    AdventureEnded,
-    Begin,
-    FameGained,
-    Finish,
-    Honour,
-    KeywordLearned,
-    Learn,
-    LegendRisen,
-    Reward,
-    RewardGiven,
-    RollKeyword,
-    earn,
-)
-from legendlog.games.rising.belongings import Gain, Give, ItemGained, ItemLost, Lose, PickUp, Take
-from legendlog.games.rising.bots import Career
-from legendlog.games.rising.characters import (
-    CharacterCreated,
-    Create,
-    Damage,
-    Gather,
-    KeywordRolled,
-    Member,
-    Party,
-    PastBrought,
-)
-from legendlog.games.rising.conditions import Afflict, ConditionSet, Relieve
-from legendlog.games.rising.corrections import (
-    AddEntry,
-    FigureCorrected,
-    ListingCorrected,
-    RemoveEntry,
-    SetFigure,
-    SetStatus,
-    StatusCorrected,
-)
-from legendlog.games.rising.fates import (
-    BreakDebt,
-    Cripple,
-    Crippled,
-    DebtBroken,
-    DebtSet,
-    FateMet,
-    FateRolled,
-    Owe,
-    RollFate,
-    TraumaEased,
-    fate_of,
-)
-from legendlog.games.rising.harm import (
-    Attack,
-    Harm,
-    Harmed,
-    HarmRolled,
-    Hurt,
-    Resist,
-    TakenOut,
-    VictimHeld,
-    damage,
-)
-from legendlog.games.rising.obstacles import (
-    Dismiss,
-    Face,
-    FateDue,
-    Flee,
-    ObstacleAppeared,
-    ObstacleEnded,
-)
-from legendlog.games.rising.recovery import Heal, Healed, Rest, Rested, mend
-from legendlog.games.rising.rolls import Attempt, Tested, judge, keyword_dice
-from legendlog.games.rising.scenario import Careers, Players, Referee
-from legendlog.games.rising.state import (
-    Character,
-    Item,
-    Obstacle,
-    Settings,
-    State,
-    Threat,
-    World,
+from typing import TYPE_CHECKING
+
+from legendlog.games.rising.state import game as game
+from legendlog.kit import gather
+
+if TYPE_CHECKING:
+    from legendlog.games.rising.adventures import *
+    from legendlog.games.rising.belongings import *
+    from legendlog.games.rising.bots import *
+    from legendlog.games.rising.characters import *
+    from legendlog.games.rising.conditions import *
+    from legendlog.games.rising.corrections import *
+    from legendlog.games.rising.details import *
+    from legendlog.games.rising.encounter import *
+    from legendlog.games.rising.fates import *
+    from legendlog.games.rising.harm import *
+    from legendlog.games.rising.obstacles import *
+    from legendlog.games.rising.recovery import *
+    from legendlog.games.rising.rolls import *
+    from legendlog.games.rising.scenario import *
+    from legendlog.games.rising.state import *
+    from legendlog.games.rising.turns import *
+    from legendlog.games.rising.worlds import *
+
+gather(
     game,
+    "worlds",
+    "characters",
+    "belongings",
+    "rolls",
+    "obstacles",
+    "harm",
+    "turns",
+    "fates",
+    "recovery",
+    "adventures",
+    "conditions",
+    "corrections",
+    "sheets",
 )
-from legendlog.games.rising.turns import (
-    DangerLowered,
-    Futile,
-    NameNext,
-    NextNamed,
-    Overcome,
-    Pass,
-    PlanFailed,
-    TurnTaken,
-    progress,
-)
-from legendlog.games.rising.worlds import ChooseWorld, WorldAdded, WorldChosen
-
-game.chapters(
-    worlds,
-    characters,
-    belongings,
-    rolls,
-    obstacles,
-    harm,
-    turns,
-    fates,
-    recovery,
-    adventures,
-    conditions,
-    corrections,
-    sheets,
-)
-
-__all__ = [
-    "Abandon",
-    "AddEntry",
-    "AdventureBegun",
-    "AdventureEnded",
-    "Afflict",
-    "Attack",
-    "Attempt",
-    "Begin",
-    "BreakDebt",
-    "Career",
-    "Careers",
-    "Character",
-    "CharacterCreated",
-    "ChooseWorld",
-    "ConditionSet",
-    "Create",
-    "Cripple",
-    "Crippled",
-    "Damage",
-    "DangerLowered",
-    "DebtBroken",
-    "DebtSet",
-    "Dismiss",
-    "Face",
-    "FameGained",
-    "FateDue",
-    "FateMet",
-    "FateRolled",
-    "FigureCorrected",
-    "Finish",
-    "Flee",
-    "Futile",
-    "Gain",
-    "Gather",
-    "Give",
-    "Harm",
-    "HarmRolled",
-    "Harmed",
-    "Heal",
-    "Healed",
-    "Honour",
-    "Hurt",
-    "Item",
-    "ItemGained",
-    "ItemLost",
-    "KeywordLearned",
-    "KeywordRolled",
-    "Learn",
-    "LegendRisen",
-    "ListingCorrected",
-    "Lose",
-    "Member",
-    "NameNext",
-    "NextNamed",
-    "Obstacle",
-    "ObstacleAppeared",
-    "ObstacleEnded",
-    "Overcome",
-    "Owe",
-    "Party",
-    "Pass",
-    "PastBrought",
-    "PickUp",
-    "PlanFailed",
-    "Players",
-    "Referee",
-    "Relieve",
-    "RemoveEntry",
-    "Resist",
-    "Rest",
-    "Rested",
-    "Reward",
-    "RewardGiven",
-    "RollFate",
-    "RollKeyword",
-    "SetFigure",
-    "SetStatus",
-    "Settings",
-    "State",
-    "StatusCorrected",
-    "Take",
-    "TakenOut",
-    "Tested",
-    "Threat",
-    "TraumaEased",
-    "TurnTaken",
-    "VictimHeld",
-    "World",
-    "WorldAdded",
-    "WorldChosen",
-    "damage",
-    "earn",
-    "fate_of",
-    "game",
-    "judge",
-    "keyword_dice",
-    "mend",
-    "progress",
-]
