@@ -29,6 +29,7 @@ class Traits(NamedTuple):
     part: str | None = None
     private: bool = False
     wide: bool | None = None
+    aside: bool = False
 
 
 T = TypeVar("T")

@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from legendlog.events.base import Document, Event, Traits, event
+from legendlog.events.fields import Named, Words
 
 FORMAT = 1
 """The version of the log and of the store that this release writes."""
@@ -112,10 +113,10 @@ class DiceRolled(Event):
 @event("roll.totalled")
 class RollTotalled(Event):
     who: str | None
-    expression: str
-    working: str
+    expression: Words
+    working: Words
     total: int
-    purpose: str | None = None
+    purpose: Words | None = None
     versus: int | None = None
     """The total that makes it a success."""
 
@@ -123,13 +124,13 @@ class RollTotalled(Event):
 @event("roll.imported")
 class RollImported(Event):
     who: str | None
-    formula: str
-    total: str | None
+    formula: Words
+    total: Words | None
     """As the other tool wrote it, since it may be a fraction."""
-    when: str | None
+    when: Words | None
     dropped: tuple[int, ...]
     """Positions, from 0, of the dice that did not count."""
-    key: str
+    key: Words
     """The same for this roll in every copy of its source."""
     unrecorded: tuple[int, ...] | None = None
     """The size of each die that was thrown, but whose face the source lacks. 0 is unknown."""
@@ -141,19 +142,19 @@ class RollImported(Event):
 
 @event("note.made")
 class NoteMade(Event):
-    text: str
+    text: Words
 
 
 @event("name.changed", traits=Traits("{who} is now called {name}.", "note", wide=True))
 class NameChanged(Event):
     who: str
-    name: str
+    name: Named
 
 
 @event("rule.changed", traits=Traits(wide=True))
 class RuleChanged(Event):
-    key: str
-    value: str
+    key: Words
+    value: Words
     settings: Document
     """All the settings from here on."""
 

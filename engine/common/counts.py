@@ -20,7 +20,7 @@ from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import matches, without_article
 from legendlog.events.base import Event, Told, altered
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Name, Range
+from legendlog.events.fields import Name, Part, Range
 from legendlog.projections.state import State
 
 MOST = 1_000_000_000
@@ -48,10 +48,10 @@ Held = Annotated[Name, Ref("counted thing", _counted, "who", new=True, unlike_di
 @COMMON.event("count.changed", part="thing")
 class CountChanged(Event):
     who: str
-    thing: str
+    thing: Part
     by: int
     count: int
-    was: str | None = None
+    was: Part | None = None
     """Its name so far, where that was the singular."""
 
     def apply(self, state: State) -> None:

@@ -13,7 +13,7 @@ from legendlog.engine.inputs.names import matches, plain, refuse_taken
 from legendlog.events.base import Event, Told
 from legendlog.events.common import NameChanged, NoteMade
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Name, Prose
+from legendlog.events.fields import Name, Prose, Words
 from legendlog.projections.sheet import Section, Sheet, sections
 from legendlog.projections.state import Absence, Person, State, renamed
 from legendlog.projections.wording import sentence
@@ -43,7 +43,7 @@ class Note(Command):
 )
 class NoteAttached(Event):
     who: str
-    text: str
+    text: Words
 
     def apply(self, state: State) -> None:
         state.common.notes.setdefault(self.who, []).append(self.text)
@@ -81,7 +81,7 @@ class NoteOn(Command):
 class PersonIntroduced(Event):
     who: str
     kind: Literal["person", "place"]
-    about: str
+    about: Words
 
     def apply(self, state: State) -> None:
         state.common.people[self.who] = Person(self.who, self.kind, self.about)

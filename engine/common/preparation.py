@@ -21,7 +21,7 @@ from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Document, Event
 from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Length, Name, Range
+from legendlog.events.fields import Length, Library, Name, Range
 from legendlog.projections.state import State, Step, renamed
 
 
@@ -39,7 +39,7 @@ class Prepared(Event):
     """Each step is a line of its own, so that bringing it in can reveal the open ones alone."""
 
     who: str
-    step: Step
+    step: Annotated[Step, Library()]
     opens: bool
 
     def apply(self, state: State) -> None:

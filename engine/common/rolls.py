@@ -17,7 +17,7 @@ from legendlog.engine.inputs.names import matches, pick, same, without_article
 from legendlog.events.base import Event, Told, altered
 from legendlog.events.common import RollTotalled
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Length, Name, Range
+from legendlog.events.fields import Length, Name, Range, Words
 from legendlog.projections.wording import percent
 
 _LONGEST_NAME = 8
@@ -55,7 +55,7 @@ def with_bonuses(expression: str, bonuses: tuple[tuple[int, str], ...]) -> str:
 @COMMON.event("roll.compared")
 class RollCompared(Event):
     who: str | None
-    expression: str
+    expression: Words
     total: int
     versus: int
 

@@ -46,6 +46,7 @@ class Rulebook(Generic[S]):
         part: str | None = None,
         private: bool = False,
         wide: bool | None = None,
+        aside: bool = False,
     ) -> Callable[[type[E]], type[E]]:
         """Declare an event, to be logged for ever under the name `wire`.
 
@@ -55,7 +56,9 @@ class Rulebook(Generic[S]):
         note, is not revealed along with what it is about. An effect changes only the sheets that
         it names, or any if it names none. `wide` says otherwise.
         """
-        declare = base.event(wire, traits=Traits(words, tone, about, part, private, wide))
+        declare = base.event(
+            wire, traits=Traits(words, tone, about, part, private or aside, wide, aside)
+        )
 
         def add(cls: type[E]) -> type[E]:
             if not issubclass(cls, Event):

@@ -14,6 +14,7 @@ from legendlog.kit import (
     Event,
     FromFile,
     Length,
+    Library,
     Name,
     Prose,
     Quoted,
@@ -45,7 +46,7 @@ Traits = Annotated[Prose, Rest()]
 class Entered(Event):
     who: str
     kind: Kind
-    has: tuple[Trait, ...]
+    has: Annotated[tuple[Trait, ...], Library()]
 
     def apply(self, state: State) -> None:
         figures = {trait.label: trait.figure for trait in self.has if trait.figure}

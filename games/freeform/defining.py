@@ -17,6 +17,7 @@ from legendlog.kit import (
     Event,
     FromFile,
     Length,
+    Library,
     Name,
     Prose,
     Refused,
@@ -95,7 +96,7 @@ def described(roll: NamedRoll) -> str:
 
 @game.event("freeform.roll_defined", about="name", wide=False)
 class RollDefined(Event):
-    roll: NamedRoll
+    roll: Annotated[NamedRoll, Library()]
 
     @property
     def name(self) -> str:

@@ -22,6 +22,7 @@ from legendlog.kit import (
     Command,
     Event,
     Name,
+    Part,
     Quoted,
     Ref,
     Refused,
@@ -34,7 +35,7 @@ from legendlog.kit import (
 @game.event("freeform.figure_set", "{who} has {label} {figure}.", part="label")
 class FigureSet(Event):
     who: str
-    label: str
+    label: Part
     figure: Figure
 
     def apply(self, state: State) -> None:
@@ -44,7 +45,7 @@ class FigureSet(Event):
 @game.event("freeform.tag_gained", "{who} gains the tag {label}.", part="label")
 class TagGained(Event):
     who: str
-    label: str
+    label: Part
 
     def apply(self, state: State) -> None:
         tags = state.creatures[self.who].tags
@@ -54,7 +55,7 @@ class TagGained(Event):
 @game.event("freeform.tag_lost", "{who} loses the tag {label}.", part="label")
 class TagLost(Event):
     who: str
-    label: str
+    label: Part
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].tags.remove(self.label)
@@ -63,7 +64,7 @@ class TagLost(Event):
 @game.event("freeform.figure_erased", "{who} no longer has {label}.", part="label")
 class FigureErased(Event):
     who: str
-    label: str
+    label: Part
 
     def apply(self, state: State) -> None:
         del state.creatures[self.who].figures[self.label]

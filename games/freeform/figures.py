@@ -27,6 +27,7 @@ from legendlog.kit import (
     Event,
     Length,
     Name,
+    Part,
     Refused,
     Rest,
     Told,
@@ -47,7 +48,7 @@ Dealer = Annotated[Who, Called("who")]
 @game.event("freeform.figure_changed", part="label")
 class FigureChanged(Event):
     who: str
-    label: str
+    label: Part
     by: int
     """As it was asked for. A counter may have stopped short."""
     figure: Figure

@@ -17,10 +17,13 @@ from legendlog.kit import (
     Event,
     Explanation,
     Name,
+    Named,
+    Part,
     Range,
     Ref,
     Refused,
     Told,
+    Words,
     added,
     altered,
     expressions,
@@ -45,20 +48,20 @@ Verdict = Literal["bad", "plain", "good"]
 @game.event("freeform.rolled")
 class Rolled(Event):
     who: str | None
-    roll: str
-    expression: str
-    working: str
+    roll: Named
+    expression: Words
+    working: Words
     total: int
-    modifiers: tuple[tuple[int, str], ...]
+    modifiers: tuple[tuple[int, Part], ...]
     dropped: tuple[int, ...]
     against: tuple[int, ...]
     target: int | None
-    outcome: str
-    meaning: str
+    outcome: Words
+    meaning: Words
     verdict: Verdict
-    more_dice: tuple[tuple[int, str], ...] = ()
+    more_dice: tuple[tuple[int, Part], ...] = ()
     """What changed the size of a pool."""
-    purpose: str | None = None
+    purpose: Words | None = None
 
     @property
     def sum(self) -> str:

@@ -12,6 +12,7 @@ from legendlog.kit import (
     Rest,
     Told,
     Waiting,
+    Words,
     same,
     sentence,
 )
@@ -19,7 +20,7 @@ from legendlog.kit import (
 
 @game.event("freeform.scene_set", wide=False)
 class SceneSet(Event):
-    title: str
+    title: Words
 
     def apply(self, state: State) -> None:
         state.scene = self.title

@@ -15,7 +15,19 @@ from legendlog.games.lamashtu.state import (
     Who,
     game,
 )
-from legendlog.kit import Command, Event, Prose, Range, Refused, Rest, count, sentence
+from legendlog.kit import (
+    Command,
+    Event,
+    Library,
+    Part,
+    Prose,
+    Range,
+    Refused,
+    Rest,
+    Words,
+    count,
+    sentence,
+)
 
 ACTION = 2
 """In Half-Actions."""
@@ -83,7 +95,7 @@ def change_action_points(table: Table, who: Creature, change: int) -> None:
 @game.event("lamashtu.guard_taken", "{who} takes a guard: {guard.name}.")
 class GuardTaken(Event):
     who: str
-    guard: Guard
+    guard: Annotated[Guard, Library()]
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].footing.guard = self.guard
@@ -110,7 +122,7 @@ class TakeGuard(Command):
 @game.event("lamashtu.stance_taken")
 class StanceTaken(Event):
     who: str
-    stance: Stance | None = None
+    stance: Annotated[Stance, Library()] | None = None
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].footing.stance = self.stance
@@ -123,7 +135,7 @@ class StanceTaken(Event):
 @game.event("lamashtu.spell_ended", "{who} loses hold of {spell}.", part="spell")
 class SpellEnded(Event):
     who: str
-    spell: str
+    spell: Part
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].footing.prepared = None
@@ -190,7 +202,7 @@ class Focus(Command):
 @game.event("lamashtu.deed_done")
 class DeedDone(Event):
     who: str
-    deed: str
+    deed: Words
 
     def told(self) -> str:
         return sentence(f"{self.who} acts: {self.deed}")

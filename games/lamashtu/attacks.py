@@ -27,7 +27,7 @@ from legendlog.games.lamashtu.state import (
 )
 from legendlog.games.lamashtu.turns import end_turn
 from legendlog.games.lamashtu.wounds import become
-from legendlog.kit import Command, Event, Explanation, Refused, step
+from legendlog.kit import Command, Event, Explanation, Named, Part, Refused, Words, step
 
 _NO_MANEUVER = Maneuver("", cost=0)
 _OUTCOMES = ("miss", "armor", "hit", "no wound", *SEVERITIES)
@@ -36,11 +36,11 @@ _OUTCOMES = ("miss", "armor", "hit", "no wound", *SEVERITIES)
 @game.event("lamashtu.attack_rolled")
 class AttackRolled(Event):
     who: str
-    target: str
-    weapon: str
+    target: Named
+    weapon: Part
     throw: Throw
     blow: Blow
-    maneuver: str | None = None
+    maneuver: Words | None = None
 
     def told(self) -> str:
         blow, margin = self.blow, self.blow.total - self.blow.evasion
@@ -203,7 +203,7 @@ class Attack(Command):
 @game.event("lamashtu.finished", "{who} finishes {target}.", tone="bad")
 class Finished(Event):
     who: str
-    target: str
+    target: Named
 
 
 @game.command(

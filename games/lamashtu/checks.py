@@ -8,7 +8,18 @@ from legendlog.games.lamashtu.refusals import alive, awake
 from legendlog.games.lamashtu.rolls import Modifiers, Throw, save, throw
 from legendlog.games.lamashtu.settings import Positive, Settings
 from legendlog.games.lamashtu.state import Ability, Creature, State, Table, Who, game
-from legendlog.kit import Command, Event, Explanation, Name, Range, Refused, Told, count, step
+from legendlog.kit import (
+    Command,
+    Event,
+    Explanation,
+    Name,
+    Range,
+    Refused,
+    Told,
+    Words,
+    count,
+    step,
+)
 
 
 def titled(skill: str) -> str:
@@ -29,12 +40,12 @@ def degrees_of(degrees: int) -> str:
 @game.event("lamashtu.checked")
 class Checked(Event):
     who: str
-    skill: str
+    skill: Words
     throw: Throw
     difficulty: int
     degrees: int
     """Of success, or below 0 of failure."""
-    purpose: str | None = None
+    purpose: Words | None = None
 
     def told(self) -> Told:
         aim = f"{titled(self.skill)} to {self.purpose}" if self.purpose else titled(self.skill)

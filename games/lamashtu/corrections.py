@@ -35,6 +35,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Words,
     refuse_unless_within,
 )
 
@@ -162,7 +163,7 @@ class SetStatus(Command):
 @game.event("lamashtu.rank_corrected", "{who}'s sheet now shows {skill} {rank}.", tone="correction")
 class RankCorrected(Event):
     who: str
-    skill: str
+    skill: Words
     rank: int
 
     def apply(self, state: State) -> None:

@@ -41,6 +41,7 @@ from legendlog.kit import (
     Event,
     FromFile,
     Length,
+    Library,
     Name,
     Range,
     Refused,
@@ -114,13 +115,13 @@ def refuse_unless_room(state: State, name: str) -> None:
 class CreatureEntered(Event):
     who: str
     side: Side
-    stats: Stats
+    stats: Annotated[Stats, Library()]
     stamina: int
-    weapons: tuple[Weapon, ...]
-    spells: tuple[Spell, ...]
+    weapons: Annotated[tuple[Weapon, ...], Library()]
+    spells: Annotated[tuple[Spell, ...], Library()]
     missed: int
     """Rounds of the encounter that go by before its first turn."""
-    armor: Armor | None = None
+    armor: Annotated[Armor, Library()] | None = None
 
     def apply(self, state: State) -> None:
         stats, armor = self.stats, self.armor

@@ -12,7 +12,15 @@ from legendlog.games.lamashtu.rolls import Modifiers, Throw, net, nonzero, throw
 from legendlog.games.lamashtu.settings import Settings
 from legendlog.games.lamashtu.state import Blow, Creature, Harm, State, Table, Who, game
 from legendlog.games.lamashtu.wounds import ChoiceMade
-from legendlog.kit import Command, Event, Explanation, Refused, added, step
+from legendlog.kit import (
+    Command,
+    Event,
+    Explanation,
+    Refused,
+    Words,
+    added,
+    step,
+)
 
 Outcome = Literal["failure", "neutral", "success"]
 
@@ -152,7 +160,7 @@ def _react(table: Table, who: Creature, blow: Blow, reaction: Reaction) -> None:
 @game.event("lamashtu.went_unanswered", "{who} makes no reaction: {why}.")
 class WentUnanswered(Event):
     who: str
-    why: str
+    why: Words
 
 
 @game.event(

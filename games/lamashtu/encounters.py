@@ -12,6 +12,7 @@ from legendlog.kit import (
     Name,
     Quoted,
     Refused,
+    Words,
     matches,
     plain,
     same,
@@ -29,7 +30,7 @@ def _reset(state: State, encounter: str | None) -> None:
 
 @game.event("lamashtu.encounter_began", tone="heading", wide=True)
 class EncounterBegan(Event):
-    title: str
+    title: Words
     who: str | None = None
     """If an attack starts it: whoever of the party is involved, or else the target."""
 

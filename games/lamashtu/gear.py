@@ -12,7 +12,9 @@ from legendlog.kit import (
     Called,
     Command,
     Event,
+    Library,
     Name,
+    Part,
     Quoted,
     Ref,
     Refused,
@@ -31,7 +33,7 @@ from legendlog.kit import (
 @game.event("lamashtu.weapon_gained", "{who} gains {name}.", part="name")
 class WeaponGained(Event):
     who: str
-    weapon: Weapon
+    weapon: Annotated[Weapon, Library()]
 
     @property
     def name(self) -> str:
@@ -109,7 +111,7 @@ class Arm(Command):
 @game.event("lamashtu.armor_donned", "{who} puts on new {armor.name}.")
 class ArmorDonned(Event):
     who: str
-    armor: Armor
+    armor: Annotated[Armor, Library()]
 
     def apply(self, state: State) -> None:
         who = state.creatures[self.who]
@@ -143,7 +145,7 @@ class ThingLost(Event):
     """A weapon, armor, a spell or an injury."""
 
     who: str
-    name: str
+    name: Part
 
     def apply(self, state: State) -> None:
         who, name = state.creatures[self.who], self.name

@@ -16,7 +16,7 @@ from legendlog.games.lamashtu.refusals import alive, awake, refuse_if_fighting
 from legendlog.games.lamashtu.settings import Positive
 from legendlog.games.lamashtu.state import Ability, Creature, SkillName, State, Table, Who, game
 from legendlog.games.lamashtu.wounds import rally
-from legendlog.kit import Command, Event, Refused, count, listed
+from legendlog.kit import Command, Event, Refused, Words, count, listed
 
 
 def _refuse_unless_learned_by(state: State, skill: str, way: Learning) -> None:
@@ -28,7 +28,7 @@ def _refuse_unless_learned_by(state: State, skill: str, way: Learning) -> None:
 @game.event("lamashtu.insights_changed")
 class InsightsChanged(Event):
     who: str
-    skill: str
+    skill: Words
     """Or an attribute."""
     change: int
     insights: int
@@ -175,7 +175,7 @@ class Improved(Event):
     """Its Insights go back to 0."""
 
     who: str
-    skill: str
+    skill: Words
     rank: int
 
     def apply(self, state: State) -> None:

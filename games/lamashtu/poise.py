@@ -7,7 +7,7 @@ from legendlog.games.lamashtu.actions import spend_action
 from legendlog.games.lamashtu.refusals import alive, awake, on_turn
 from legendlog.games.lamashtu.settings import Some
 from legendlog.games.lamashtu.state import Creature, State, Table, Who, Wielded, game
-from legendlog.kit import Command, Event, Refused, Told, step
+from legendlog.kit import Command, Event, Part, Refused, Told, step
 
 
 @game.event("lamashtu.poise_changed")
@@ -31,7 +31,7 @@ class PoiseChanged(Event):
 )
 class Disarmed(Event):
     who: str
-    weapon: str
+    weapon: Part
 
     def apply(self, state: State) -> None:
         who = state.creatures[self.who]
@@ -74,7 +74,7 @@ class Recover(Command):
 @game.event("lamashtu.weapon_drawn", "{who} takes up {weapon}.", part="weapon")
 class WeaponDrawn(Event):
     who: str
-    weapon: str
+    weapon: Part
 
     def apply(self, state: State) -> None:
         who = state.creatures[self.who]

@@ -18,10 +18,12 @@ from legendlog.kit import (
     Event,
     Explanation,
     Name,
+    Part,
     Quoted,
     Range,
     Ref,
     Refused,
+    Words,
     altered,
     count,
     plain,
@@ -36,7 +38,7 @@ Comfort = Literal["wretched", "poor", "fair", "good"]
 class HazardMet(Event):
     who: str
     severity: Severity
-    cause: str | None = None
+    cause: Words | None = None
 
     def told(self) -> str:
         source = f" from {self.cause}" if self.cause else ""
@@ -180,7 +182,7 @@ class InjuryRolled(Event):
     severity: Severity
     face: int
     choices: int
-    effect: str
+    effect: Part
 
     def told(self) -> str:
         return f"The {self.severity.title()} Wound Table shows {self.face} for {self.who}."
@@ -194,7 +196,7 @@ class InjuryRolled(Event):
 @game.event("lamashtu.injured", tone="bad", part="effect")
 class Injured(Event):
     who: str
-    effect: str
+    effect: Part
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].injuries.append(self.effect)

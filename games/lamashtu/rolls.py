@@ -11,8 +11,10 @@ from legendlog.kit import (
     Event,
     Explanation,
     Odds,
+    Part,
     Refused,
     Told,
+    Words,
     added,
     count,
     shares,
@@ -20,7 +22,7 @@ from legendlog.kit import (
     totals,
 )
 
-Modifiers = tuple[tuple[int, str], ...]
+Modifiers = tuple[tuple[int, Part], ...]
 POOL_DIE = (0, 0, 0, 1, 1, 2)
 
 
@@ -125,7 +127,7 @@ def help_gives(state: State, helper: str) -> int:
 @game.event("lamashtu.saved")
 class SaveRolled(Event):
     who: str
-    against: str
+    against: Words
     throw: Throw
     target: int
     passed: bool

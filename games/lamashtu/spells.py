@@ -1,5 +1,7 @@
 """Spells: prepared as a stance, cast by the charge, and paid for from the buffer first."""
 
+from typing import Annotated
+
 from legendlog.games.lamashtu import figures
 from legendlog.games.lamashtu.actions import SpellEnded, spend_action
 from legendlog.games.lamashtu.attacks import strike, target_of
@@ -17,7 +19,7 @@ from legendlog.games.lamashtu.state import (
     game,
 )
 from legendlog.games.lamashtu.wounds import heal
-from legendlog.kit import Command, Event, Refused, count
+from legendlog.kit import Command, Event, Library, Part, Refused, count
 
 
 def refuse_unless_caster(who: Creature) -> None:
@@ -28,7 +30,7 @@ def refuse_unless_caster(who: Creature) -> None:
 @game.event("lamashtu.spell_learned", "{who} learns {name}.", part="name")
 class SpellLearned(Event):
     who: str
-    spell: Spell
+    spell: Annotated[Spell, Library()]
 
     @property
     def name(self) -> str:
@@ -55,7 +57,7 @@ class Learn(Command):
 )
 class SpellBegun(Event):
     who: str
-    spell: str
+    spell: Part
     ready: int
     """The round from which it can be cast."""
     charges: int
@@ -89,7 +91,7 @@ class Prepare(Command):
 @game.event("lamashtu.spell_cast", part="spell")
 class SpellCast(Event):
     who: str
-    spell: str
+    spell: Part
     charges: int
     """Those that are left."""
 

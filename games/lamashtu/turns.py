@@ -11,7 +11,7 @@ from legendlog.games.lamashtu.refusals import (
 )
 from legendlog.games.lamashtu.state import Creature, State, Table, Who, game
 from legendlog.games.lamashtu.wounds import carry_over, go_on_dying, sicken
-from legendlog.kit import Command, Event, Refused
+from legendlog.kit import Command, Event, Named, Refused
 
 _LAST = 1_000
 
@@ -96,7 +96,7 @@ class EndTurn(Command):
 @game.event("lamashtu.turn_delayed")
 class TurnDelayed(Event):
     who: str
-    after: str | None = None
+    after: Named | None = None
     """By default, everyone."""
 
     def apply(self, state: State) -> None:

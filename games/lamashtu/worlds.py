@@ -28,6 +28,7 @@ from legendlog.kit import (
     Command,
     Event,
     FromFile,
+    Library,
     Name,
     Prose,
     Range,
@@ -62,7 +63,7 @@ def _renamed(lore: Lore, world: World) -> World:
 
 @game.event("lamashtu.world_extended", "{summary}.", tone="note", part="summary", wide=True)
 class WorldExtended(Event):
-    world: World
+    world: Annotated[World, Library()]
 
     def apply(self, state: State) -> None:
         world = self.world

@@ -23,6 +23,7 @@ from legendlog.kit import (
     Quoted,
     Refused,
     Told,
+    Words,
     altered,
     matches,
     pick,
@@ -240,7 +241,7 @@ class OutcomeDecided(Event):
     """A Simple outcome."""
 
     who: str
-    purpose: str
+    purpose: Words
     succeeds: bool
 
     def told(self) -> Told:

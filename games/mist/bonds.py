@@ -8,12 +8,22 @@ from legendlog.games.mist.marking import refuse_repeats
 from legendlog.games.mist.marks import TagGained, TagLost
 from legendlog.games.mist.state import Hero, State, Table, game
 from legendlog.games.mist.terms import A_STORY_THEME, FELLOWSHIP
-from legendlog.kit import Command, Event, Name, Ref, Refused, numbered, plain, sentence
+from legendlog.kit import (
+    Command,
+    Event,
+    Name,
+    Ref,
+    Refused,
+    Words,
+    numbered,
+    plain,
+    sentence,
+)
 
 
 @game.event("mist.fellowship_formed", tone="good")
 class FellowshipFormed(Event):
-    quest: str
+    quest: Words
 
     def apply(self, state: State) -> None:
         state.fellowship.themes[FELLOWSHIP].quest = self.quest

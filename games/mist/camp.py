@@ -13,7 +13,7 @@ from legendlog.games.mist.spending import PowerLeft
 from legendlog.games.mist.state import Hero, Holder, State, Table, Tag, game
 from legendlog.games.mist.terms import Activity, Counted
 from legendlog.games.mist.tracks import mark_improve
-from legendlog.kit import Command, Event, Refused
+from legendlog.kit import Command, Event, Refused, Words
 
 Stay = Literal["days", "weeks", "months"]
 
@@ -175,7 +175,7 @@ class Reflect(Command):
 @game.event("mist.worked", tone="good")
 class Worked(Event):
     who: str
-    purpose: str
+    purpose: Words
     tags: tuple[Counted, ...]
     modifiers: Modifiers
     power: int

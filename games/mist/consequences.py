@@ -9,7 +9,19 @@ from legendlog.games.mist.marks import TagLost
 from legendlog.games.mist.state import Attempt, Owed, State, Table, game
 from legendlog.games.mist.tags import Gain, scratch_out
 from legendlog.games.mist.terms import Outcome
-from legendlog.kit import Command, Event, Prose, Ref, Refused, Rest, Told, sentence, thing_named
+from legendlog.kit import (
+    Command,
+    Event,
+    Named,
+    Prose,
+    Ref,
+    Refused,
+    Rest,
+    Told,
+    Words,
+    sentence,
+    thing_named,
+)
 
 _WHY = "Consequences"
 _DEALT = {"tags": "takes", "narration": "takes", "avoided": "avoids", "spared": "is spared"}
@@ -27,7 +39,7 @@ class ConsequencesOwed(Event):
 
 
 @game.event(
-    "mist.consequences_traced", "They come of “{cause}”.", tone="quiet", about="hero", private=True
+    "mist.consequences_traced", "They come of “{cause}”.", tone="quiet", about="hero", aside=True
 )
 class ConsequencesTraced(Event):
     """What brought them."""
@@ -35,7 +47,7 @@ class ConsequencesTraced(Event):
     hero: str
     number: int
     cause: str
-    involving: tuple[str, ...]
+    involving: tuple[Named, ...]
 
     def apply(self, state: State) -> None:
         state.heroes[self.hero].owed[self.number].cause = self.cause
@@ -77,14 +89,14 @@ class ConsequencesDealt(Event):
     "{hero}'s roll counts toward {challenge}.",
     tone="quiet",
     about="challenge",
-    private=True,
+    aside=True,
 )
 class ChallengeAdvanced(Event):
     challenge: str
-    hero: str
-    purpose: str
+    hero: Named
+    purpose: Words
     outcome: Outcome
-    involving: tuple[str, ...]
+    involving: tuple[Named, ...]
     owed: int | None
     """The number of the Consequences that the roll brought."""
 
@@ -93,10 +105,10 @@ class ChallengeAdvanced(Event):
         state.stage[self.challenge].rolls.append(attempt)
 
 
-@game.event("mist.challenge_paid", tone="quiet", about="challenge", private=True)
+@game.event("mist.challenge_paid", tone="quiet", about="challenge", aside=True)
 class ChallengePaid(Event):
     challenge: str
-    hero: str
+    hero: Named
     owed: int
     dealt: str
 
@@ -233,7 +245,7 @@ class Forfeit(Command):
 @game.event("mist.narrated", tone="note")
 class Narrated(Event):
     who: str
-    text: str
+    text: Words
     kind: Literal["consequence", "detail", "feat"]
 
     def told(self) -> str:

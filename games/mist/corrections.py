@@ -26,7 +26,19 @@ from legendlog.games.mist.spending import PowerLeft
 from legendlog.games.mist.state import State, Table, game
 from legendlog.games.mist.terms import A_RULING, BOXES, PROMISE, TRACK, Ending, Limit
 from legendlog.games.mist.tracks import ImprovementsDue, PromiseMarked, QuestEnded, TrackMarked
-from legendlog.kit import Called, Command, Event, Range, Refused, count, listed, sentence
+from legendlog.kit import (
+    Called,
+    Command,
+    Event,
+    Library,
+    Part,
+    Range,
+    Refused,
+    Words,
+    count,
+    listed,
+    sentence,
+)
 
 
 @game.command(
@@ -48,8 +60,8 @@ class UnsetTag(Command):
 @game.event("mist.tag_corrected", tone="correction", part="wording")
 class TagCorrected(Event):
     who: str
-    tag: str
-    wording: str
+    tag: Part
+    wording: Part
     strong: bool
 
     def apply(self, state: State) -> None:
@@ -113,7 +125,7 @@ class SetStatus(Command):
 @game.event("mist.limits_corrected", tone="correction")
 class LimitsCorrected(Event):
     who: str
-    limits: tuple[Limit, ...]
+    limits: Annotated[tuple[Limit, ...], Library()]
 
     def apply(self, state: State) -> None:
         state.stage[self.who].limits = self.limits
@@ -183,8 +195,8 @@ class SetTag(Command):
 @game.event("mist.theme_corrected", tone="correction")
 class ThemeCorrected(Event):
     who: str
-    theme: str
-    into: str
+    theme: Words
+    into: Words
 
     def apply(self, state: State) -> None:
         theme = retype(state.holder(self.who), self.theme, self.into)
@@ -270,8 +282,8 @@ class SetFigure(Command):
 @game.event("mist.quest_corrected", tone="correction")
 class QuestCorrected(Event):
     who: str
-    theme: str
-    quest: str
+    theme: Words
+    quest: Words
 
     def apply(self, state: State) -> None:
         theme = state.holder(self.who).themes[self.theme]

@@ -16,14 +16,18 @@ from legendlog.kit import (
     Command,
     Event,
     Length,
+    Library,
     Name,
+    Named,
     NoteAttached,
+    Part,
     Prose,
     Quoted,
     Range,
     Refused,
     Rest,
     Told,
+    Words,
     altered,
     listed,
     matches,
@@ -44,10 +48,10 @@ def _come_on(state: State, feature: Feature, person: str | None) -> None:
 class Appeared(Event):
     name: str
     kind: Presence
-    limits: tuple[Limit, ...]
-    tags: tuple[str, ...]
-    immune: tuple[str, ...] | None = None
-    person: str | None = None
+    limits: Annotated[tuple[Limit, ...], Library()]
+    tags: tuple[Part, ...]
+    immune: tuple[Words, ...] | None = None
+    person: Named | None = None
     """Its name again, if it was a known person or place. That it has turned can then be secret."""
 
     def apply(self, state: State) -> None:
@@ -75,7 +79,7 @@ class Appeared(Event):
 )
 class Reappeared(Event):
     name: str
-    person: str | None = None
+    person: Named | None = None
 
     def apply(self, state: State) -> None:
         _come_on(state, state.offstage.pop(self.name), self.person)

@@ -11,7 +11,17 @@ from legendlog.games.mist.marks import TagGained, reword
 from legendlog.games.mist.state import Holder, State, Table, Tag, Theme, game
 from legendlog.games.mist.terms import FELLOWSHIP, THEME_TYPES, TRACK, Settings
 from legendlog.games.mist.tracks import ImprovementsDue, QuestEnded, TrackMarked
-from legendlog.kit import Command, Event, Prose, Refused, numbered, same, sentence
+from legendlog.kit import (
+    Command,
+    Event,
+    Part,
+    Prose,
+    Refused,
+    Words,
+    numbered,
+    same,
+    sentence,
+)
 
 _GROWTH = (
     "[[adding|gaining] [a|the] weakness {weakness}] [adding|gaining {adding}] "
@@ -24,9 +34,9 @@ _SPECIAL = "[[adding] special [improvement] {special}]"
 @game.event("mist.tag_strengthened", tone="good")
 class TagStrengthened(Event):
     who: str
-    tag: str
-    wording: str
-    why: str
+    tag: Part
+    wording: Words
+    why: Words
 
     def apply(self, state: State) -> None:
         reworded = f" as “{self.wording}”" if self.wording != self.tag else ""
@@ -41,8 +51,8 @@ class TagStrengthened(Event):
 @game.event("mist.special_gained", tone="good")
 class SpecialGained(Event):
     who: str
-    theme: str
-    special: str
+    theme: Words
+    special: Words
 
     def apply(self, state: State) -> None:
         theme = state.holder(self.who).themes[self.theme]

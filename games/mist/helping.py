@@ -8,14 +8,22 @@ from legendlog.games.mist.power import Invoked, Modifiers, Pooled, check_help
 from legendlog.games.mist.reach import reached
 from legendlog.games.mist.state import Hero, State, Table, game
 from legendlog.games.mist.terms import Counted
-from legendlog.kit import Command, Event, Refused, matches, without_article
+from legendlog.kit import (
+    Command,
+    Event,
+    Named,
+    Part,
+    Refused,
+    matches,
+    without_article,
+)
 
 
 @game.event("mist.help_offered", "{who} will help {hero} with “{tag}”.", tone="good")
 class HelpOffered(Event):
     who: str
-    hero: str
-    tag: str
+    hero: Named
+    tag: Part
 
     def apply(self, state: State) -> None:
         state.heroes[self.hero].offers[self.who] = self.tag

@@ -42,8 +42,10 @@ from legendlog.kit import (
     FromFile,
     Name,
     NoteAttached,
+    Part,
     Ref,
     Refused,
+    Words,
     altered,
     change_count,
     listed,
@@ -57,7 +59,7 @@ from legendlog.kit import (
 @game.event("mist.hero_joined")
 class HeroJoined(Event):
     who: str
-    source: str | None = None
+    source: Words | None = None
     """The tool that the hero was brought from."""
 
     def apply(self, state: State) -> None:
@@ -71,11 +73,11 @@ class HeroJoined(Event):
 @game.event("mist.theme_added")
 class ThemeAdded(Event):
     who: str
-    theme: str
+    theme: Words
     """Its type, numbered if the hero has two of that type."""
-    power: tuple[str, ...]
-    weakness: tuple[str, ...]
-    quest: str
+    power: tuple[Part, ...]
+    weakness: tuple[Part, ...]
+    quest: Words
 
     def apply(self, state: State) -> None:
         hero = state.heroes[self.who]

@@ -1,10 +1,12 @@
 """What overcomes a foe: its limits, and the statuses that count toward them."""
 
+from typing import Annotated
+
 from legendlog.games.mist.fields import Foe, Held, Toward, require
 from legendlog.games.mist.state import Feature, Holder, State, Table, game
 from legendlog.games.mist.terms import Limit
 from legendlog.games.mist.threats import end_threats_of
-from legendlog.kit import Command, Event, Refused, pick, same
+from legendlog.kit import Command, Event, Library, Part, Refused, pick, same
 
 
 @game.event(
@@ -12,7 +14,7 @@ from legendlog.kit import Command, Event, Refused, pick, same
 )
 class LimitReached(Event):
     who: str
-    status: str
+    status: Part
     tier: int
 
 
@@ -24,13 +26,13 @@ class LimitReached(Event):
 )
 class LimitMissed(Event):
     who: str
-    status: str
+    status: Part
 
 
 @game.event("mist.limit_added", "{who} has the limit {limit}.", part="name")
 class LimitAdded(Event):
     who: str
-    limit: Limit
+    limit: Annotated[Limit, Library()]
 
     @property
     def name(self) -> str | None:
@@ -46,8 +48,8 @@ class LimitAdded(Event):
 @game.event("mist.status_assigned", "{who}'s {status} counts toward the limit {limit}.")
 class StatusAssigned(Event):
     who: str
-    status: str
-    limit: str
+    status: Part
+    limit: Part
 
     def apply(self, state: State) -> None:
         """It fits only a view that has both, and so is as secret as either."""

@@ -9,7 +9,7 @@ from legendlog.games.mist.terms import (
     TagKind,
     Until,
 )
-from legendlog.kit import Event, Told, sentence
+from legendlog.kit import Event, Named, Part, Told, Words, sentence
 
 LASTS = {"scene": "until the scene ends", "session": "until the session ends", "used": "one use"}
 
@@ -47,13 +47,13 @@ def _gains(who: str, tag: str, why: str, until: Until | None) -> Told:
 @game.event("mist.tag_gained", part="loose")
 class TagGained(Event):
     who: str
-    tag: str
+    tag: Part
     kind: TagKind
     why: str
-    theme: str | None = None
+    theme: Words | None = None
     until: Until | None = None
     helps: bool | None = None
-    companion: str | None = None
+    companion: Named | None = None
 
     @property
     def loose(self) -> str | None:
@@ -83,7 +83,7 @@ class TagPlaced(Event):
     """A story tag on an enemy, a place or a challenge."""
 
     on: str
-    tag: str
+    tag: Part
     why: str
     until: Until | None = None
     helps: bool | None = None
@@ -104,8 +104,8 @@ class TagPlaced(Event):
 @game.event("mist.tag_lost", part="tag")
 class TagLost(Event):
     who: str
-    tag: str
-    why: str
+    tag: Part
+    why: Words
 
     def apply(self, state: State) -> None:
         holder = state.holder(self.who)
@@ -120,8 +120,8 @@ class TagLost(Event):
 @game.event("mist.tag_scratched", part="tag")
 class TagScratched(Event):
     who: str
-    tag: str
-    why: str
+    tag: Part
+    why: Words
 
     def apply(self, state: State) -> None:
         holder = state.holder(self.who)
@@ -135,8 +135,8 @@ class TagScratched(Event):
 @game.event("mist.tag_recovered", "{who} recovers “{tag}”.", tone="good", part="tag")
 class TagRecovered(Event):
     who: str
-    tag: str
-    why: str
+    tag: Part
+    why: Words
 
     def apply(self, state: State) -> None:
         holder = state.holder(self.who)
@@ -147,7 +147,7 @@ class TagRecovered(Event):
 @game.event("mist.status_marked", part="status")
 class StatusMarked(Event):
     who: str
-    status: str
+    status: Part
     boxes: tuple[int, ...]
     """All that are now marked, rising. With none, the status is gone."""
     why: str

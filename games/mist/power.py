@@ -8,7 +8,7 @@ from legendlog.games.mist.fields import able, require
 from legendlog.games.mist.reach import Invocable, Poolable, labelled
 from legendlog.games.mist.state import State, Tag
 from legendlog.games.mist.terms import Counted, Outcome, Settings, Sign
-from legendlog.kit import Refused, phrase, step
+from legendlog.kit import Part, Refused, phrase, step
 
 SUCCESS = 10
 MIXED = 7
@@ -18,7 +18,7 @@ STRONG = 2
 _ALWAYS = {"+": ("power", "story"), "-": ("weakness", "story")}
 """The kinds of tag that any campaign allows with each sign."""
 
-Modifiers = tuple[tuple[int, str], ...]
+Modifiers = tuple[tuple[int, Part], ...]
 
 
 @phrase("{sign} {tag}")

@@ -26,7 +26,7 @@ from legendlog.games.mist.marks import TagLost
 from legendlog.games.mist.state import Hero, Holder, State, Table, Theme, game
 from legendlog.games.mist.terms import TRACK
 from legendlog.games.mist.tracks import QuestEnded, TrackMarked, mark_promise
-from legendlog.kit import Command, Event, Refused, sentence
+from legendlog.kit import Command, Event, Refused, Words, sentence
 
 _QUEST = "[[his|her|their|the] quest in|of] {theme} [quest]"
 
@@ -92,9 +92,9 @@ class ThemeEvolved(Event):
     """Its Milestones and Abandons start again."""
 
     who: str
-    theme: str
-    into: str
-    quest: str
+    theme: Words
+    into: Words
+    quest: Words
     replaced: bool | None = None
 
     def apply(self, state: State) -> None:

@@ -12,7 +12,16 @@ from legendlog.games.mist.rolls import FULL, Might, aim, odds_at, roll
 from legendlog.games.mist.spending import lapse
 from legendlog.games.mist.state import State, Table, game
 from legendlog.games.mist.terms import Outcome
-from legendlog.kit import Command, Event, Explanation, Length, Refused, Told, added
+from legendlog.kit import (
+    Command,
+    Event,
+    Explanation,
+    Length,
+    Refused,
+    Told,
+    Words,
+    added,
+)
 
 _PRICES: dict[Outcome, Told] = {
     "success": Told("a success, at a lesser price", "good"),
@@ -63,8 +72,8 @@ class React(Command):
 @game.event("mist.sacrificed")
 class Sacrificed(Event):
     who: str
-    price: str
-    purpose: str
+    price: Words
+    purpose: Words
     modifiers: Modifiers
     faces: tuple[int, ...]
     outcome: Outcome

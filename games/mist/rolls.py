@@ -10,7 +10,20 @@ from legendlog.games.mist.reach import within_reach
 from legendlog.games.mist.state import State, Table, Tag, game
 from legendlog.games.mist.terms import FELLOWSHIP, Counted, Outcome, RollKind, Settings
 from legendlog.games.mist.tracks import mark_improve
-from legendlog.kit import Event, Explanation, Odds, Range, Refused, Told, listed, odds, shares
+from legendlog.kit import (
+    Event,
+    Explanation,
+    Named,
+    Odds,
+    Part,
+    Range,
+    Refused,
+    Told,
+    Words,
+    listed,
+    odds,
+    shares,
+)
 
 Names = tuple[str, ...]
 Might = Annotated[int, Range(-6, 6)]
@@ -77,7 +90,7 @@ def _aside(tag: Tag) -> str:
 @game.event("mist.acted")
 class Acted(Event):
     who: str
-    purpose: str
+    purpose: Words
     kind: RollKind
     tags: tuple[Counted, ...]
     might: int
@@ -86,10 +99,10 @@ class Acted(Event):
     doubles: bool
     """Whether a double 1 or 6 would settle it."""
     outcome: Outcome
-    addressing: tuple[str, ...]
-    ignoring: tuple[str, ...]
+    addressing: tuple[Named, ...]
+    ignoring: tuple[Named, ...]
     modifiers: Modifiers | None = None
-    others: tuple[str, ...] | None = None
+    others: tuple[Named, ...] | None = None
     """Those who act together with `who`."""
 
     @property
@@ -142,7 +155,7 @@ class Acted(Event):
 )
 class StatusLeftOut(Event):
     who: str
-    status: str
+    status: Part
     tier: int
 
 

@@ -22,6 +22,7 @@ from legendlog.kit import (
     Ref,
     Refused,
     Rest,
+    Words,
     bring_back,
     matches,
     same,
@@ -60,7 +61,7 @@ def _clears(state: State) -> bool | None:
     return bool(state.scene) if state.rules.revision > 1 else None
 
 
-@game.event("mist.scene_established", tone="heading", wide=True)
+@game.event("mist.scene_established", tone="heading", about="title", wide=True)
 class SceneEstablished(Event):
     """It ends any scene before it."""
 
@@ -133,7 +134,7 @@ class Establish(Command):
 @game.event("mist.round_begun", tone="note", wide=False)
 class RoundBegun(Event):
     number: int
-    description: str
+    description: Words
 
     def apply(self, state: State) -> None:
         state.round = self.number

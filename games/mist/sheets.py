@@ -162,7 +162,7 @@ def _attempt(roll: Attempt) -> Row:
 @game.sheets(lambda state: state.stage)
 def _feature(state: State, feature: Feature) -> Sheet:
     choices = tuple(
-        Row(f"{n}. {shown(each)}", note=each.threat)
+        Row(f"{each.number or n}. {shown(each)}", note=each.threat)
         for n, each in enumerate(feature.consequences, 1)
     )
     rolls = _numbered(_attempt(roll) for roll in feature.rolls)

@@ -127,6 +127,8 @@ class Consequence:
     threat: str
     text: str
     marks: tuple[str, ...]
+    number: int | None = None
+    """Its place in the foe's whole list, of which the players may know only a part."""
 
 
 @define
@@ -231,6 +233,7 @@ game.revision(
     "limit. Under the full rules, each hero chooses activities in a camp, an abandoned theme is "
     "replaced, and the Fellowship's power tags only help.",
 )
+game.revision(3, "A listed Consequence keeps its number when the players are shown it.")
 
 Table = kit.Table[State]
 

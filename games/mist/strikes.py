@@ -9,6 +9,7 @@ from legendlog.games.mist.state import Consequence, State, Table, game
 from legendlog.kit import (
     Command,
     Event,
+    Named,
     Ref,
     Refused,
     listed,
@@ -23,7 +24,7 @@ from legendlog.kit import (
 @game.event("mist.threat_struck", "“{who}” catches up with {victim}.", tone="bad")
 class ThreatStruck(Event):
     who: str
-    victim: str
+    victim: Named
 
 
 def _a_foe(state: State, _: str, typed: str) -> str | None:

@@ -14,7 +14,18 @@ from legendlog.games.mist.marking import (
 from legendlog.games.mist.marks import TagGained, TagLost, TagRecovered, TagScratched
 from legendlog.games.mist.state import Feature, State, Table, game
 from legendlog.games.mist.terms import Until
-from legendlog.kit import Command, Event, Name, Quoted, Ref, Refused, change_count, matches, same
+from legendlog.kit import (
+    Command,
+    Event,
+    Name,
+    Part,
+    Quoted,
+    Ref,
+    Refused,
+    change_count,
+    matches,
+    same,
+)
 
 
 @game.command(
@@ -83,7 +94,7 @@ class GainWeakness(Command):
 @game.event("mist.tag_sided", part="tag")
 class TagSided(Event):
     who: str
-    tag: str
+    tag: Part
     helps: bool
 
     def apply(self, state: State) -> None:

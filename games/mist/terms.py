@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from attrs import frozen
 
 from legendlog import kit
-from legendlog.kit import About, Range, Value
+from legendlog.kit import About, Named, Part, Range, Value, Words
 
 TagKind = Literal["power", "weakness", "story", "fellowship", "relationship", "status"]
 Presence = Literal["enemy", "place", "challenge"]
@@ -75,13 +75,13 @@ class Settings(kit.Settings):
 class Counted(Value):
     """A tag as it stood in a roll."""
 
-    name: str
+    name: Part
     sign: Sign
     amount: int
     """What it added to Power. A status that a higher one outranks adds 0."""
     kind: TagKind
-    holder: str
-    theme: str | None = None
+    holder: Named
+    theme: Words | None = None
     tier: int | None = None
     burned: bool = False
 

@@ -11,12 +11,16 @@ from legendlog.kit import (
     Command,
     Event,
     Length,
+    Library,
     Name,
+    Named,
     Prose,
     Quoted,
     Ref,
     Refused,
     Rest,
+    Words,
+    altered,
     matches,
     pick,
     plain,
@@ -30,12 +34,12 @@ _ASIDE = re.compile(rf"\s*\((?:{_MARK}|[\s,/]|or|and)+\)")
 Victim = Annotated[Name, Ref("hero", lambda state, _: [*state.heroes, "the party", "everyone"])]
 
 
-@game.event("mist.threat_raised", tone="bad", wide=False)
+@game.event("mist.threat_raised", tone="bad", about="name", wide=False)
 class ThreatRaised(Event):
     name: str
-    foe: str | None = None
-    words: str | None = None
-    hero: str | None = None
+    foe: Named | None = None
+    words: Words | None = None
+    hero: Named | None = None
 
     def apply(self, state: State) -> None:
         state.threats[self.name] = Threat(0, self.foe, self.words)
@@ -49,7 +53,7 @@ class ThreatRaised(Event):
 )
 class ThreatIgnored(Event):
     who: str
-    by: str
+    by: Named
 
     def apply(self, state: State) -> None:
         state.threats[self.who].ignored += 1
@@ -58,7 +62,7 @@ class ThreatIgnored(Event):
 @game.event("mist.threat_ended", tone="good", wide=False)
 class ThreatEnded(Event):
     who: str
-    by: str | None
+    by: Named | None
 
     def apply(self, state: State) -> None:
         del state.threats[self.who]
@@ -152,8 +156,8 @@ class ThreatCard:
 @game.event("mist.threat_listed", "{who} can threaten: {threat}.", private=True)
 class ThreatListed(Event):
     who: str
-    threat: str
-    consequences: tuple[Consequence, ...]
+    threat: Words
+    consequences: Annotated[tuple[Consequence, ...], Library()]
 
     def apply(self, state: State) -> None:
         foe = state.stage[self.who]
@@ -182,7 +186,11 @@ def _choices(threat: str, text: str) -> list[Consequence]:
 
 
 def list_threat(table: Table, who: str, card: ThreatCard) -> None:
-    choices = (choice for text in card.consequences for choice in _choices(card.name, text))
+    choices = [choice for text in card.consequences for choice in _choices(card.name, text)]
+    if table.state.rules.revision >= 3:
+        earlier = [altered(each, number=None) for each in table.state.stage[who].consequences]
+        new = [choice for choice in dict.fromkeys(choices) if choice not in earlier]
+        choices = [altered(each, number=n) for n, each in enumerate(new, len(earlier) + 1)]
     table.record(ThreatListed(who, card.name, tuple(choices)))
 
 

@@ -6,16 +6,26 @@ from legendlog.games.mist.fields import Grower, Which, Who, Why, growing, in_pla
 from legendlog.games.mist.marks import because
 from legendlog.games.mist.state import Hero, Holder, State, Table, Theme, game
 from legendlog.games.mist.terms import FELLOWSHIP, PROMISE, TRACK, Ending, ThemeTrack
-from legendlog.kit import Command, Event, Prose, Refused, Rest, Told, count, sentence
+from legendlog.kit import (
+    Command,
+    Event,
+    Prose,
+    Refused,
+    Rest,
+    Told,
+    Words,
+    count,
+    sentence,
+)
 
 
 @game.event("mist.track_marked")
 class TrackMarked(Event):
     who: str
-    theme: str
+    theme: Words
     track: ThemeTrack
     marks: int
-    why: str
+    why: Words
 
     def apply(self, state: State) -> None:
         theme = state.holder(self.who).themes[self.theme]
@@ -34,7 +44,7 @@ class TrackMarked(Event):
 @game.event("mist.improvements_due")
 class ImprovementsDue(Event):
     who: str
-    theme: str
+    theme: Words
     count: int
 
     def apply(self, state: State) -> None:
@@ -65,10 +75,10 @@ class PromiseMarked(Event):
 @game.event("mist.quest_ended", tone="fate")
 class QuestEnded(Event):
     who: str
-    theme: str
-    quest: str
+    theme: Words
+    quest: Words
     how: Ending
-    why: str
+    why: Words
 
     def apply(self, state: State) -> None:
         theme = state.holder(self.who).themes[self.theme]
@@ -117,7 +127,7 @@ class MarkTrack(Command):
 @game.event("mist.moment_written", tone="fate")
 class MomentWritten(Event):
     who: str
-    moment: str
+    moment: Words
 
     def apply(self, state: State) -> None:
         hero = state.heroes[self.who]

@@ -25,6 +25,7 @@ from legendlog.kit import (
     Range,
     Refused,
     Told,
+    Words,
     count,
     plain,
     same,
@@ -36,7 +37,7 @@ REWARD_STEP = 10
 LEGEND_FAME = 100
 
 
-@game.event("rising.adventure_begun", tone="heading", wide=False)
+@game.event("rising.adventure_begun", tone="heading", about="title", wide=False)
 class AdventureBegun(Event):
     title: str
 
@@ -169,7 +170,7 @@ class Honour(Command):
 @game.event("rising.reward_given", tone="good")
 class RewardGiven(Event):
     who: str
-    reward: str
+    reward: Words
     attribute: Attribute | None
     by: int
 
@@ -228,7 +229,7 @@ class Reward(Command):
 @game.event("rising.keyword_learned", "{who} gains the keyword {keyword}.", tone="good")
 class KeywordLearned(Event):
     who: str
-    keyword: str
+    keyword: Words
 
     def apply(self, state: State) -> None:
         who = state.characters[self.who]

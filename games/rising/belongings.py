@@ -19,7 +19,9 @@ from legendlog.games.rising.worlds import stocked
 from legendlog.kit import (
     Command,
     Event,
+    Library,
     Name,
+    Part,
     Quoted,
     Range,
     Ref,
@@ -43,7 +45,7 @@ _EARNED = {
 @game.event("rising.item_gained", tone="good", part="name")
 class ItemGained(Event):
     who: str
-    item: Item
+    item: Annotated[Item, Library()]
 
     @property
     def name(self) -> str:
@@ -60,7 +62,7 @@ class ItemGained(Event):
 @game.event("rising.item_lost", "{who} no longer has {name}.", part="name")
 class ItemLost(Event):
     who: str
-    name: str
+    name: Part
 
     def apply(self, state: State) -> None:
         del state.characters[self.who].items[self.name]

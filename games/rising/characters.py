@@ -27,11 +27,13 @@ from legendlog.kit import (
     Explanation,
     FromFile,
     Length,
+    Library,
     Name,
     Prose,
     Quoted,
     Range,
     Refused,
+    Words,
     altered,
     change_count,
     listed,
@@ -84,8 +86,8 @@ class CharacterCreated(Event):
     savvy: int
     athletics: int
     weird: int
-    keywords: tuple[str, ...]
-    supplies: tuple[Item, ...]
+    keywords: tuple[Words, ...]
+    supplies: Annotated[tuple[Item, ...], Library()]
 
     def apply(self, state: State) -> None:
         scores: dict[Attribute, int] = {a: getattr(self, a) for a in ATTRIBUTES}
@@ -107,8 +109,8 @@ class PastBrought(Event):
     damage: Damage
     trauma: int
     scars: int
-    debts: tuple[str, ...]
-    rewards: tuple[str, ...]
+    debts: tuple[Words, ...]
+    rewards: tuple[Words, ...]
 
     def apply(self, state: State) -> None:
         who = state.characters[self.who]
@@ -125,7 +127,7 @@ class KeywordRolled(Event):
     who: str
     face: int
     choices: int
-    keyword: str
+    keyword: Words
 
     def explain(self, state: State) -> Explanation:
         chance = Fraction(1, self.choices)

@@ -4,13 +4,23 @@ from typing import Annotated, get_args
 
 from legendlog.games.rising.fates import FATES
 from legendlog.games.rising.state import State, Status, Table, Who, game, in_play
-from legendlog.kit import Command, Event, Name, Quoted, Ref, Refused, same, thing_named
+from legendlog.kit import (
+    Command,
+    Event,
+    Name,
+    Part,
+    Quoted,
+    Ref,
+    Refused,
+    same,
+    thing_named,
+)
 
 
 @game.event("rising.condition_set", part="condition")
 class ConditionSet(Event):
     who: str
-    condition: str
+    condition: Part
     on: bool
 
     def apply(self, state: State) -> None:

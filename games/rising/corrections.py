@@ -15,6 +15,7 @@ from legendlog.kit import (
     Ref,
     Refused,
     StatusSet,
+    Words,
     listed,
     pick,
     same,
@@ -122,7 +123,7 @@ class SetStatus(Command):
 class ListingCorrected(Event):
     who: str
     listing: Listing
-    entries: tuple[str, ...]
+    entries: tuple[Words, ...]
 
     def apply(self, state: State) -> None:
         setattr(state.characters[self.who], f"{self.listing}s", list(self.entries))

@@ -23,6 +23,7 @@ from legendlog.kit import (
     Prose,
     Refused,
     Told,
+    Words,
     added,
     count,
     odds,
@@ -169,7 +170,7 @@ class Cripple(Command):
 @game.event("rising.debt_set", tone="fate")
 class DebtSet(Event):
     who: str
-    condition: str
+    condition: Words
 
     def apply(self, state: State) -> None:
         who = state.characters[self.who]

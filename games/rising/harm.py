@@ -17,7 +17,17 @@ from legendlog.games.rising.state import (
     game,
     standing,
 )
-from legendlog.kit import Command, Event, Explanation, Range, Refused, added, odds, step
+from legendlog.kit import (
+    Command,
+    Event,
+    Explanation,
+    Named,
+    Range,
+    Refused,
+    added,
+    odds,
+    step,
+)
 
 
 @step
@@ -39,7 +49,7 @@ def _outcome(faces: tuple[int, ...], rules: Settings, additions: Additions, scor
 @game.event("rising.harm_rolled", "{who} harms {victim}: {working}.", tone="bad")
 class HarmRolled(Event):
     who: str
-    victim: str
+    victim: Named
     attribute: Attribute
     score: int
     face: int
@@ -91,7 +101,7 @@ class TakenOut(Event):
 @game.event("rising.victim_held", "{victim} stays down while {who} is there.", tone="quiet")
 class VictimHeld(Event):
     who: str
-    victim: str
+    victim: Named
 
     def apply(self, state: State) -> None:
         state.obstacles[self.who].holds += (self.victim,)

@@ -21,6 +21,7 @@ from legendlog.kit import (
     Ref,
     Refused,
     Told,
+    Words,
     added,
     listed,
     odds,
@@ -65,12 +66,12 @@ class Tested(Event):
     attribute: Attribute
     score: int
     faces: tuple[int, ...]
-    keywords: tuple[str, ...]
+    keywords: tuple[Words, ...]
     additions: Additions
     margin: int
     outcome: Outcome
     aim: Aim
-    against: str | None
+    against: Words | None
     """The obstacle, or what the character set out to do."""
 
     @property

@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 from attrs import define, field, frozen
 
 from legendlog import kit
-from legendlog.kit import About, Length, Library, Name, Prose, Range, Ref, Refused, Words, listed
+from legendlog.kit import (
+    About,
+    Length,
+    Library,
+    Name,
+    Part,
+    Prose,
+    Range,
+    Ref,
+    Refused,
+    Words,
+    listed,
+)
 
 Attribute = Literal["savvy", "athletics", "weird"]
 ObstacleKind = Literal["monster", "hazard", "weirdness"]
@@ -14,7 +26,7 @@ Status = Literal[
     "standing", "taken out", "fate due", "crippling due", "debt due", "spiritless", "dead", "legend"
 ]
 Danger = Annotated[int, Range(1, 10)]
-Additions = tuple[tuple[int, str], ...]
+Additions = tuple[tuple[int, Part], ...]
 """Each amount added to a die, and where it came from."""
 
 ATTRIBUTES: tuple[Attribute, ...] = ("savvy", "athletics", "weird")

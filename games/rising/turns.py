@@ -13,7 +13,7 @@ from legendlog.games.rising.state import (
     game,
     standing,
 )
-from legendlog.kit import Command, Event, Prose, Refused, Told, listed, sentence, step
+from legendlog.kit import Command, Event, Named, Prose, Refused, Told, Words, listed, sentence, step
 
 
 @game.event("rising.turn_taken", tone="quiet")
@@ -80,8 +80,8 @@ class DangerLowered(Event):
 @game.event("rising.plan_failed", tone="bad")
 class PlanFailed(Event):
     who: str
-    obstacle: str
-    reason: str | None
+    obstacle: Named
+    reason: Words | None
 
     def told(self) -> str:
         why = f": {self.reason}" if self.reason else ""

@@ -8,7 +8,15 @@ from attrs import evolve
 
 from legendlog.games.rising.obstacles import Face
 from legendlog.games.rising.state import NO_WORLD, Item, State, Table, World, game
-from legendlog.kit import Command, Event, FromFile, loader, plain, prepared
+from legendlog.kit import (
+    Command,
+    Event,
+    FromFile,
+    Library,
+    loader,
+    plain,
+    prepared,
+)
 
 _HERE = Path(__file__).parent
 
@@ -17,7 +25,7 @@ read_world = loader(World, _HERE / "worlds")
 
 @game.event("rising.world_chosen", wide=False)
 class WorldChosen(Event):
-    world: World
+    world: Annotated[World, Library()]
 
     def apply(self, state: State) -> None:
         state.world = self.world
@@ -28,7 +36,7 @@ class WorldChosen(Event):
 
 @game.event("rising.world_added", wide=False)
 class WorldAdded(Event):
-    world: World
+    world: Annotated[World, Library()]
 
     def apply(self, state: State) -> None:
         old, new = state.world, self.world

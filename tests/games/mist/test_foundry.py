@@ -298,7 +298,7 @@ def brought_in(campaign, saved, actor):
 def test_a_consequence_deals_only_its_tags_and_statuses(saved, campaign, text, words, marks):
     system = {"threatsAndConsequences": [{"name": "Surges", "list": [text]}]}
     crab, _ = brought_in(campaign, saved, {"name": "Crab", "type": "litm-npc", "system": system})
-    assert [*crab.consequences] == [Consequence("Surges", words, marks)]
+    assert [*crab.consequences] == [Consequence("Surges", words, marks, 1)]
 
 
 def test_a_challenges_notes_are_whole_and_without_markup(saved, campaign):
