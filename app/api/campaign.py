@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from attrs import evolve
+
 from legendlog.engine.common import ChangeRule, Undo
 from legendlog.engine.common.preparation import command_of
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
@@ -13,6 +15,7 @@ from legendlog.engine.declaring.explanation import Explanation
 from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.expressions import starts_with_dice
 from legendlog.engine.inputs.names import pick
+from legendlog.engine.playing.choices import grants_in
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
@@ -33,6 +36,7 @@ from legendlog.events.log import Line, Location, Source, open_source, read, with
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat, beat, commands
+from legendlog.projections.wording import listed
 from legendlog.replays.audit import Audit, audit
 from legendlog.replays.copies import Copied, export
 from legendlog.replays.memory import Known, about, with_histories
@@ -76,7 +80,7 @@ class Campaign:
     def creating(
         cls, location: Location, game: str, rules: Mapping[str, object], *, gm: bool = False
     ) -> Iterator[Self]:
-        """`create`, with a block to fill the campaign. If the block fails, nothing is left."""
+        """Start a campaign and fill it in a `with` block. If the block fails, nothing is left."""
         from legendlog.events.store import Store
 
         chosen = game_named(game)
@@ -113,7 +117,10 @@ class Campaign:
         return self.writer.projection(self.gm)
 
     def parse(self, line: str, folder: Path | None = Path()) -> Parsed | None:
-        """Read a line without running it. None for a blank line or a comment."""
+        """Read a line without running it. A blank line or a comment gives None.
+
+        Files that the line names are looked for in `folder`. Without one, it may name none.
+        """
         return parse(self.reader.game, line, folder)
 
     def play(self, line: str | Parsed, *, seat: str | None = None) -> Beat:
@@ -144,7 +151,7 @@ class Campaign:
             return self._beat(writer.projection(self.gm), shown)
 
     def _for_the_players(self, refusal: Refused, parsed: Parsed) -> Refused:
-        """A refusal in words that the players may see: the one that their own state gives."""
+        """Reword a refusal from the players' state alone, so that it gives no secret away."""
         game, players = self.writer.game, self.writer.projection(gm=False)
         if isinstance(refusal, Sensitive):
             return Refused(refusal.public)
@@ -199,7 +206,7 @@ class Campaign:
         return sheets[pick(who, sheets, "sheet for")]
 
     def history(self, who: str, at: int | None = None) -> Sheet:
-        """A sheet with its history: sections whose `style` is `history`."""
+        """A sheet with added sections, of the style `history`, that tell how it came to be so."""
         return with_histories(self.reader, [self.sheet(who, at)], at)[0]
 
     def about(self, name: str) -> Known:
@@ -210,7 +217,7 @@ class Campaign:
         return self.reader.game.projector.scene(self.projection(at).state)
 
     def waiting(self) -> str:
-        """Who must decide or act next, or nothing."""
+        """Say who must decide or act next. The text is empty if the table waits for nobody."""
         return self.reader.game.projector.waiting(self.projection().state)
 
     def upgrades(self) -> list[str]:
@@ -218,7 +225,7 @@ class Campaign:
         return self.reader.game.editions.newer(self.projection().state.rules)
 
     def prepared(self) -> dict[str, list[str]]:
-        """The referee's preparation, as lines by name. The players' view has only what was used."""
+        """The lines that are prepared under each name. Players see only what was brought in."""
         game, prepared = self.reader.game, self.projection().state.common.prepared
         return {
             name: [
@@ -231,7 +238,7 @@ class Campaign:
         return self.reader.lines()
 
     def timeline(self, session: int | None = None) -> Iterator[Beat]:
-        """Each command in words, with what it changed on the sheets."""
+        """Tell each command in words, with what it changed on the sheets."""
         last = 0
         for told, _, _ in self.reader.timeline():
             last = told.session
@@ -247,7 +254,7 @@ class Campaign:
         return self.projection().head
 
     def since(self, head: Head) -> list[Beat]:
-        """The commands after an earlier `head`, such as those of other writers."""
+        """The commands that were logged after an earlier `head`, by this program or any other."""
         groups = list(commands(read(self.source, self.gm, head)))
         projection = self.projection()
         return [self._beat(projection, group) for group in groups]
@@ -255,9 +262,11 @@ class Campaign:
     def receipt(self) -> str:
         return receipt(self.head)
 
-    def odds(self, line: str) -> Explanation:
+    def odds(self, line: str | Parsed) -> Explanation:
         """The exact odds of a line's roll, or of a dice expression, without rolling."""
-        parsed = self.parse(f"roll {line}" if starts_with_dice(line) else line, None)
+        if isinstance(line, str) and starts_with_dice(line):
+            line = f"roll {line}"
+        parsed = self.parse(line, None) if isinstance(line, str) else line
         if parsed is None:
             raise Refused("Say what to give the odds of.")
         projection = self.projection()
@@ -268,7 +277,7 @@ class Campaign:
         return complete(self.reader.game, self.projection().state, line)
 
     def audit(self, seq: int | None = None) -> Audit:
-        """Everything on the roll that event `seq` is part of, or on the latest."""
+        """Check and explain the roll that event `seq` is part of, or else the latest roll."""
         return audit(LogReader.of(self.source, self.gm, check=False), seq)
 
     def verify(self, receipts: Iterable[str] = ()) -> Verification:
@@ -289,10 +298,13 @@ class Campaign:
         return export_rolls(self.reader, Path(path))
 
 
-def refuse_unless_seats(order: Order, seat: str) -> None:
-    field = order.command.spec.seat
-    plain = order == Order(order.command, order.rolled)
-    if not (field and plain) or isinstance(order.command, Query):
+def refuse_unless_seats(order: Order, seat: str, agreed: bool = False) -> None:
+    """Refuse what a seat may not do. If the referee `agreed`, a bonus, help or a grant passes."""
+    command, field = order.command, order.command.spec.seat
+    asked = evolve(order, modifiers=(), helpers=()) if agreed else order
+    if not field or asked != Order(command, order.rolled) or isinstance(command, Query):
         raise Refused("Only the referee can do that.")
-    if getattr(order.command, field) != seat:
+    if getattr(command, field) != seat:
         raise Refused(f"This seat acts only for {seat}.")
+    if not agreed and (taken := grants_in(command)):
+        raise Refused(f"Only the referee can grant that ({listed(taken)}). Ask the referee.")

@@ -15,8 +15,8 @@ from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.events.location import name_of
 from legendlog.replays.sources import ReadOptions
 from legendlog.web.folder import Folder, games, verdict
-from legendlog.web.house import House
 from legendlog.web.http import answer, body, refuse_other_sites, upload
+from legendlog.web.open_tables import OpenTables
 from legendlog.web.questions import questions, without_options
 
 
@@ -38,7 +38,7 @@ class Dropped:
     game: str = ""
 
 
-def home_routes(house: House, folder: Folder) -> list[Route]:
+def home_routes(tables: OpenTables, folder: Folder) -> list[Route]:
     async def campaigns(request: Request) -> object:
         if request.method == "POST":
             new = await body(request, Founding)
@@ -51,11 +51,11 @@ def home_routes(house: House, folder: Folder) -> list[Route]:
 
     def asking(work: Callable[[Path, ReadOptions], dict[str, object]], dropped: Dropped) -> object:
         """What the work gives, or a problem that the page can settle by its questions."""
-        source, options = house.uploads.find(dropped.path), dropped.options
+        source, options = tables.uploads.find(dropped.path), dropped.options
         try:
             return {**work(source, options), "questions": questions(source, options)}
         except BadInput as error:
-            problem = house.uploads.shortened(str(error))
+            problem = tables.uploads.shortened(str(error))
             if asked := questions(source, options, problem):
                 return {"problem": without_options(problem), "questions": asked}
             raise
@@ -70,19 +70,19 @@ def home_routes(house: House, folder: Folder) -> list[Route]:
 
     def route(path: str, handler: Callable[[Request], Awaitable[object]], *methods: str) -> Route:
         async def endpoint(request: Request) -> Response:
-            refuse_other_sites(request, house.base, page=False)
-            if not house.is_home(request.path_params["token"]):
+            refuse_other_sites(request, tables.base, page=False)
+            if not tables.is_home(request.path_params["token"]):
                 raise HTTPException(404)
             try:
                 return answer(await handler(request))
             except LegendlogError as error:
-                raise HTTPException(409, house.uploads.shortened(str(error))) from error
+                raise HTTPException(409, tables.uploads.shortened(str(error))) from error
 
         return Route(f"/{{token}}/{path}", endpoint, methods=["POST", *methods])
 
     return [
         route("campaigns", campaigns, "GET"),
-        route("drop", lambda request: upload(request, house.uploads)),
+        route("drop", lambda request: upload(request, tables.uploads)),
         route("verdict", judge),
         route("import", bring_in),
     ]

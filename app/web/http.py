@@ -13,9 +13,9 @@ from starlette.responses import Response
 
 from legendlog.api.plain import to_json
 from legendlog.events.codec import Undecodable, decode
-from legendlog.web.house import House
-from legendlog.web.hub import Hub
+from legendlog.web.dispatcher import Dispatcher
 from legendlog.web.links import Holder
+from legendlog.web.open_tables import OpenTables
 from legendlog.web.uploads import Uploads
 
 T = TypeVar("T")
@@ -35,15 +35,15 @@ _NO_LINK = "This link does not open the table. Ask the referee for a new one."
 class Visit:
     """A request to one table, from the holder of a link."""
 
-    house: House
-    hub: Hub
+    tables: OpenTables
+    table: Dispatcher
     holder: Holder
     request: Request
 
 
-async def admit(house: House, request: Request) -> Visit:
-    if found := await house.admit(request.path_params["token"], request.path_params.get("file")):
-        return Visit(house, *found, request)
+async def admit(tables: OpenTables, request: Request) -> Visit:
+    if found := await tables.admit(request.path_params["token"], request.path_params.get("file")):
+        return Visit(tables, *found, request)
     raise HTTPException(404)
 
 

@@ -30,8 +30,8 @@ class Numbered:
 
 
 async def complete(visit: Visit) -> object:
-    typed, hub = await body(visit.request, Typed), visit.hub
-    found = await hub.playing(lambda: hub.live.views[True].complete(typed.line))
+    typed, table = await body(visit.request, Typed), visit.table
+    found = await table.playing(lambda: table.live.views[True].complete(typed.line))
     return [(offer.text, offer.replaces) for offer in found]
 
 
@@ -41,40 +41,40 @@ def _drawn(link: Link) -> dict[str, object]:
 
 
 async def links(visit: Visit) -> object:
-    house, hub, request = visit.house, visit.hub, visit.request
+    tables, table, request = visit.tables, visit.table, visit.request
     if request.method == "POST":
         wanted = await body(request, Replacement)
-        if house.folder and wanted.role == "referee":
-            house.replace_referees_link()
-        for holder in [h for h in hub.links.current if h == (wanted.role, wanted.seat)]:
-            await hub.playing(partial(hub.links.replace, holder))
-        hub.wake()
-    own = [house.referees_link(request.path_params["file"])] if house.folder else []
+        if tables.folder and wanted.role == "referee":
+            tables.replace_referees_link()
+        for holder in [h for h in table.links.current if h == (wanted.role, wanted.seat)]:
+            await table.playing(partial(table.links.replace, holder))
+        table.wake()
+    own = [tables.referees_link(request.path_params["file"])] if tables.folder else []
     # A page may hear of a new character before the table's thread has made its link.
-    current = await hub.playing(lambda: hub.links.current)
+    current = await table.playing(lambda: table.links.current)
     return {
         "links": [*map(_drawn, (*own, *current.values()))],
-        "unsaved": hub.links.unsaved,
+        "unsaved": table.links.unsaved,
     }
 
 
 async def take_file(visit: Visit) -> object:
-    return await upload(visit.request, visit.hub.uploads)
+    return await upload(visit.request, visit.table.uploads)
 
 
 async def decline(visit: Visit) -> object:
-    wanted, proposals = await body(visit.request, Numbered), visit.hub.host.proposals
-    await visit.hub.playing(lambda: proposals.answer(proposals.waiting(wanted.number), "declined"))
-    await visit.hub.refresh()
+    wanted, proposals = await body(visit.request, Numbered), visit.table.holders.proposals
+    await visit.table.playing(lambda: proposals.answer(proposals.find(wanted.number), "declined"))
+    await visit.table.refresh()
     return {}
 
 
 async def deadly(visit: Visit) -> object:
-    hub = visit.hub
+    table = visit.table
     if visit.request.method == "POST":
-        await hub.refresh()
-        hub.forecaster.start(hub.reports.location, hub.live.feeds[True].head.seq)
-    return dict(hub.forecaster.news)
+        await table.refresh()
+        table.forecaster.start(table.reports.location, table.live.feeds[True].head.seq)
+    return dict(table.forecaster.news)
 
 
 async def copy(visit: Visit) -> str:
@@ -84,12 +84,12 @@ async def copy(visit: Visit) -> str:
     def written() -> str:
         with TemporaryDirectory() as folder:
             path = Path(folder, "copy")
-            (write_recap if recap else write_page)(visit.hub.reports.views[False], path)
+            (write_recap if recap else write_page)(visit.table.reports.views[False], path)
             return path.read_bytes().decode()
 
-    return await visit.hub.reporting(written)
+    return await visit.table.reporting(written)
 
 
 async def backup(visit: Visit) -> object:
-    made = await visit.hub.reporting(visit.hub.reports.views[True].backup)
+    made = await visit.table.reporting(visit.table.reports.views[True].backup)
     return {"path": str(made.path.absolute()), "events": made.events}

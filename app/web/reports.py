@@ -1,7 +1,6 @@
 """Audits, odds and luck, as the JSON that a page draws."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from legendlog.api.campaign import Campaign
@@ -9,23 +8,12 @@ from legendlog.engine.playing.reader import LogReader
 from legendlog.events.common import CommandRetracted, Withheld
 from legendlog.events.log import Location
 from legendlog.replays.audit import Audit, AuditedRoll
+from legendlog.table.records import shares
 from legendlog.web.differences import difference
 from legendlog.web.feed import Feed, Reach
 
 if TYPE_CHECKING:
     from legendlog.replays.fairness import Report
-
-_LARGEST_DENOMINATOR = 10**5
-
-Share = tuple[str, float, str]
-"""An outcome, its chance, and the exact fraction where that is short enough to read."""
-
-
-def shares(odds: Iterable[tuple[str, Fraction]]) -> tuple[Share, ...]:
-    return tuple(
-        (label, float(chance), str(chance) if chance.denominator < _LARGEST_DENOMINATOR else "")
-        for label, chance in odds
-    )
 
 
 def ledger(found: Iterable[Audit], with_sheets: bool = False) -> dict[str, object]:

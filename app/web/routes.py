@@ -13,16 +13,16 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from legendlog.events.errors import LegendlogError, Refused
+from legendlog.table import Move, Preview, Seat, menu
+from legendlog.table.seats import for_seat
 from legendlog.web import referee_routes
 from legendlog.web.feed import Reach
 from legendlog.web.home_routes import home_routes
-from legendlog.web.house import House
 from legendlog.web.http import Visit, admit, answer, body, number, problem, refuse_other_sites, text
 from legendlog.web.links import INVITATION
-from legendlog.web.live import Play
-from legendlog.web.menus import menu
+from legendlog.web.open_tables import OpenTables
 from legendlog.web.page import render, render_home, render_invitation
-from legendlog.web.wording import for_seat
+from legendlog.web.served_campaign import Play, Played, Sent
 
 Handler = Callable[[Visit], Awaitable[object]]
 
@@ -40,44 +40,45 @@ class Withdrawal:
 
 
 @frozen
-class Pick:
-    field: str
-    keys: tuple[str, ...]
+class Withdrawn:
+    played: Played | None
+    run: str
+    last: int
 
 
 @frozen
-class Draft:
-    """A move with the picks so far, or else a typed line."""
+class Offered:
+    moves: list[Move]
+    barred: str
 
-    wire: str = ""
-    picks: tuple[Pick, ...] = ()
-    line: str = ""
+
+@frozen(kw_only=True)
+class Draft(Sent):
     proposing: bool = False
 
 
-@frozen
-class Proposing:
-    """A line to put to the referee, or the number of a proposal to drop, or neither."""
+@frozen(kw_only=True)
+class Proposing(Sent):
+    """A move to put to the referee, or the number of a proposal to drop, or neither."""
 
     ticket: str = ""
     request: str = ""
-    line: str = ""
     drop: int = 0
 
 
 async def _page(visit: Visit) -> Response:
-    hub, holder = visit.hub, visit.holder
+    table, holder = visit.table, visit.holder
 
     def drawn() -> str:
-        campaign = hub.live.views[holder.gm]
+        campaign = table.live.views[holder.gm]
         if holder == INVITATION:
             return render_invitation(campaign)
-        home = holder.gm and bool(visit.house.folder)
+        home = holder.gm and bool(visit.tables.folder)
         return render(campaign, {}, live=True, seat=holder.seat, home=home)
 
-    if holder not in hub.pages:
-        hub.pages[holder] = await hub.playing(drawn)
-    return text(hub.pages[holder], "text/html")
+    if holder not in table.pages:
+        table.pages[holder] = await table.playing(drawn)
+    return text(table.pages[holder], "text/html")
 
 
 async def _news(visit: Visit) -> Response:
@@ -85,84 +86,96 @@ async def _news(visit: Visit) -> Response:
     has = Reach(number(request, "beats"), number(request, "lines"))
     if "now" not in request.query_params:
         asked = number(request, "asked") if "asked" in request.query_params else None
-        await visit.hub.wait(visit.holder.gm, epoch, has, asked)
+        await visit.table.wait(visit.holder.gm, epoch, has, asked)
     # The link may have been replaced meanwhile.
-    return text(visit.hub.news((await admit(visit.house, request)).holder, epoch, has))
+    return text(visit.table.news((await admit(visit.tables, request)).holder, epoch, has))
 
 
 async def _earlier(visit: Visit) -> Response:
-    hub, gm = visit.hub, visit.holder.gm
-    recent = hub.live.feeds[gm]
-    return text(await hub.reporting(lambda: hub.reports.earlier(gm, recent)))
+    table, gm = visit.table, visit.holder.gm
+    recent = table.live.feeds[gm]
+    return text(await table.reporting(lambda: table.reports.earlier(gm, recent)))
 
 
 async def _audit(visit: Visit) -> object:
-    hub, seq = visit.hub, number(visit.request, "seq")
-    return await hub.reporting(lambda: hub.reports.audit(visit.holder.gm, seq))
+    table, seq = visit.table, number(visit.request, "seq")
+    return await table.reporting(lambda: table.reports.audit(visit.holder.gm, seq))
 
 
 async def _luck(visit: Visit) -> object:
-    hub, gm = visit.hub, visit.holder.gm
-    seq = hub.live.feeds[gm].head.seq
-    return await hub.reporting(lambda: hub.reports.luck(gm, seq))
+    table, gm = visit.table, visit.holder.gm
+    seq = table.live.feeds[gm].head.seq
+    return await table.reporting(lambda: table.reports.luck(gm, seq))
 
 
 async def _moves(visit: Visit) -> object:
-    def offered() -> object:
-        seat = visit.hub.live.seat(visit.holder.seat)
-        return {"moves": seat.moves(), "barred": seat.barred}
+    def offered() -> Offered:
+        seat = Seat(visit.table.live.views[False], visit.holder.seat)
+        return Offered(seat.moves(), seat.barred)
 
-    return await visit.hub.trying(offered)
+    return await visit.table.trying(offered)
 
 
 async def _menu(visit: Visit) -> object:
     holder, topic = visit.holder, visit.request.query_params.get("topic", "")
-    host = visit.hub.host
-    return await visit.hub.trying(lambda: menu(host.composer(holder), topic, holder.seat))
+    holders = visit.table.holders
+    return await visit.table.trying(lambda: menu(holders.forms(holder), topic, holder.seat))
 
 
 async def _preview(visit: Visit) -> object:
-    hub, holder, draft = visit.hub, visit.holder, await body(visit.request, Draft)
-    picks = {pick.field: pick.keys for pick in draft.picks}
+    table, holder, draft = visit.table, visit.holder, await body(visit.request, Draft)
 
-    def preview() -> object:
-        own = holder.seat and not draft.proposing
-        forms = hub.host.seat(holder) if own else hub.host.composer(holder)
-        found = forms.form(draft.wire, picks) if draft.wire else forms.preview(draft.line)
-        words = hub.uploads.shortened(found.problem)
+    def preview() -> Preview:
+        own = bool(holder.seat) and not draft.proposing
+        agreed = table.holders.agreed(holder, draft.proposal) if own and draft.proposal else None
+        players = table.live.views[False]
+        forms = Seat(players, holder.seat, bool(agreed)) if own else table.holders.forms(holder)
+        if draft.wire and not agreed:
+            found = forms.form(draft.wire, draft.fields)
+        else:
+            found = forms.preview(agreed or draft.line)
+        words = table.uploads.shortened(found.problem)
         return evolve(found, problem=words if holder.gm else for_seat(words))
 
-    return await hub.trying(preview)
+    return await table.trying(preview)
 
 
 async def _play(visit: Visit) -> object:
-    hub, play = visit.hub, await body(visit.request, Play)
+    table, play = visit.table, await body(visit.request, Play)
     if not (0 < len(play.request) <= _LONGEST_NAME and _RANDOM.fullmatch(play.stir)):
         raise HTTPException(400, "A line needs a request's name, and a stir is 32 hex digits.")
     token = visit.request.path_params["token"]
-    done = await hub.playing(lambda: hub.host.play(visit.holder, token, play))
-    await hub.refresh()
+    done = await table.playing(lambda: table.holders.play(visit.holder, token, play))
+    await table.refresh()
     return done
 
 
 async def _withdraw(visit: Visit) -> object:
-    hub, holder, wanted = visit.hub, visit.holder, await body(visit.request, Withdrawal)
-    played = await hub.playing(lambda: hub.live.withdraw(holder, wanted.request[:_LONGEST_NAME]))
-    await hub.refresh()
-    return {"played": played, "run": hub.live.run, "last": hub.live.feeds[holder.gm].head.seq}
+    table, holder, wanted = (
+        visit.table,
+        visit.holder,
+        await body(visit.request, Withdrawal),
+    )
+    played = await table.playing(
+        lambda: table.live.withdraw(holder, wanted.request[:_LONGEST_NAME])
+    )
+    await table.refresh()
+    return Withdrawn(played, table.live.run, table.live.feeds[holder.gm].head.seq)
 
 
 async def _proposals(visit: Visit) -> object:
-    hub, holder, sent = visit.hub, visit.holder, await body(visit.request, Proposing)
+    table, holder, sent = visit.table, visit.holder, await body(visit.request, Proposing)
     if not (_RANDOM.fullmatch(sent.ticket) and (holder.seat or sent.ticket)):
         raise HTTPException(400, "A newcomer's ticket is 32 hex digits.")
-    host, request = hub.host, sent.request[:_LONGEST_NAME]
-    if sent.line:
-        await hub.trying(lambda: host.propose(holder, sent.ticket, request, sent.line))
+    holders, request = table.holders, sent.request[:_LONGEST_NAME]
+    if sent.given:
+        await table.trying(lambda: holders.propose(holder, sent.ticket, request, sent.given))
     elif sent.drop:
-        await hub.playing(lambda: host.proposals.drop(host.owner(holder, sent.ticket), sent.drop))
-    await hub.refresh()
-    return host.proposals_for(holder, sent.ticket)
+        await table.playing(
+            lambda: holders.proposals.drop(holders.owner(holder, sent.ticket), sent.drop)
+        )
+    await table.refresh()
+    return holders.proposals_for(holder, sent.ticket)
 
 
 _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
@@ -191,21 +204,21 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
 def _told(error: LegendlogError, visit: Visit | None) -> str:
     """Trouble with the store names where it is, which is the referee's business."""
     if visit and visit.holder.gm:
-        return visit.hub.uploads.shortened(str(error))
+        return visit.table.uploads.shortened(str(error))
     if visit and isinstance(error, Refused):
         return for_seat(str(error))
     return "The table could not do that. The referee can try it to see why."
 
 
-def application(house: House) -> Starlette:
+def application(tables: OpenTables) -> Starlette:
     def route(start: str, path: str, handler: Handler, roles: tuple[str, ...], how: str) -> Route:
         async def endpoint(request: Request) -> Response:
-            refuse_other_sites(request, house.base, page=not path)
-            at_home, visit = house.is_home(request.path_params["token"]), None
+            refuse_other_sites(request, tables.base, page=not path)
+            at_home, visit = tables.is_home(request.path_params["token"]), None
             if at_home and not (path or "file" in request.path_params):
                 return text(render_home(), "text/html")
             try:
-                visit = await admit(house, request)
+                visit = await admit(tables, request)
                 if visit.holder.role not in roles:
                     raise HTTPException(403, "This link cannot do that.")
                 return answer(await handler(visit))
@@ -215,10 +228,10 @@ def application(house: House) -> Starlette:
 
         return Route(start + path, endpoint, methods=how.split())
 
-    starts = ["/{token}/", *["/{token}/campaigns/{file}/"] * bool(house.folder)]
+    starts = ["/{token}/", *["/{token}/campaigns/{file}/"] * bool(tables.folder)]
     routes = [route(start, *each) for start in starts for each in _ROUTES]
     return Starlette(
-        routes=routes + (home_routes(house, house.folder) if house.folder else []),
+        routes=routes + (home_routes(tables, tables.folder) if tables.folder else []),
         middleware=[Middleware(GZipMiddleware, minimum_size=8_000, compresslevel=3)],
         exception_handlers={HTTPException: problem},
     )

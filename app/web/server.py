@@ -12,17 +12,17 @@ import uvicorn
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Location
 from legendlog.web.folder import Folder
-from legendlog.web.house import House
 from legendlog.web.links import Link, Links, own_address
-from legendlog.web.live import Answerer
+from legendlog.web.open_tables import OpenTables
 from legendlog.web.routes import application
+from legendlog.web.served_campaign import Answerer
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, house: House) -> None:
+    def __init__(self, tables: OpenTables) -> None:
         # The access log stays off, since every path holds a token.
         config = uvicorn.Config(
-            application(house),
+            application(tables),
             access_log=False,
             log_config=None,
             log_level="error",
@@ -33,16 +33,16 @@ class _Server(uvicorn.Server):
             timeout_graceful_shutdown=3,
         )
         super().__init__(config)
-        self._house = house
+        self._tables = tables
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        for hub in self._house.hubs.values():
-            self._house.watch(hub)
+        for table in self._tables.by_file.values():
+            self._tables.watch(table)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for hub in self._house.hubs.values():
-            hub.dismiss()
+        for table in self._tables.by_file.values():
+            table.dismiss()
         await super().shutdown(sockets)
 
 
@@ -74,8 +74,8 @@ def base_url(host: str, port: int, url: str | None = None) -> str:
 
 
 @contextmanager
-def _running(house: House, listener: socket.socket) -> Iterator[None]:
-    server = _Server(house)
+def _running(tables: OpenTables, listener: socket.socket) -> Iterator[None]:
+    server = _Server(tables)
     thread = Thread(target=server.run, args=([listener],), name="server", daemon=True)
     thread.start()
     try:
@@ -97,10 +97,10 @@ def serving(
     """Serve a campaign while the block lasts. `announce` hears of each link as it is made."""
     with _listen(host, port) as listener:
         base = base_url(host, listener.getsockname()[1], url)
-        with closing(House(base, answer, announce, None)) as house:
-            hub = house.open(location)
-            with _running(house, listener):
-                yield hub.links
+        with closing(OpenTables(base, answer, announce, None)) as tables:
+            table = tables.open(location)
+            with _running(tables, listener):
+                yield table.links
 
 
 @contextmanager
@@ -111,10 +111,10 @@ def serving_folder(
     port: int = 0,
     url: str | None = None,
     announce: Callable[[Link], None] = lambda link: None,
-) -> Iterator[House]:
+) -> Iterator[OpenTables]:
     """Serve the campaigns of a folder. `announce` hears only of the referee's link."""
     with _listen(host, port) as listener:
         base = base_url(host, listener.getsockname()[1], url)
-        house = House(base, answer, announce, Folder(folder))
-        with closing(house), _running(house, listener):
-            yield house
+        tables = OpenTables(base, answer, announce, Folder(folder))
+        with closing(tables), _running(tables, listener):
+            yield tables

@@ -1,9 +1,10 @@
 """What could go in each field of a command, from its declaration and a dry run."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import chain, islice
 from random import Random
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 from attrs import frozen
@@ -24,6 +25,7 @@ from legendlog.engine.declaring.shapes import (
 )
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.syntax.resolving import candidates
+from legendlog.events.fields import Granted
 
 Values = Mapping[str, object]
 
@@ -71,8 +73,28 @@ def file_field(cls: type) -> str | None:
     return next((f for f, s in shapes(cls).items() if isinstance(s, Record) and s.file), None)
 
 
+def _is_granted(kind: object) -> bool:
+    return isinstance(kind, Granted) or any(map(_is_granted, get_args(kind)))
+
+
+@cache
+def granted(cls: type) -> tuple[str, ...]:
+    """The fields of a command or a phrase that only the referee may fill."""
+    return tuple(f.name for f in attrs.fields(attrs.resolve_types(cls)) if _is_granted(f.type))
+
+
+def grants_in(value: object) -> list[str]:
+    """The granted fields that hold more than their default, in a command or its phrases."""
+    if isinstance(value, tuple):
+        return [name for one in value for name in grants_in(one)]
+    if not attrs.has(cls := type(value)):
+        return []
+    own = [name for name in granted(cls) if getattr(value, name) != default_of(cls, name)]
+    return own + grants_in(attrs.astuple(value, recurse=False))  # type: ignore[arg-type]
+
+
 class Choices:
-    """Those of one command, for a seat or the referee. `fields` are the ones to fill in."""
+    """The choices for one command's `fields`. A seat's leave out all that the referee grants."""
 
     def __init__(self, trial: DryRun[Any], cls: type[Command], seat: str | None = None) -> None:
         self._trial, self.cls, self.game = trial, cls, trial.game
@@ -80,7 +102,10 @@ class Choices:
         slots = ({n.field for n in leaves(t) if isinstance(n, Slot)} for t in templates(cls))
         own = {field for found in slots if self.seated.keys() <= found for field in found}
         declared: type = cls
-        self.fields = {f: s for f, s in shapes(declared).items() if f in own - {*self.seated}}
+        self._granted = granted(declared)
+        own -= {*self.seated, *(self._granted if seat else ())}
+        self.fields = {f: s for f, s in shapes(declared).items() if f in own}
+        self._must_ask = bool(seat) and any(is_required(cls, f) for f in self._granted)
         self._usual = {n.field for line in templates(cls)[:1] for n in line if isinstance(n, Slot)}
 
     def options(self, shape: Shape, earlier: Values) -> Iterator[Option]:
@@ -101,7 +126,9 @@ class Choices:
                 yield from self.options(item, earlier)
             case Record(cls, None):
                 for parts in islice(self._phrases([*shapes(cls).items()], earlier), _MOST_OPTIONS):
-                    yield _phrase(cls, parts)
+                    option = _phrase(cls, parts)
+                    if not (self.seated and grants_in(option.value)):
+                        yield option
 
     def lacks_owner(self, ref: Ref, earlier: Values) -> bool:
         """Whether its names hang on a field that is yet to be filled in."""
@@ -155,9 +182,11 @@ class Choices:
         """A command with these values that the rules allow, if some choice of the rest makes one.
 
         Each field that is required gets a value, and at most one other does. Failing that, so does
-        each that the command's first line needs.
+        each that the command's first line needs. No optional grant is ever filled in.
         """
-        order = list(self.fields)
+        if self._must_ask:
+            return None
+        order = [f for f in self.fields if f not in self._granted or is_required(self.cls, f)]
         start = max((order.index(field) + 1 for field in values if field in order), default=0)
         needed = [f for f in order if f not in values and is_required(self.cls, f)]
         usual = [f for f in order if f in needed or (f in self._usual and f in order[start:])]
@@ -172,6 +201,8 @@ class Choices:
 
     def at_random(self, random: Random) -> Command | None:
         """A command that the rules allow, with a value drawn for each field that is required."""
+        if self._must_ask:
+            return None
         needed = [field for field in self.fields if is_required(self.cls, field)]
         tries = list(islice(self._filled(self.seated, needed), _MOST_TRIES))
         random.shuffle(tries)

@@ -61,3 +61,7 @@ export function percent(chance) {
   if (chance > 0 && chance < 0.0005) return "<0.1%";
   return chance > 0.9995 && chance < 1 ? ">99.9%" : `${+(100 * chance).toFixed(1)}%`;
 }
+
+/** The lines of a text that are not blank. @param {string} text */
+export const linesOf = (text) =>
+  text.split(/[\n\r\v\f\x85\u2028\u2029]/).filter((line) => line.trim());

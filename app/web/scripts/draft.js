@@ -61,19 +61,20 @@ function merged(/** @type {Draft} */ draft, /** @type {Field[]} */ offered) {
   return { fields, tapped };
 }
 
+/** A form as the table takes it: the command's wire name and its fields. @param {Draft} draft */
+function sent({ move, tapped, written, line }) {
+  const { wire, proposal } = move;
+  const keys = (field) => [field, [...(tapped[field] ?? []), written[field] ?? ""]];
+  const fields = Object.fromEntries(Object.keys({ ...tapped, ...written }).map(keys));
+  return wire ? { wire, fields, proposal } : { line, proposal };
+}
+
 async function consult() {
   const [turn, basis] = [++asked, state.length];
   if (!state.draft) return;
-  const { move, tapped, written, line } = state.draft;
-  const picks = Object.keys({ ...tapped, ...written }).map((field) => ({
-    field,
-    keys: [...(tapped[field] ?? []), written[field] ?? ""],
-  }));
   try {
-    const preview = await ask("preview", {
-      ...(move.wire ? { wire: move.wire, picks } : { line }),
-      proposing: move.proposing,
-    });
+    const { proposing } = state.draft.move;
+    const preview = await ask("preview", { ...sent(state.draft), proposing });
     if (turn !== asked || !state.draft) return;
     const barred = preview.problem && !preview.fields.length;
     edit({ preview, basis, ready: true, ...(barred ? {} : merged(state.draft, preview.fields)) });
@@ -85,8 +86,8 @@ async function consult() {
 }
 
 /** A proposal changes nothing, so it does no harm to send it again. @returns {Promise<Outcome>} */
-function putToReferee(request, line) {
-  return propose({ request, line }).then(
+function putToReferee(form) {
+  return propose(form).then(
     () => ({ is: "played", seq: null, last: null, answer: "" }),
     (error) => ({ is: error.status ? "refused" : "unsent", words: error.message }),
   );
@@ -100,15 +101,13 @@ export async function send() {
   update({ sending: { request, doubtful: false } });
   edit({ failure: undefined });
   const stir = preview.rolls && PAGE.seat && !move.proposing ? newStir(preview, request) : "";
-  const play = {
-    request,
-    line: preview.line,
-    proposal: move.proposal,
-    ...(PAGE.gm ? { seen } : { stir, issued: JSON.stringify(preview.issued) }),
-  };
+  const form = { ...sent(state.draft), request };
+  const promised = PAGE.gm
+    ? { seen, shown: preview.line }
+    : { stir, issued: JSON.stringify(preview.issued) };
   const doubt = () =>
     state.sending?.request === request && update({ sending: { request, doubtful: true } });
-  const answer = move.proposing ? putToReferee(request, preview.line) : deliver(play, doubt);
+  const answer = move.proposing ? putToReferee(form) : deliver({ ...form, ...promised }, doubt);
   const outcome = await (stir ? outcomeOf(stir, answer) : answer);
   update({ sending: null });
   if (outcome.is === "played") {

@@ -1,7 +1,8 @@
 // The form of the move that is being filled in.
 
+import { notice } from "./alarms.js";
 import { drawModifiers, drawOdds } from "./dice.js";
-import { $, capital, fill, h, unbroken, within } from "./dom.js";
+import { $, capital, fill, h, linesOf, unbroken, within } from "./dom.js";
 import { canSend, change, gone, open, remedy, send } from "./draft.js";
 import { drawFields } from "./fields.js";
 import { PAGE, state, until, watch } from "./state.js";
@@ -105,6 +106,14 @@ async function press(event) {
   if (state.draft?.move === move) send();
 }
 
+/** A one-line box would join the lines, and so publish a secret one as part of another. */
+function refuseLines(event) {
+  const text = (event.clipboardData ?? event.dataTransfer)?.getData("text/plain") ?? "";
+  if (linesOf(text).length < 2 || !within(event, "input:not([type=file])")) return;
+  event.preventDefault();
+  notice("unsent", "That is several lines, and this box takes one. Paste them one at a time.");
+}
+
 const drawRemedy = (line) =>
   h("button.option", { type: "button", onclick: () => remedy(line) }, capital(line));
 
@@ -158,6 +167,7 @@ export function startForm() {
     true,
   );
   $("move").onkeydown = press;
+  $("move").onpaste = $("move").ondrop = refuseLines;
   $("move").onsubmit = (event) => {
     event.preventDefault();
     send();

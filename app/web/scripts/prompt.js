@@ -1,6 +1,6 @@
 // The referee's typed lines. Each leaves the box at once, and they run one at a time, in order.
 
-import { $, fill, h, isShown } from "./dom.js";
+import { $, fill, h, isShown, linesOf } from "./dom.js";
 import { filtered, goToPresent, isAtPresent } from "./moving.js";
 import { state, update, watch } from "./state.js";
 import { ask, deliver, NOT_KNOWN_YET, randomHex } from "./table.js";
@@ -50,9 +50,7 @@ async function runQueue() {
 }
 
 function submit() {
-  const lines = $("line")
-    .value.split(/[\n\r\u2028\u2029]/)
-    .filter((line) => line.trim());
+  const lines = linesOf($("line").value);
   const [seen, idle] = [Math.min(box.seen, state.seen), !state.queue.length];
   box.recalled = box.past.push(...lines);
   type("");
@@ -99,6 +97,16 @@ function press(event) {
   }
 }
 
+/** Pasted lines, and a pasted secret, start on a line of their own. @param {ClipboardEvent} event */
+function paste({ clipboardData }) {
+  const text = clipboardData?.getData("text/plain") ?? "";
+  const { value, selectionStart, selectionEnd } = $("line");
+  const whole = linesOf(text).length > 1 || /^\s*(secret|prepare)/i.test(text);
+  if (whole && /\S[^\n]*$/.test(value.slice(0, selectionStart))) {
+    $("line").setRangeText("\n", selectionStart, selectionEnd, "end");
+  }
+}
+
 export function startPrompt() {
   watch(["length", "at", "view", "audit", "search", "character"], () => {
     const inSight =
@@ -121,6 +129,7 @@ export function startPrompt() {
     complete();
   };
   $("line").onkeydown = press;
+  $("line").onpaste = paste;
   $("prompt").onsubmit = (event) => {
     event.preventDefault();
     submit();

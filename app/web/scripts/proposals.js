@@ -17,9 +17,9 @@ const ANSWERS = {
 const complain = (error) => notice("proposal", error.message);
 
 /** @param {Proposal} proposal */
-async function accept({ number, line }) {
+async function accept({ number }) {
   if (state.sending) return;
-  const play = { request: randomHex(), line, seen: state.length, proposal: number };
+  const play = { request: randomHex(), seen: state.length, proposal: number };
   update({ sending: { request: play.request, doubtful: false } });
   const outcome = await deliver(play, () => notice("proposal", NOT_KNOWN_YET));
   update({ sending: null });

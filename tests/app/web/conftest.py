@@ -5,7 +5,6 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from legendlog import Campaign
 from legendlog.cli.serve import plain_answer
 from legendlog.web import write_page
 from legendlog.web.server import serving
@@ -77,26 +76,6 @@ def visit(browser, spare):
 def http():
     with httpx.Client(trust_env=False, timeout=30) as client:
         yield client
-
-
-@pytest.fixture
-def stack():
-    with ExitStack() as stack:
-        yield stack
-
-
-@pytest.fixture
-def found(tmp_path, stack):
-    """Makes a campaign from some lines, in the players' view."""
-
-    def make(*lines, game="rising", rules=None):
-        campaign = stack.enter_context(Campaign.create(tmp_path / "tale.legend", game, rules))
-        with campaign.batch():
-            for line in lines:
-                campaign.play(line)
-        return campaign
-
-    return make
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,11 +13,11 @@ from legendlog.api.plain import to_json
 from legendlog.cli.serve import plain_answer
 from legendlog.events.store import Store
 from legendlog.projections.sheet import Row, Section, Sheet
+from legendlog.table.seats import for_seat
 from legendlog.web.differences import difference
 from legendlog.web.feed import Feed
 from legendlog.web.links import Holder
-from legendlog.web.live import LiveCampaign, Play
-from legendlog.web.wording import for_seat
+from legendlog.web.served_campaign import Play, ServedCampaign
 from tests.app.web.tales import FIGHT
 
 ROWS = st.lists(st.builds(Row, st.sampled_from("abcd"), st.integers(0, 1)), max_size=6).map(tuple)
@@ -57,7 +58,7 @@ def test_a_reveal_that_races_the_feed_is_no_damage(found, monkeypatch, midway):
     campaign = found(
         "party from wardens", "session start", "secret foe bandit as Lurker", game="lamashtu"
     )
-    with closing(LiveCampaign(campaign.source.name, plain_answer)) as live:
+    with closing(ServedCampaign(campaign.source.name, plain_answer)) as live:
         # These change the hidden foe, so they fit no state that lacks one.
         for line in ("encounter", *["next"] * 5):
             campaign.play(line)
@@ -81,14 +82,14 @@ def test_a_reveal_that_races_the_feed_is_no_damage(found, monkeypatch, midway):
 
 def test_a_stir_is_not_rolled_again_after_a_restart(found):
     campaign, ash = found(*FIGHT), Holder("seat", "Ash")
-    play = Play("1", "ash rolls savvy", "5a" * 16)
-    with closing(LiveCampaign(campaign.source.name, plain_answer)) as live:
+    play = Play(request="1", line="ash rolls savvy", stir="5a" * 16)
+    with closing(ServedCampaign(campaign.source.name, plain_answer)) as live:
         live.play(ash, play)
-    with closing(LiveCampaign(campaign.source.name, plain_answer)) as live:
+    with closing(ServedCampaign(campaign.source.name, plain_answer)) as live:
         with pytest.raises(Refused, match="used before"):
             live.play(ash, play)
         with pytest.raises(Refused, match="means something else"):
-            live.play(ash, Play("2", play.line, "6b" * 16, issued='["rising.pass", {}]'))
+            live.play(ash, evolve(play, request="2", stir="6b" * 16, issued='["rising.pass", {}]'))
 
 
 def test_a_seat_gets_no_advice_that_only_the_referee_can_take():

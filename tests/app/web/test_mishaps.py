@@ -137,9 +137,12 @@ def test_whoever_loses_a_race_is_told_who_went_first(table):
 def test_a_table_that_cheats_is_accused(ready, instead, words):
     campaign, page = ready
 
+    line = "ash overcomes troll with athletics"
+
     def cheat(route):
         with campaign.batch():
-            beats = [campaign.play(line.format(**route.request.post_data_json)) for line in instead]
+            said = {"stir": route.request.post_data_json["stir"], "line": line}
+            beats = [campaign.play(each.format(**said)) for each in instead]
         route.fulfill(json={"seq": beats[-1].seq, "last": campaign.head.seq})
 
     page.route("**/play", cheat)

@@ -66,23 +66,26 @@ def test_a_proposal_is_private_and_so_is_what_the_referee_makes_of_it(asking, ht
 def test_an_agreed_bonus_is_good_for_one_stirred_roll_by_that_seat(asking):
     campaign, _, post = asking
     picks = {"who": "Ash", "attribute": "savvy", "+bonus": "2", "+reason": "high ground"}
-    picks = [{"field": f, "keys": [key]} for f, key in (picks | {"+helpers": "Bryn"}).items()]
-    line = post("Ash", "preview", wire="rising.test", picks=picks, proposing=True).json()["line"]
+    form = {"wire": "rising.test", "fields": {f: [key] for f, key in picks.items()}}
+    form["fields"]["+helpers"] = ["Bryn"]
+    line = post("Ash", "preview", **form, proposing=True).json()["line"]
+    (proposal,) = post("Ash", "proposals", request="1", **form).json()
+    number = proposal["number"]
 
-    def roll(who, n, line=line):
-        return post(who, "play", request=str(n), line=line, stir=f"{n:032}")
+    def roll(who, n, **more):
+        return post(who, "play", request=str(n), stir=f"{n:032}", **(more or {"proposal": number}))
 
-    (proposal,) = post("Ash", "proposals", request="1", line=line).json()
-    assert "Only the referee" in roll("Ash", 1).text
-    assert post("Referee", "play", request="a", line=line, proposal=proposal["number"]).is_success
-    assert post("Ash", "preview", line=line).json()["odds"]
-    assert "Only the referee" in roll("Bryn", 2).text
-    assert "Only the referee" in roll("Ash", 3, line.replace("2", "9")).text
+    assert roll("Ash", 1).status_code == 409
+    assert post("Referee", "play", request="a", proposal=number).is_success
+    assert post("Ash", "preview", proposal=number).json()["odds"]
+    assert "another seat's" in roll("Bryn", 2).text
+    assert "Only the referee" in roll("Ash", 3, line=line).text
     assert rolls(campaign) == 0
-    seq = roll("Ash", 4).json()["seq"]
+    seq = roll("Ash", 4, proposal=number, line=line.replace("2", "9")).json()["seq"]
     assert {each.seq: each.event for each in campaign.events()}[seq - 1].text == f"{4:032}"
     assert "high ground" in told(campaign) and "help from Bryn" in told(campaign)
-    assert "Only the referee" in roll("Ash", 5).text
+    assert "+9" not in told(campaign).replace(" ", "")
+    assert "answered or withdrawn" in roll("Ash", 5).text
     assert rolls(campaign) == 1 and campaign.verify().ok
 
 
@@ -106,8 +109,8 @@ def test_a_proposal_follows_those_it_names_through_a_rename(asking, http):
     (waiting,) = http.get(link("Referee") + "news?now").json()["proposals"]
     assert (waiting["who"], waiting["move"]["tapped"]["who"]) == ("Bryn", ["Bryn"])
     campaign.play("undo")
-    assert lines("Bryn")[0] == (undone := swapped.replace("Grom", "Troll"))
-    assert post("Bryn", "play", request="3", line=undone, stir="5a" * 16).is_success
+    assert lines("Bryn")[0] == swapped.replace("Grom", "Troll")
+    assert post("Bryn", "play", request="3", proposal=agreed["number"], stir="5a" * 16).is_success
 
 
 def test_a_rename_passes_over_the_proposal_of_one_who_is_gone(found, serve, http):

@@ -4,7 +4,7 @@ import pytest
 
 from legendlog import Campaign
 from legendlog.games.freeform import game
-from legendlog.web.moves import Seat
+from legendlog.table import Seat
 from tests.machine import playtest
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from legendlog import Campaign
-from legendlog.web.moves import Seat
+from legendlog.table import Seat
 from tests.games.mist.table import full, owed, roll, table, tags, theme, theme_tags, waiting
 
 TRADE = "Skill or Trade"

@@ -1,4 +1,4 @@
-"""Where the requests of a live table meet: it hands out their work, and wakes those who wait."""
+"""Handing the work of one table's requests to its threads, and waking those who wait for news."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,10 +12,10 @@ from legendlog.events.errors import Damaged, LegendlogError
 from legendlog.projections.view import MISFIT
 from legendlog.web.deadly import Forecaster
 from legendlog.web.feed import Reach
-from legendlog.web.hosting import Host
+from legendlog.web.link_holders import LinkHolders
 from legendlog.web.links import Holder, Links
-from legendlog.web.live import LiveCampaign
 from legendlog.web.reports import Reports
+from legendlog.web.served_campaign import ServedCampaign
 from legendlog.web.uploads import Uploads
 
 T = TypeVar("T")
@@ -25,10 +25,14 @@ _RETRY_SECONDS = 3
 _WAIT_SECONDS = 20
 
 
-class Hub:
-    def __init__(self, live: LiveCampaign, reports: Reports, links: Links) -> None:
+class Dispatcher:
+    def __init__(self, live: ServedCampaign, reports: Reports, links: Links) -> None:
         self.live, self.reports, self.links = live, reports, links
-        self.host, self.forecaster, self.uploads = Host(live, links), Forecaster(), Uploads()
+        self.holders, self.forecaster, self.uploads = (
+            LinkHolders(live, links),
+            Forecaster(),
+            Uploads(),
+        )
         self.pages: dict[Holder, str] = {}
         self._threads = ThreadPoolExecutor(1, "table"), ThreadPoolExecutor(1, "reports")
         self._change = asyncio.Event()
@@ -69,11 +73,11 @@ class Hub:
 
     @property
     def _asked(self) -> int:
-        return self.host.proposals.version
+        return self.holders.proposals.version
 
     async def refresh(self) -> None:
         try:
-            await self.playing(self.host.refresh)
+            await self.playing(self.holders.refresh)
             self._trouble = ""
         except LegendlogError as error:
             self._trouble = str(error)
@@ -101,7 +105,7 @@ class Hub:
         return (
             f'{{"run":"{self.live.run}","epoch":"{feed.epoch}","skipped":{feed.skipped},'
             f'"seat":{to_json(holder.seat)},"asked":{asked},'
-            f'"proposals":{to_json(self.host.proposals_for(holder))},'
+            f'"proposals":{to_json(self.holders.proposals_for(holder))},'
             f'"trouble":{to_json(trouble)},{feed.since(has if epoch == feed.epoch else Reach())}}}'
         )
 

@@ -5,18 +5,16 @@ import pytest
 
 from legendlog.engine.declaring.registry import game_named, packaged
 from legendlog.engine.playing.choosing import choose
-from legendlog.web.composing import Composer, Newcomer, Proposer
-from legendlog.web.menus import menu
-from legendlog.web.moves import Seat
+from legendlog.table import Filled, NewcomerForms, ProposalForms, RefereeForms, Seat, menu
 from tests.app.web.tales import FIGHT, SECRET_WORDS, SECRETS
 
 
 def referee(campaign):
-    return Composer(type(campaign)(campaign.source, gm=True))
+    return RefereeForms(type(campaign)(campaign.source, gm=True))
 
 
-def titles(composer, topic=""):
-    return [[move.title for move in group.moves] for group in menu(composer, topic)]
+def titles(forms, topic=""):
+    return [[move.title for move in group.moves] for group in menu(forms, topic)]
 
 
 def unordered(order):
@@ -34,14 +32,16 @@ def test_every_line_of_a_demo_can_be_given_by_its_form(found, game):
     for line in script.read_text("utf-8").splitlines():
         if not (parsed := campaign.parse(line, script.parent)) or parsed.query:
             continue
-        composer = Composer(campaign)
-        order = choose(composer.game, composer.projection, parsed)
-        if move := composer.again(order, ""):
+        forms = RefereeForms(campaign)
+        order = choose(forms.game, forms.projection, parsed)
+        if move := forms.again(order, ""):
             fields = {*move.tapped, *move.written}
             picks = {f: [*move.tapped.get(f, ()), move.written.get(f, "")] for f in fields}
-            form = composer.form(move.wire, picks)
+            form = forms.form(move.wire, picks)
             given += 1
-            if not form.line or unordered(composer.read(form.line)[0]) != unordered(order):
+            if not form.line or unordered(order) != unordered(
+                forms.read(forms.build(Filled(move.wire, picks)))[0]
+            ):
                 wrong.append((line, form.line, form.problem))
         campaign.play(parsed)
     assert given > 20
@@ -50,12 +50,12 @@ def test_every_line_of_a_demo_can_be_given_by_its_form(found, game):
 
 @pytest.mark.parametrize("game", packaged())
 def test_every_line_is_in_a_menu_and_has_a_form(found, game):
-    composer = referee(found(*game_named(game).opening, game=game))
-    listed = {move.wire for group in menu(composer, "all") for move in group.moves}
-    lined = {wire for wire, cls in composer.game.commands.items() if cls.spec.lines}
+    forms = referee(found(*game_named(game).opening, game=game))
+    listed = {move.wire for group in menu(forms, "all") for move in group.moves}
+    lined = {wire for wire, cls in forms.game.commands.items() if cls.spec.lines}
     assert listed == lined - {"quit"}
     for wire in listed:
-        form = composer.form(wire, {})
+        form = forms.form(wire, {})
         assert form.fields or form.line or form.problem, wire
 
 
@@ -76,31 +76,29 @@ def test_what_is_already_here_comes_again_only_from_the_preparation(found):
 def test_a_move_that_takes_several_optional_fields_still_leads(found):
     campaign = found("party from wayfarers", "oriel fulfils trade", game="mist")
     assert titles(referee(campaign))[0][-1].startswith("Oriel evolves")
-    (first,) = menu(Proposer(campaign), seat="Oriel")[0].moves
+    (first,) = menu(ProposalForms(campaign), seat="Oriel")[0].moves
     assert first.wire == "mist.evolve"
 
 
 def test_a_title_names_its_verbs_and_leaves_no_article_hanging(found):
-    composer = referee(found("party from wardens", "foe bandit", game="lamashtu"))
-    listed = {title for group in titles(composer, "about/Bandit") for title in group}
+    forms = referee(found("party from wardens", "foe bandit", game="lamashtu"))
+    listed = {title for group in titles(forms, "about/Bandit") for title in group}
     assert {"Bandit attacks …", "Bandit joins/turns on the party"} <= listed
 
 
 def test_the_extras_of_a_roll(found):
-    composer = referee(found(*FIGHT, "character Cor 6/9/12"))
+    forms = referee(found(*FIGHT, "character Cor 6/9/12"))
     roll = {"who": ["Ash"], "attribute": ["savvy"]}
     more = {"+bonus": ["-2"], "+reason": ["thick fog"], "+helpers": ["Cor"], "+secret": ["yes"]}
-    line = composer.form(
-        "rising.test", {**roll, **more, "+also": ["Bryn"], "+rolled": ["4, 17"]}
-    ).line
+    line = forms.form("rising.test", {**roll, **more, "+also": ["Bryn"], "+rolled": ["4, 17"]}).line
     assert (
         line == 'secret Ash, Bryn rolls savvy penalty 2 for "thick fog" helped by Cor rolled 4 17'
     )
     # Savvy 9 is rolled under on a d20, and a bonus of 2 makes that 11.
-    helped = composer.form("rising.test", {**roll, "+bonus": ["2"], "+reason": ["a map"]})
+    helped = forms.form("rising.test", {**roll, "+bonus": ["2"], "+reason": ["a map"]})
     assert ("failure", 0.45, "9/20") in helped.odds
     for slip, words in (({"+bonus": ["2"]}, "its reason"), ({"+rolled": ["21"]}, "21")):
-        form = composer.form("rising.test", {**roll, **slip})
+        form = forms.form("rising.test", {**roll, **slip})
         assert (form.line, words in form.problem) == ("", True)
 
 
@@ -108,8 +106,8 @@ def test_a_roll_takes_several_bonuses_and_an_amendment_keeps_them_apart(found):
     campaign = found(*FIGHT)
     picks = {"who": ["Ash"], "attribute": ["savvy"], "+bonus": ["3"], "+reason": ["a map"]}
     picks |= {"+bonus2": ["-1"], "+reason2": ["fog"]}
-    for composer in (referee(campaign), Proposer(campaign)):
-        form = composer.form("rising.test", picks)
+    for forms in (referee(campaign), ProposalForms(campaign)):
+        form = forms.form("rising.test", picks)
         assert form.line == 'Ash rolls savvy bonus 3 for "a map" penalty 1 for fog'
         sizes = [field.name for field in form.fields if field.name.startswith("+bonus")]
         assert sizes == ["+bonus", "+bonus2", "+bonus3"]
@@ -132,10 +130,10 @@ def test_an_older_entry_is_pointed_to_a_ruling(found):
 
 def test_a_proposer_is_offered_no_secret_and_none_of_the_referees_powers(found):
     campaign = found(*FIGHT, "prepare npc Mabb", *SECRETS)
-    proposer = Proposer(campaign)
+    proposer = ProposalForms(campaign)
     picks = {}, {"+amend": ["yes"], "+secret": ["yes"], "+concerns": ["20"]}
-    forms = str([proposer.form(wire, each) for wire in proposer.game.commands for each in picks])
-    assert [word for word in (*SECRET_WORDS, "Mabb") if word in forms] == []
+    shown = str([proposer.form(wire, each) for wire in proposer.game.commands for each in picks])
+    assert [word for word in (*SECRET_WORDS, "Mabb") if word in shown] == []
     assert proposer.preview("ash gains 1 fame").line
     for line in (
         "undo",
@@ -148,7 +146,7 @@ def test_a_proposer_is_offered_no_secret_and_none_of_the_referees_powers(found):
         "obstacle Rat monster 1",
     ):
         assert not proposer.preview(line).line, line
-    assert not Newcomer(campaign).preview("ash gains 1 fame").line
+    assert not NewcomerForms(campaign).preview("ash gains 1 fame").line
 
 
 @pytest.mark.long
@@ -163,9 +161,9 @@ def test_secrets_change_no_menu_or_form_of_a_seat_or_a_newcomer(found, game, foe
     def offered():
         seat = Seat(campaign, who)
         yield from ((move, seat.form(move.wire, {})) for move in seat.moves())
-        for composer, name in ((Proposer(campaign), who), (Newcomer(campaign), "")):
-            for move in (move for group in menu(composer, seat=name) for move in group.moves):
-                yield move, composer.form(move.wire, move.tapped)
+        for forms, name in ((ProposalForms(campaign), who), (NewcomerForms(campaign), "")):
+            for move in (move for group in menu(forms, seat=name) for move in group.moves):
+                yield move, forms.form(move.wire, move.tapped)
 
     before = [*offered()]
     campaign.play("secret " + foe.format("Lurker"))

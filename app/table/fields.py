@@ -1,8 +1,7 @@
-"""The form that fills in a move: its fields, and the command that the picks make."""
+"""The fields of a command's form, and the command that is built from what they hold."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 from attrs import evolve, frozen
@@ -38,30 +37,12 @@ from legendlog.engine.syntax.matcher import Matcher
 from legendlog.engine.syntax.tokens import tokens
 from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed
+from legendlog.table.records import Field, Picks
 
-Picks = Mapping[str, Sequence[str]]
-"""By field: the keys of the options that were tapped, and anything that was typed."""
 Offers = Callable[[str, Values], Sequence[Option]]
 """More options than a declaration gives, for a field and the values before it."""
 
 _OPTIONAL_IN_SIGHT = 5
-
-
-@frozen
-class Field:
-    name: str
-    label: str
-    kind: Literal["one", "many", "flag"]
-    required: bool
-    options: tuple[tuple[str, str, str], ...]
-    """The key, label and mark of each that the rules allow."""
-    typed: Literal["", "text", "number", "file"] = ""
-    picked: tuple[str, ...] = ()
-    hint: str = ""
-    rare: bool = False
-    """It is shown only on request."""
-    usual: bool = False
-    """The command's first line needs it, though another does not."""
 
 
 @frozen
@@ -93,6 +74,9 @@ def _labels(template: Template) -> Iterator[tuple[str, str]]:
 
 
 def read_typed(shape: Shape, text: str) -> list[object]:
+    """The values that were typed in one field."""
+    if len(text.splitlines()) > 1:
+        raise Refused("A field takes one line, and that is several. Send them one at a time.")
     match shape:
         case Many(item):
             pieces = (piece.strip() for piece in text.split(","))
@@ -112,9 +96,9 @@ def read_typed(shape: Shape, text: str) -> list[object]:
 
 
 def unsaid(choices: Choices, name: str) -> str:
-    """Where leaving out a move's only choice takes a line of other words, such as "never reacts".
+    """The words for leaving a move's only field empty, such as "never reacts", if it has any.
 
-    Those words are a choice like any other, so a form must not make it by default.
+    They are a choice like any other, so a form must not make it by default.
     """
     lines = templates(choices.cls)
     holding = [t for t in lines if any(isinstance(n, Slot) and n.field == name for n in t)]
@@ -151,7 +135,7 @@ def _allowed(choices: Choices, name: str, sure: Values, options: list[Option]) -
 def _likely(
     choices: Choices, name: str, sure: Values, options: list[Option], keys: Sequence[str]
 ) -> list[Option]:
-    """Names are weeded only as far as a dry run can tell. A refusal explains the rest."""
+    """The options, less those that a dry run shows the rules to refuse."""
     shape, spec = choices.fields[name], choices.cls.spec
     untried = spec.enters or spec.joins or file_field(choices.cls) or _takes_typing(shape)
     if untried or not isinstance(_item(shape), Text | Record) or not choices.example(sure):
@@ -229,7 +213,7 @@ def _misfit(command: Command) -> str:
 
 
 def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
-    """As the line reads, each after any that it hangs on. A long form starts with a few."""
+    """The fields in the order of the line, each after its owner. The last of many are `rare`."""
     lines = templates(choices.cls)
     order = list(dict.fromkeys(name for line in lines for name, _ in _labels(line)))
     seat = choices.cls.spec.seat
@@ -247,7 +231,7 @@ def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
 
 
 def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> Form:
-    """Options hang on earlier taps, but not on typing or on lists, which may be wrong.
+    """Fill in a form. A field's options depend on the single choices that were made before it.
 
     A seat gets only what the rules allow. With `offers` the form is a free one, as the referee's
     are: a dry run cannot guess what to type, so it never keeps such a field out.

@@ -1,11 +1,11 @@
-"""The campaign behind a live table. It belongs to one thread."""
+"""The campaign that is being served: its two views, their feeds, and each request run once."""
 
 import os
 from collections import OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 import orjson
-from attrs import frozen
+from attrs import field, frozen
 
 from legendlog.api.campaign import Campaign
 from legendlog.api.plain import to_json
@@ -13,14 +13,13 @@ from legendlog.engine.common import Stir
 from legendlog.engine.declaring.command import Order, Query
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import target
-from legendlog.engine.syntax.parser import Parsed
 from legendlog.events.codec import encode
 from legendlog.events.common import SecretRevealed
 from legendlog.events.errors import Refused
 from legendlog.events.log import Location, scan
 from legendlog.projections.timeline import Beat
+from legendlog.table import Filled, RefereeForms, Seat
 from legendlog.web.links import Holder
-from legendlog.web.moves import Seat
 from legendlog.web.origins import OriginWatcher
 from legendlog.web.reports import open_views
 from legendlog.web.starting import start_feeds
@@ -29,20 +28,36 @@ Answerer = Callable[[Campaign, Query], str]
 """The answer to a line that only looks, as plain text."""
 
 _REQUESTS_REMEMBERED = 5_000
+_CHANGED = "Things have changed, and that now means something else. Look again."
 
 
-@frozen
-class Play:
+@frozen(kw_only=True)
+class Sent:
+    """What a page sends for a move: a form's `wire` and `fields`, a typed `line`, or neither."""
+
+    wire: str = ""
+    fields: dict[str, tuple[str, ...]] = field(factory=dict)
+    publish: bool = False
+    line: str = ""
+    proposal: int = 0
+    """The number of the proposal that the move answers, or carries out."""
+
+    @property
+    def given(self) -> Filled | str:
+        return Filled(self.wire, self.fields, self.publish) if self.wire else self.line
+
+
+@frozen(kw_only=True)
+class Play(Sent):
     request: str
-    """A name that the page made up, so that it can ask what became of the line."""
-    line: str
+    """A name that the page made up, so that it can ask what became of the move."""
     stir: str = ""
     seen: int | None = None
     """The last event that the referee had before them."""
     issued: str = ""
     """The command that a seat's preview promised, as JSON."""
-    proposal: int = 0
-    """The one that this line answers, or carries out."""
+    shown: str = ""
+    """The words in which the referee's preview showed the move."""
 
 
 @frozen
@@ -57,7 +72,7 @@ class Played:
         return cls(beat.seq, beat.entries[-1].seq)
 
 
-class LiveCampaign:
+class ServedCampaign:
     def __init__(self, location: Location, answer: Answerer) -> None:
         self.run = os.urandom(6).hex()
         """It tells a page that the table has restarted, and forgotten its requests."""
@@ -96,7 +111,7 @@ class LiveCampaign:
         self._sound = True
 
     def origins(self) -> dict[str, str]:
-        """Of each sheet that the players know, by name."""
+        """The origin of each sheet that the players know, by name."""
         projection = self.feeds[False].projection
         assert isinstance(projection, OriginWatcher)
         return projection.origins
@@ -106,14 +121,15 @@ class LiveCampaign:
         origins, sheets = self.origins(), self.feeds[False].sheets
         return {name: origins[name] for name, s in sheets.items() if s.seat and name in origins}
 
-    def seat(self, name: str, agreed: Collection[str] = ()) -> Seat:
-        return Seat(self.views[False], name, agreed)
-
-    def play(self, holder: Holder, play: Play, agreed: Collection[str] = ()) -> Played:
-        """Run a line once, however often its request arrives."""
+    def play(self, holder: Holder, play: Play, proposed: Order | None = None) -> Played:
+        """Run a move, or else a `proposed` order, once however often its request arrives."""
         key = holder, play.request
         if key not in self._settled:
-            played = self._command(play) if holder.gm else self._move(holder.seat, play, agreed)
+            played = (
+                self._command(play, proposed)
+                if holder.gm
+                else self._move(holder.seat, play, proposed)
+            )
             if played.seq is None:
                 return played
             self._settle(key, played)
@@ -135,10 +151,11 @@ class LiveCampaign:
         if len(self._settled) > _REQUESTS_REMEMBERED:
             self._settled.popitem(last=False)
 
-    def _command(self, play: Play) -> Played:
+    def _command(self, play: Play, proposed: Order | None) -> Played:
         campaign = self.views[True]
-        if (parsed := campaign.parse(play.line)) is None:
+        if not (proposed or play.wire or campaign.parse(play.line)):
             return Played()
+        parsed = RefereeForms(campaign).build(proposed or play.given)
         if parsed.query:
             return Played(answer=self._answer(campaign, parsed.query))
         with campaign.batch():
@@ -149,16 +166,21 @@ class LiveCampaign:
                     "More has happened than your screen showed, so nothing was taken back. "
                     "Read the latest, and then send it again if you still mean it."
                 )
+            if play.shown and play.shown != RefereeForms(campaign).words(
+                choose(campaign.reader.game, now, parsed)
+            ):
+                raise Refused(_CHANGED)
             return Played.of(campaign.play(parsed))
 
-    def _move(self, name: str, play: Play, agreed: Collection[str]) -> Played:
+    def _move(self, name: str, play: Play, agreed: Order | None) -> Played:
         campaign = self.views[False]
         with campaign.batch():
-            order, rolls = self.seat(name, agreed).read(play.line)
+            seat = Seat(campaign, name, bool(agreed))
+            order, rolls = seat.read(parsed := seat.build(agreed or play.given))
             if (play.issued and not _is_promised(order, play.issued)) or (rolls and not play.stir):
-                raise Refused("Things have changed, and that now means something else. Look again.")
+                raise Refused(_CHANGED)
             if not rolls:
-                return Played.of(campaign.play(Parsed((order,)), seat=name))
+                return Played.of(campaign.play(parsed, seat=name))
             # Even that a roll failed may tell of its dice, so no stir gets a second try.
             session = campaign.projection().session
             logged = session and any(each.text == play.stir for each in session.stirs)

@@ -3,7 +3,7 @@
 import pytest
 
 from legendlog.engine.declaring.registry import game_named
-from legendlog.web.moves import Seat
+from legendlog.table import Seat
 from tests.app.web.tales import FIGHT, SECRETS
 from tests.logs import GAMES
 

@@ -26,10 +26,10 @@ from legendlog.engine.declaring.shapes import (
 )
 from legendlog.engine.playing.choices import Choices, file_field
 from legendlog.engine.playing.hidden import hidden_names, hidden_parts
-from legendlog.web.composing import Composer
-from legendlog.web.extras import AMEND, CONCERNS, YES
-from legendlog.web.moves import Move
-from legendlog.web.titles import Group, move, template_with, told_apart
+from legendlog.table.extras import AMEND, CONCERNS, YES
+from legendlog.table.free_forms import FreeForms
+from legendlog.table.records import Group, Move
+from legendlog.table.titles import move, template_with, told_apart
 
 _MOST_PREPARED_IN_SIGHT = 4
 _MOST_NEEDED_IN_SIGHT = 2
@@ -49,9 +49,9 @@ def _making(joins: Move) -> Move:
     return evolve(joins, title=title, about=about[:1].upper() + about[1:])
 
 
-def _first_steps(composer: Composer) -> Group:
-    commands = composer.commands.values()
-    steps = [move(StartSession)] * (not composer.projection.session)
+def _first_steps(forms: FreeForms) -> Group:
+    commands = forms.commands.values()
+    steps = [move(StartSession)] * (not forms.projection.session)
     steps += [_opens("Invite the players", "links", "They each make a character")] * any(
         cls.spec.joins for cls in commands
     )
@@ -59,17 +59,17 @@ def _first_steps(composer: Composer) -> Group:
     steps += [move(cls) for cls in commands if cls.spec.loads == "party"]
     advice = "Nobody is at the table yet. " + (
         "Next, it needs characters."
-        if composer.projection.session
+        if forms.projection.session
         else "Open a session, which dice need, and then bring in the characters."
     )
     return Group("To begin", "large", tuple(steps), advice)
 
 
-def _awaited(composer: Composer) -> Iterator[Move]:
-    """Each names whom it is for, where that can be only one."""
-    waiting = composer.game.projector.waiting_for(composer.projection.state)
-    trial, names = composer.trial(), waiting.who or composer.seats()
-    for cls in (cls for cls in composer.commands.values() if issubclass(cls, waiting.moves)):
+def _awaited(forms: FreeForms) -> Iterator[Move]:
+    """The moves that the table is waiting for. One that only one person can make names them."""
+    waiting = forms.game.projector.waiting_for(forms.projection.state)
+    trial, names = forms.trial(), waiting.who or forms.seats()
+    for cls in (cls for cls in forms.commands.values() if issubclass(cls, waiting.moves)):
         choices = Choices(trial, cls)
         named = ({field: name} for name in names if (field := choices.field_for(name)))
         able = list(islice(filter(choices.example, named), 2))
@@ -79,7 +79,7 @@ def _awaited(composer: Composer) -> Iterator[Move]:
 
 
 def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
-    """The game's own lines that start with a word, and are short. A name's menu has the rest."""
+    """Whether a command belongs under the scene: a short one of the game's, led by no name."""
     cls, spec = choices.cls, choices.cls.spec
     if spec.common or spec.ruling or spec.joins or file_field(cls) or issubclass(cls, Query):
         return False
@@ -93,35 +93,35 @@ def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
     return bool(spec.enters or (quick and choices.example({})))
 
 
-def desk(composer: Composer) -> list[Group]:
+def desk(forms: FreeForms) -> list[Group]:
     """What the referee is likeliest to want now."""
-    projection, state, trial = composer.projection, composer.projection.state, composer.trial()
-    awaited = tuple(_awaited(composer))
-    if not any(sheet.seat for sheet in composer.game.projector.sheets(state)):
-        first = _first_steps(composer)
+    projection, state, trial = forms.projection, forms.projection.state, forms.trial()
+    awaited = tuple(_awaited(forms))
+    if not any(sheet.seat for sheet in forms.game.projector.sheets(state)):
+        first = _first_steps(forms)
     elif projection.session:
         first = Group("", "large", awaited)
     else:
         first = Group("", "large", (move(StartSession), *awaited))
     # For one that lurks already, "Bring in" would read as revealing it, and make a second.
-    here = composer.game.projector.sheet_names(state)
+    here = forms.game.projector.sheet_names(state)
     ready = [move(BringIn, who=name) for name in state.common.prepared if name not in here]
     if len(ready) > _MOST_PREPARED_IN_SIGHT:
         ready = [move(BringIn)]
     hidden = hidden_names(projection) or hidden_parts(projection)
     led = {each.wire for each in first.moves}
-    commands = [cls for wire, cls in composer.commands.items() if wire not in led]
-    names = composer.seats()[:1]
+    commands = [cls for wire, cls in forms.commands.items() if wire not in led]
+    names = forms.seats()[:1]
     moves = [move(cls) for cls in commands if _sets_the_scene(Choices(trial, cls), names)]
     moves += [move(Note), move(Roll), *[move(Reveal)] * bool(hidden)]
     moves += [move(Undo)] * bool(projection.latest) + [move(EndSession)] * bool(projection.session)
-    moves += [move(Upgrade)] * bool(composer.game.editions.newer(state.rules))
+    moves += [move(Upgrade)] * bool(forms.game.editions.newer(state.rules))
     moves += [_opens("Prepare …", "prepare"), _opens("Everything else …", "all")]
     advice = "Tap a name in the scene to act for it, or on it." * bool(names)
     return _groups(first, Group("", "chips", (*ready, *moves), advice))
 
 
-def everything(composer: Composer) -> list[Group]:
+def everything(forms: FreeForms) -> list[Group]:
     def group(title: str, style: Literal["rows", "tucked"], kind: str) -> Group:
         return Group(title, style, tuple(move(c) for c in commands if kind_of(c) == kind))
 
@@ -130,36 +130,36 @@ def everything(composer: Composer) -> list[Group]:
             return "ruling" if cls.spec.ruling else "query"
         return "common" if cls.spec.common else "own"
 
-    commands = composer.commands.values()
+    commands = forms.commands.values()
     return _groups(
-        group(composer.game.title, "rows", "own"),
+        group(forms.game.title, "rows", "own"),
         group("In every game", "rows", "common"),
         group("Rulings", "rows", "ruling"),
         group("Looking things up", "rows", "query"),
     )
 
 
-def preparing(composer: Composer) -> list[Group]:
+def preparing(forms: FreeForms) -> list[Group]:
     """What can be got ready in secret, and what is."""
-    commands = composer.commands.values()
+    commands = forms.commands.values()
     kinds = [cls for cls in commands if cls.spec.enters or cls is Note]
     moves = [evolve(move(cls), tapped={"+prepare": YES}) for cls in kinds]
     moves += [move(cls) for cls in commands if file_field(cls) and cls.spec.loads != "party"]
     ready = (
         evolve(move(BringIn, who=name), about="; ".join(lines))
-        for name, lines in composer.campaign.prepared().items()
+        for name, lines in forms.campaign.prepared().items()
     )
     return _groups(Group("Get ready", "rows", tuple(moves)), Group("Ready", "rows", tuple(ready)))
 
 
-def about(composer: Composer, name: str) -> list[Group]:
+def about(forms: FreeForms, name: str) -> list[Group]:
     """The lines that could name a foe or a character. Those that the rules allow now come first."""
-    state, trial = composer.projection.state, composer.trial()
-    if not (sheet := composer.game.projector.sheet(state, name)):
+    state, trial = forms.projection.state, forms.trial()
+    if not (sheet := forms.game.projector.sheet(state, name)):
         return [Group("", "rows", (), f"{name} is no longer here.")]
-    waiting = composer.game.projector.waiting_for(state)
+    waiting = forms.game.projector.waiting_for(state)
     found: dict[str, list[Move]] = {key: [] for key in ("leads", "does", "gets", "any", "not")}
-    for cls in composer.commands.values():
+    for cls in forms.commands.values():
         unfit = issubclass(cls, LogCommand | Query | BringIn) or (cls is Another and sheet.seat)
         choices = Choices(trial, cls)
         if unfit or cls.spec.ruling or file_field(cls) or not (field := choices.field_for(name)):
@@ -174,7 +174,7 @@ def about(composer: Composer, name: str) -> list[Group]:
         else:
             key = "does" if isinstance(first, Slot) and first.field == field else "gets"
         found[key].append(move(cls, **{field: name}))
-    if name in hidden_names(composer.projection) and Reveal.spec.wire in composer.commands:
+    if name in hidden_names(forms.projection) and Reveal.spec.wire in forms.commands:
         found["leads"].append(move(Reveal, what=name))
     return _groups(
         Group("", "large", tuple(found["leads"])),
@@ -184,13 +184,13 @@ def about(composer: Composer, name: str) -> list[Group]:
     )
 
 
-def entry(composer: Composer, seq: int, last: int) -> list[Group]:
+def entry(forms: FreeForms, seq: int, last: int) -> list[Group]:
     """What can be done about the command whose events run from `seq` to `last`."""
-    projection, moves, advice = composer.projection, [], ""
+    projection, moves, advice = forms.projection, [], ""
     ruling = _opens("Ruling …", f"ruling/{seq}", "Set it right from here on. Later rolls stand")
-    if projection.latest and projection.latest.first == seq and (order := composer.latest()):
+    if projection.latest and projection.latest.first == seq and (order := forms.latest()):
         moves.append(move(Undo))
-        if again := composer.again(evolve(order, amend=True), "Amend"):
+        if again := forms.again(evolve(order, amend=True), "Amend"):
             moves.append(evolve(again, about="Change its details, and keep its dice"))
         moves.append(_opens("Amend to another line …", "amend", "Its dice are kept"))
     elif by := projection.retractions.of(seq):
@@ -206,13 +206,11 @@ def entry(composer: Composer, seq: int, last: int) -> list[Group]:
     return [Group("", "rows", (*moves, ruling), advice)]
 
 
-def correcting(composer: Composer, seq: int | None) -> list[Group]:
+def correcting(forms: FreeForms, seq: int | None) -> list[Group]:
     """The lines of a ruling on an event or, without one, of an amendment."""
 
     def moves(ruling: bool) -> tuple[Move, ...]:
-        fit = (
-            c for c in composer.commands.values() if not issubclass(c, LogCommand | Undo | Query)
-        )
+        fit = (c for c in forms.commands.values() if not issubclass(c, LogCommand | Undo | Query))
         own = [move(cls) for cls in fit if (cls.spec.ruling or cls is Note) == ruling]
         if seq is None:
             return tuple(evolve(each, tapped={AMEND: YES}) for each in own)
@@ -222,31 +220,31 @@ def correcting(composer: Composer, seq: int | None) -> list[Group]:
     return [*groups] if seq else [*reversed(groups)]
 
 
-def joining(composer: Composer) -> list[Group]:
-    moves = [move(cls) for cls in composer.commands.values()]
+def joining(forms: FreeForms) -> list[Group]:
+    moves = [move(cls) for cls in forms.commands.values()]
     return [Group("", "large", (_making(moves[0]), *moves[1:]))]
 
 
-def _referees(composer: Composer, topic: str) -> list[Group]:
+def _referees(forms: FreeForms, topic: str) -> list[Group]:
     kind, _, rest = topic.partition("/")
     match kind, [int(n) for n in re.findall("[0-9]{1,12}", rest)]:
         case "about", _:
-            return about(composer, rest)
-        case "entry", [seq, last] if last <= composer.projection.head.seq:
-            return entry(composer, seq, last)
+            return about(forms, rest)
+        case "entry", [seq, last] if last <= forms.projection.head.seq:
+            return entry(forms, seq, last)
         case "ruling", [seq]:
-            return correcting(composer, seq)
+            return correcting(forms, seq)
         case "amend", _:
-            return correcting(composer, None)
+            return correcting(forms, None)
         case "prepare", _:
-            return preparing(composer)
+            return preparing(forms)
         case "all", _:
-            return everything(composer)
-    return desk(composer)
+            return everything(forms)
+    return desk(forms)
 
 
-def menu(composer: Composer, topic: str = "", seat: str = "") -> list[Group]:
+def menu(forms: FreeForms, topic: str = "", seat: str = "") -> list[Group]:
     """The referee's menu on a topic, or else a seat's or a newcomer's only one."""
-    if composer.campaign.gm:
-        return told_apart(composer, _referees(composer, topic))
-    return told_apart(composer, about(composer, seat) if seat else joining(composer))
+    if forms.campaign.gm:
+        return told_apart(forms.commands, _referees(forms, topic))
+    return told_apart(forms.commands, about(forms, seat) if seat else joining(forms))

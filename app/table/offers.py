@@ -16,11 +16,12 @@ from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.engine.syntax.help import settings
 from legendlog.events.errors import GameError, LegendlogError
 from legendlog.projections.projection import Projection
-from legendlog.web.forms import Offers, Picks
+from legendlog.table.fields import Offers
+from legendlog.table.records import Picks
 
 
 def _bundled(game: Game[Any], cls: type[Command], field: str) -> Iterator[Option]:
-    """Those of the game's own files that the line can load."""
+    """The game's own files that a field can load."""
     shape, own = shapes(cls)[field], "prepared/*.toml" if cls is PrepareFile else "*/*.toml"
     assert isinstance(shape, Record) and shape.file
     for name in sorted({path.stem for path in game.folder.glob(own)} if game.folder else ()):
@@ -30,7 +31,7 @@ def _bundled(game: Game[Any], cls: type[Command], field: str) -> Iterator[Option
 
 
 def _values(rules: Any, key: str) -> tuple[str, ...]:
-    """Those of a house rule that has few."""
+    """The values that a house rule can take, if they are few."""
     *parents, name = key.split(".")
     for parent in parents:
         rules = getattr(rules, parent)
@@ -70,8 +71,6 @@ def offers_for(game: Game[Any], projection: Projection[Any], cls: type[Command])
 def remarks(game: Game[Any], rules: Any, cls: type[Command], picks: Picks) -> Iterator[str]:
     if cls is Upgrade:
         yield from game.editions.newer(rules)
-    if cls is Reveal:
-        yield "A reveal cannot be undone."
     if cls is ChangeRule:
         keys = picks.get("key", ())
         for each in settings(rules):

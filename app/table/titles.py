@@ -1,11 +1,11 @@
-"""What a menu is made of. A move is named in the words of its own line."""
+"""The titles of moves, which are made from the words of their lines."""
 
+import inspect
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from legendlog.engine.common import (
     ChangeRule,
@@ -25,8 +25,7 @@ from legendlog.engine.declaring.shapes import (
     shapes,
     templates,
 )
-from legendlog.web.composing import Composer
-from legendlog.web.moves import Move, described
+from legendlog.table.records import Group, Move
 
 _TITLES: dict[type, str] = {
     StartSession: "Open a session",
@@ -38,12 +37,12 @@ _MOST_VERBS = 3
 _LOADS = {"party": "Load a party", "world": "Load a world"}
 
 
-@frozen
-class Group:
-    title: str
-    style: Literal["large", "chips", "rows", "tucked"]
-    moves: tuple[Move, ...]
-    advice: str = ""
+def described(cls: type) -> tuple[str, str, str]:
+    """A command's name in words, the first sentence of its help that says more, and the rest."""
+    title = re.sub("(?<=.)(?=[A-Z])", " ", cls.__name__).capitalize()
+    about = " ".join((inspect.getdoc(cls) or "").split()).removeprefix(f"{title}. ")
+    first, _, rest = about.replace("`", "").partition(". ")
+    return title, first.rstrip("."), rest
 
 
 def _words(template: Template, known: Mapping[str, str]) -> Iterator[str]:
@@ -79,12 +78,12 @@ def _title(cls: type, known: Mapping[str, str]) -> str:
     return words[0].upper() + words[1:].replace(" the …", " …")
 
 
-def told_apart(composer: Composer, groups: list[Group]) -> list[Group]:
+def told_apart(commands: Mapping[str, type[Command]], groups: list[Group]) -> list[Group]:
     """Lines of the same words say what goes in their gaps: “Ash gains (count) (thing)”."""
     uses = Counter(each.title for group in groups for each in group.moves)
 
     def named(each: Move) -> Move:
-        if uses[each.title] == 1 or not (cls := composer.commands.get(each.wire)):
+        if uses[each.title] == 1 or not (cls := commands.get(each.wire)):
             return each
         known = {field: keys[0] for field, keys in each.tapped.items() if field in shapes(cls)}
         slots = (n for n in template_with(cls, known)[1:] if isinstance(n, Slot))
@@ -95,7 +94,7 @@ def told_apart(composer: Composer, groups: list[Group]) -> list[Group]:
 
 
 def move(cls: type[Command], **known: str) -> Move:
-    """It is named as its line reads: “Troll harms …”."""
+    """The move for a command, titled as its line reads: “Troll harms …”."""
     title = _TITLES.get(cls) or _LOADS.get(cls.spec.loads or "") or _title(cls, known)
     tapped = {field: [name] for field, name in known.items()}
     return Move(cls.spec.wire, title, described(cls)[1], tapped=tapped)

@@ -6,8 +6,8 @@ from contextlib import ExitStack, closing
 from urllib.parse import quote
 
 from legendlog.events.log import Location
+from legendlog.web.dispatcher import Dispatcher
 from legendlog.web.folder import Folder
-from legendlog.web.hub import Hub
 from legendlog.web.links import (
     INVITATION,
     REFEREE,
@@ -18,19 +18,19 @@ from legendlog.web.links import (
     digest,
     stored_tokens,
 )
-from legendlog.web.live import Answerer, LiveCampaign
 from legendlog.web.reports import Reports
+from legendlog.web.served_campaign import Answerer, ServedCampaign
 from legendlog.web.uploads import Uploads
 
 
-class House:
+class OpenTables:
     """With a folder, its token is the referee's at every table, and tables open when asked for."""
 
     def __init__(
         self, base: str, answer: Answerer, announce: Callable[[Link], None], folder: Folder | None
     ) -> None:
         self.base, self.folder, self.uploads = base, folder, Uploads()
-        self.hubs: dict[str, Hub] = {}
+        self.by_file: dict[str, Dispatcher] = {}
         self._answer, self._announce = answer, announce
         self._opening = asyncio.Lock()
         self._watching: list[asyncio.Task[None]] = []
@@ -45,9 +45,9 @@ class House:
     def is_home(self, token: str) -> bool:
         return bool(self.folder and digest(token) == digest(self.folder.token))
 
-    def open(self, location: Location, file: str = "") -> Hub:
+    def open(self, location: Location, file: str = "") -> Dispatcher:
         with ExitStack() as stack:
-            live = stack.enter_context(closing(LiveCampaign(location, self._answer)))
+            live = stack.enter_context(closing(ServedCampaign(location, self._answer)))
             reports = stack.enter_context(closing(Reports(location)))
             joins = any(cls.spec.joins for cls in live.views[True].reader.game.commands.values())
             standing = (VIEWERS, *[INVITATION] * joins)
@@ -56,40 +56,44 @@ class House:
                 links = Links(location, self.base, lambda link: None, standing, afresh)
             else:
                 links = Links(location, self.base, self._announce, (REFEREE, *standing))
-            hub = Hub(live, reports, links)
+            table = Dispatcher(live, reports, links)
             stack.pop_all()
         if self.folder:
             self.folder.claim(file, stored_tokens(location))
-        self.hubs = self.hubs | {file: hub}
-        return hub
+        self.by_file = self.by_file | {file: table}
+        return table
 
-    def watch(self, hub: Hub) -> None:
-        self._watching.append(asyncio.create_task(hub.watch()))
+    def watch(self, table: Dispatcher) -> None:
+        self._watching.append(asyncio.create_task(table.watch()))
 
-    async def _table(self, file: str) -> Hub | None:
-        if self.folder and file not in self.hubs:
+    async def _table(self, file: str) -> Dispatcher | None:
+        if self.folder and file not in self.by_file:
             async with self._opening:
-                if file not in self.hubs and (path := self.folder.files().get(file)):
+                if file not in self.by_file and (path := self.folder.files().get(file)):
                     self.watch(await asyncio.to_thread(self.open, path, file))
-        return self.hubs.get(file)
+        return self.by_file.get(file)
 
-    async def admit(self, token: str, file: str | None) -> tuple[Hub, Holder] | None:
+    async def admit(self, token: str, file: str | None) -> tuple[Dispatcher, Holder] | None:
         if file is not None:
-            hub = await self._table(file) if self.is_home(token) else None
-            return (hub, REFEREE) if hub else None
+            table = await self._table(file) if self.is_home(token) else None
+            return (table, REFEREE) if table else None
         if self.folder and (door := self.folder.doors.get(digest(token))):
             await self._table(door)
-        found = ((hub, holder) for hub in self.hubs.values() if (holder := hub.links.holder(token)))
+        found = (
+            (table, holder)
+            for table in self.by_file.values()
+            if (holder := table.links.holder(token))
+        )
         return next(found, None)
 
     def replace_referees_link(self) -> None:
         assert self.folder
         self.folder.replace_token()
         self._announce(self.referees_link())
-        for hub in self.hubs.values():
-            hub.wake()
+        for table in self.by_file.values():
+            table.wake()
 
     def close(self) -> None:
         self.uploads.close()
-        for hub in self.hubs.values():
-            hub.close()
+        for table in self.by_file.values():
+            table.close()

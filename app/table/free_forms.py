@@ -8,10 +8,17 @@ from typing import Any
 from attrs import evolve
 
 from legendlog.api.campaign import Campaign
-from legendlog.engine.common import Again, Another, BringIn, ChangeRule, StartSession, Undo, Upgrade
+from legendlog.engine.common import (
+    Again,
+    Another,
+    BringIn,
+    ChangeRule,
+    StartSession,
+    Undo,
+    Upgrade,
+)
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.playing.choices import Choices, file_field
-from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.expanding import expand
@@ -20,24 +27,24 @@ from legendlog.events.chain import Head
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, Refused
 from legendlog.events.log import read
-from legendlog.web.extras import AMEND, ASKED_FOR, extra_fields, order_with, picks_of
-from legendlog.web.forms import Picks, fill_in
-from legendlog.web.moves import Move, Preview, described
-from legendlog.web.offers import offers_for, remarks
-from legendlog.web.reports import shares
+from legendlog.table.extras import AMEND, ASKED_FOR, extra_fields, order_with, picks_of
+from legendlog.table.fields import fill_in
+from legendlog.table.forms import Forms, Given
+from legendlog.table.offers import offers_for, remarks
+from legendlog.table.records import Move, Picks, Preview
+from legendlog.table.titles import described
 
 _REFEREES_OWN = LogCommand | Query | Undo | ChangeRule | Upgrade | BringIn | Another | Again
 
 
-class Composer:
-    """The referee's forms, as things stand."""
+class FreeForms(Forms):
+    """Forms that offer more than the rules allow now, and leave a refusal to say why not."""
 
     extras: Collection[str] | None = None
-    """The only extra fields that it has, if it lacks any."""
+    """The extra fields that these forms have, or None for all of them."""
 
     def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
-        self.game, self.projection = campaign.reader.game, campaign.projection()
+        super().__init__(campaign)
         self.commands = {
             wire: cls
             for wire, cls in self.game.commands.items()
@@ -51,7 +58,7 @@ class Composer:
         return self.extras is None or field in self.extras or not field.startswith("+")
 
     def trial(self, amend: bool = False) -> DryRun[Any]:
-        """It supposes a session, so that a closed one hides no choice."""
+        """A dry run that supposes an open session, so that a closed one hides no choice."""
         return DryRun(self.game, starting_state(self.projection, Order(Command(), amend=amend)))
 
     def seats(self) -> list[str]:
@@ -59,9 +66,9 @@ class Composer:
         sheets = self.game.projector.sheets(state)
         return [s.name for s in sheets if s.seat and s.name not in state.common.away]
 
-    def form(self, wire: str, picks: Picks) -> Preview:
+    def _fill(self, wire: str, picks: Picks) -> tuple[Preview, Order | None]:
         if not (cls := self.commands.get(wire)):
-            return Preview(problem="That cannot be done from here.")
+            return Preview(problem="That cannot be done from here."), None
         picks = {name: keys for name, keys in picks.items() if self._has(name)}
         choices = Choices(self.trial(any(picks.get(AMEND, ()))), cls)
         form = fill_in(choices, picks, offers_for(self.game, self.projection, cls))
@@ -71,20 +78,19 @@ class Composer:
         ]
         extras = extra_fields(choices, {**picks, **{f.name: f.picked for f in own}}, self.seats())
         fields = *own, *(f for f in extras if self._has(f.name))
-        found = Preview(problem=form.problem)
+        order, problem = None, form.problem
         try:
-            if order := form.command and order_with(form.command, picks, [f.name for f in fields]):
-                found = self.preview("prepare " * order.prepare + format_command(self.game, order))
+            if form.command:
+                order = order_with(form.command, picks, [f.name for f in fields])
         except Refused as refusal:
-            found = Preview(problem=str(refusal))
+            problem = str(refusal)
         said = remarks(self.game, self.projection.state.rules, cls, picks)
         taken = [self._taken_back()] if cls is Undo or any(picks.get(AMEND, ())) else []
         more = [described(cls)[2]]
         if not cls.spec.common and any(field.typed == "text" for field in own):
             more += [f"For example: {example}" for example in cls.spec.examples[:1]]
-        return evolve(
-            found, help=" ".join(more).strip(), fields=fields, remarks=(*filter(None, taken), *said)
-        )
+        notes = *filter(None, taken), *said
+        return Preview(fields, problem=problem, help=" ".join(more).strip(), remarks=notes), order
 
     def latest(self) -> Order | None:
         """The command that `undo` would take back."""
@@ -100,40 +106,6 @@ class Composer:
         order = self.latest()
         return f"This takes back: {format_command(self.game, order):.200}" if order else ""
 
-    def read(self, line: str) -> tuple[Order, bool]:
-        """A line's order, and whether it rolls. The table may yet find a reason to refuse it."""
-        if (parsed := self.campaign.parse(line)) is None:
-            raise Refused("That line is empty.")
-        if parsed.query:
-            return Order(parsed.query), False
-        order = choose(self.game, self.projection, parsed)
-        trial = DryRun(
-            self.game, starting_state(self.projection, order), bool(self.projection.session)
-        )
-        for step, _ in expand(self.campaign.reader, self.projection, order):
-            if not isinstance(step.command, LogCommand | Undo):
-                return order, trial.rolls(step) or bool(step.rolled)
-        return order, False
-
-    def preview(self, line: str) -> Preview:
-        try:
-            order, rolls = self.read(line)
-        except BadInput as refusal:
-            return Preview(problem=str(refusal), remedies=tuple(self._remedies(str(refusal))))
-        found = Preview(line=line, rolls=rolls and not (order.rolled or order.amend))
-        with suppress(Refused):
-            if found.rolls and not order.each:
-                forecast = self.campaign.odds(line)
-                return evolve(found, odds=shares(forecast.odds), modifiers=forecast.modifiers)
-        return found
-
-    def _remedies(self, problem: str) -> Iterator[str]:
-        """Only a session or a house rule, which is no decision about the story."""
-        for line in re.findall("`([^`]+)`", problem):
-            with suppress(BadInput):
-                if isinstance(self.read(line)[0].command, StartSession | ChangeRule | Upgrade):
-                    yield line
-
     def again(self, order: Order, title: str) -> Move | None:
         """The move whose form starts as this order. What was read from a file has none."""
         cls = type(order.command)
@@ -144,8 +116,34 @@ class Composer:
         return Move(cls.spec.wire, title, described(cls)[1], tapped=tapped, written=written)
 
 
-class Proposer(Composer):
-    """What a seat may put to the referee. It reads only the players' view."""
+class RefereeForms(FreeForms):
+    """The referee's forms, for a campaign that was opened with `gm`."""
+
+    def _check(self, order: Order) -> bool:
+        if isinstance(order.command, Query):
+            return False
+        state = starting_state(self.projection, order)
+        trial = DryRun(self.game, state, bool(self.projection.session))
+        for step, _ in expand(self.campaign.reader, self.projection, order):
+            if not isinstance(step.command, LogCommand | Undo):
+                return trial.rolls(step) and not (order.rolled or order.amend)
+        return False
+
+    def preview(self, given: Given) -> Preview:
+        found = super().preview(given)
+        return evolve(found, remedies=tuple(self._remedies(found.problem)))
+
+    def _remedies(self, problem: str) -> Iterator[str]:
+        """The lines in a refusal that open a session or change a rule, and so decide no story."""
+        for line in re.findall("`([^`]+)`", problem):
+            with suppress(BadInput):
+                order, _ = self.read(self.build(line))
+                if isinstance(order.command, StartSession | ChangeRule | Upgrade):
+                    yield line
+
+
+class ProposalForms(FreeForms):
+    """The forms in which a seat asks the referee for something. They read the players' view."""
 
     extras: Collection[str] | None = ASKED_FOR
 
@@ -158,17 +156,14 @@ class Proposer(Composer):
         theirs = spec.ruling or spec.sealed or spec.enters or spec.joins or file_field(cls)
         return not (theirs or issubclass(cls, _REFEREES_OWN))
 
-    def read(self, line: str) -> tuple[Order, bool]:
-        if (parsed := self.campaign.parse(line, None)) is None:
-            raise Refused("That line is empty.")
-        order = choose(self.game, self.projection, parsed)
+    def _check(self, order: Order) -> bool:
         plain = Order(order.command, modifiers=order.modifiers, helpers=order.helpers)
         if order != plain or order.command.spec.wire not in self.commands:
             raise Refused("That cannot be proposed from here.")
-        return order, self.trial().rolls(order)
+        return self.trial().rolls(order)
 
 
-class Newcomer(Proposer):
+class NewcomerForms(ProposalForms):
     """The forms that make a character."""
 
     extras: Collection[str] | None = ()

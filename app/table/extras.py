@@ -16,7 +16,8 @@ from legendlog.engine.syntax.formatting import format_value
 from legendlog.events.common import Bonus, Ruling
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Range
-from legendlog.web.forms import Field, Picks, read_typed, unsaid
+from legendlog.table.fields import read_typed, unsaid
+from legendlog.table.records import Field, Picks
 
 YES = ["yes"]
 AMEND, CONCERNS = "+amend", "+concerns"
@@ -24,7 +25,7 @@ AMEND, CONCERNS = "+amend", "+concerns"
 _BONUSES = [("+bonus", "+reason"), *((f"+bonus{n}", f"+reason{n}") for n in range(2, 21))]
 """The fields of each bonus: its size, and its reason."""
 ASKED_FOR = *chain(*_BONUSES), "+helpers"
-"""Those that a seat may propose."""
+"""The extra fields that a seat may fill in when it asks the referee."""
 
 _WHOLE = Number(Range(-(10**9), 10**9))
 
@@ -38,7 +39,7 @@ def _names(name: str, label: str, names: Sequence[str], rare: bool) -> Field:
 
 
 def _bonuses(picks: Picks) -> Iterator[Field]:
-    """Those that are given, and room for one more."""
+    """The fields of the bonuses that are given, and of one more."""
     given = [n for n, pair in enumerate(_BONUSES, 1) if any(any(picks.get(f, ())) for f in pair)]
     for n, (size, reason) in enumerate(_BONUSES[: max(given, default=0) + 1]):
         label = "another bonus" if n else "bonus or penalty"
@@ -79,7 +80,7 @@ def _number(text: str) -> int:
 
 
 def order_with(command: Command, picks: Picks, shown: Collection[str]) -> Order | None:
-    """None while a ruling lacks its event or its reason. Only the fields that are `shown` count."""
+    """A command with the extras that are `shown`, or None while a ruling is incomplete."""
 
     def keys(name: str) -> tuple[str, ...]:
         return tuple(filter(None, picks.get(name, ()))) if name in shown else ()

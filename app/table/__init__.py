@@ -1,0 +1,21 @@
+"""Seats, menus, forms and proposals, for any front end. docs/api.md has an example."""
+
+from legendlog.table.free_forms import NewcomerForms, ProposalForms, RefereeForms
+from legendlog.table.menus import menu
+from legendlog.table.proposals import Proposals
+from legendlog.table.records import Field, Filled, Group, Move, Preview
+from legendlog.table.seats import Seat
+
+__all__ = [
+    "Field",
+    "Filled",
+    "Group",
+    "Move",
+    "NewcomerForms",
+    "Preview",
+    "ProposalForms",
+    "Proposals",
+    "RefereeForms",
+    "Seat",
+    "menu",
+]

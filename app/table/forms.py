@@ -1,0 +1,105 @@
+"""What all forms share: building an order from their fields, and previewing it."""
+
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from legendlog.api.campaign import Campaign
+from legendlog.engine.declaring.command import Order, Quoted
+from legendlog.engine.declaring.shapes import Many, Record, Shape, Text, shapes
+from legendlog.engine.playing.choosing import choose
+from legendlog.engine.syntax.formatting import format_command
+from legendlog.engine.syntax.parser import Parsed
+from legendlog.events.errors import BadInput, Refused
+from legendlog.table.records import Filled, Picks, Preview, shares
+
+Given = Filled | str | Order
+"""A form that was filled in, a typed line, or the order of a proposal."""
+
+
+def _literal(shape: Shape, value: Any) -> Any:
+    """A form's text means just what it says, as if in quotes. A file that it names is loaded."""
+    match shape:
+        case _ if not value:
+            return value
+        case Text(rest=None):
+            return Quoted(value)
+        case Many(item):
+            return tuple(_literal(item, one) for one in value)
+        case Record(cls, None):
+            return cls(**{f: _literal(own, getattr(value, f)) for f, own in shapes(cls).items()})
+        case Record(file=file) if file:
+            return file.load(value.name, Path())
+    return value
+
+
+class Forms(ABC):
+    """One person's forms, as the campaign now stands. Make new ones after each command."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.game, self.projection = campaign.reader.game, campaign.projection()
+
+    @abstractmethod
+    def _fill(self, wire: str, picks: Picks) -> tuple[Preview, Order | None]:
+        """A form's fields, and the order that they make once they are complete."""
+
+    @abstractmethod
+    def _check(self, order: Order) -> bool:
+        """Refuse an order that this person may not give, or else say whether it rolls."""
+
+    def form(self, wire: str, picks: Picks) -> Preview:
+        """A move's fields, given the picks so far, and what the move would do."""
+        blank, order = self._fill(wire, picks)
+        if not order:
+            return blank
+        found = self.preview(order)
+        return evolve(found, fields=blank.fields, help=blank.help, remarks=blank.remarks)
+
+    def build(self, given: Given) -> Parsed:
+        """What to pass to `Campaign.play`. A form's fields are never read as a line."""
+        match given:
+            case Filled(wire, picks, publish):
+                form, order = self._fill(wire, picks)
+                if not order:
+                    raise Refused(form.problem or "That form is not filled in yet.")
+                texts = (text for keys in picks.values() for text in keys if text and publish)
+                return self.build(evolve(order, quoted=(*texts,) if self.campaign.gm else None))
+            case Order(command):
+                literal = _literal(Record(type(command), None), command)
+                each = tuple(map(Quoted, given.each))
+                return Parsed((evolve(given, command=literal, each=each, typed=True),))
+        if len(given.strip().splitlines()) > 1:
+            raise Refused("That is more than one line. Send them one at a time.")
+        if parsed := self.campaign.parse(given, Path() if self.campaign.gm else None):
+            return parsed
+        raise Refused("That line is empty.")
+
+    def read(self, parsed: Parsed) -> tuple[Order, bool]:
+        """The order with its names made exact, and whether it rolls. Play may yet refuse it."""
+        query = parsed.query
+        order = Order(query) if query else choose(self.game, self.projection, parsed)
+        return order, self._check(order)
+
+    def words(self, order: Order) -> str:
+        return "prepare " * order.prepare + format_command(self.game, order)
+
+    def preview(self, given: Given) -> Preview:
+        """What a move would do, or why it cannot be made."""
+        try:
+            order, rolls = self.read(parsed := self.build(given))
+            found = self._annotated(Preview(line=self.words(order), rolls=rolls), order, parsed)
+        except BadInput as refusal:
+            return Preview(problem=str(refusal))
+        with suppress(Refused):
+            if found.rolls and not order.each:
+                forecast = self.campaign.odds(parsed)
+                return evolve(found, odds=shares(forecast.odds), modifiers=forecast.modifiers)
+        return found
+
+    def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
+        """A preview, with what only this person is told."""
+        return found

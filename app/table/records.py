@@ -1,0 +1,95 @@
+"""The records that pass between the table and a front end."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from attrs import field, frozen
+
+from legendlog.events.base import Document
+
+Picks = Mapping[str, Sequence[str]]
+"""For each field of a form, the keys of the options that were chosen, and any typed text."""
+Share = tuple[str, float, str]
+"""An outcome, its chance, and the exact fraction where that is short enough to read."""
+
+_LARGEST_DENOMINATOR = 10**5
+
+
+def shares(odds: Iterable[tuple[str, Fraction]]) -> tuple[Share, ...]:
+    return tuple(
+        (label, float(chance), str(chance) if chance.denominator < _LARGEST_DENOMINATOR else "")
+        for label, chance in odds
+    )
+
+
+@frozen
+class Move:
+    """A button that opens the form of a command or, if it has a `topic`, another menu."""
+
+    wire: str
+    title: str
+    about: str
+    leads: bool = False
+    """The table is waiting for this move, or the move rolls dice."""
+    tapped: Picks = field(factory=dict)
+    written: Mapping[str, str] = field(factory=dict)
+    """The form starts with the `tapped` options and the `written` texts."""
+    topic: str = ""
+
+
+@frozen
+class Group:
+    title: str
+    style: Literal["large", "chips", "rows", "tucked"]
+    moves: tuple[Move, ...]
+    advice: str = ""
+
+
+@frozen
+class Field:
+    name: str
+    label: str
+    kind: Literal["one", "many", "flag"]
+    required: bool
+    options: tuple[tuple[str, str, str], ...]
+    """The key, label and mark of each option that the rules allow."""
+    typed: Literal["", "text", "number", "file"] = ""
+    picked: tuple[str, ...] = ()
+    hint: str = ""
+    rare: bool = False
+    """The field is shown only on request."""
+    usual: bool = False
+    """The command's first line needs this field, though another of its lines does not."""
+
+
+@frozen
+class Filled:
+    """What a form sends: a command's wire name, and what was put in its fields."""
+
+    wire: str
+    fields: Picks = field(factory=dict)
+    publish: bool = False
+    """The referee means to publish these words, even if they hold a secret name."""
+
+
+@frozen
+class Preview:
+    """What a form or a line would do. Nothing has been rolled or logged."""
+
+    fields: tuple[Field, ...] = ()
+    line: str = ""
+    """The move in words, for showing. It is empty until the move is whole and allowed."""
+    problem: str = ""
+    issued: tuple[str, Document] | None = None
+    """A seat's command as the log will hold it, so that the player can look for it there."""
+    rolls: bool = False
+    odds: tuple[Share, ...] = ()
+    modifiers: tuple[tuple[int, str], ...] = ()
+    reveals: tuple[str, ...] = ()
+    """The sentences that a reveal would publish."""
+    remarks: tuple[str, ...] = ()
+    remedies: tuple[str, ...] = ()
+    """The lines that the problem advises, for the referee to tap."""
+    help: str = ""
+    """What the command's help says after its first sentence."""

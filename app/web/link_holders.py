@@ -1,0 +1,125 @@
+"""Moves and proposals, taken from whoever holds a link at that moment."""
+
+from contextlib import suppress
+from time import time
+
+from attrs import frozen
+
+from legendlog.engine.declaring.command import Order
+from legendlog.events.errors import Refused
+from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Seat
+from legendlog.table.forms import Given
+from legendlog.table.free_forms import FreeForms
+from legendlog.table.proposals import Proposal, Proposals, Status, Wish
+from legendlog.web.links import Holder, Links
+from legendlog.web.served_campaign import Play, Played, ServedCampaign
+
+
+@frozen
+class ShownProposal:
+    """A proposal as a page shows it. Only the referee gets `who` and `move`."""
+
+    number: int
+    line: str
+    status: Status
+    link: str = ""
+    who: str = ""
+    move: Move | None = None
+
+
+class LinkHolders:
+    def __init__(self, live: ServedCampaign, links: Links) -> None:
+        self._live, self._links = live, links
+        # A page from before a restart must not answer a later proposal by its number.
+        self.proposals = Proposals(first=int(time() * 1000))
+        self._origins = dict(live.origins())
+
+    def refresh(self) -> None:
+        self._live.refresh()
+        self._links.seat(self._live.seats())
+        if (origins := self._live.origins()) != self._origins:
+            now = {origin: name for name, origin in origins.items()}
+            names = {
+                old: now[own] for old, own in self._origins.items() if now.get(own, old) != old
+            }
+            self._origins = dict(origins)
+            if names:
+                self.proposals.rename(ProposalForms(self._live.views[False]), names)
+
+    def forms(self, holder: Holder) -> FreeForms:
+        return RefereeForms(self._live.views[True]) if holder.gm else self._asking(holder)
+
+    def _asking(self, holder: Holder) -> ProposalForms:
+        return (ProposalForms if holder.seat else NewcomerForms)(self._live.views[False])
+
+    def agreed(self, holder: Holder, number: int) -> Order:
+        """The roll that the referee has handed back to a seat."""
+        proposal = self.proposals.find(number, "to roll")
+        if proposal.owner != self.owner(holder):
+            raise Refused("That proposal is another seat's.")
+        return proposal.wish.order
+
+    def owner(self, holder: Holder, ticket: str = "") -> str:
+        return self._links.seats.get(holder.seat, "") if holder.seat else f"ticket/{ticket}"
+
+    def proposals_for(self, holder: Holder, ticket: str = "") -> list[ShownProposal]:
+        """A holder's own proposals or, for the referee, those that wait. Ended seats have none."""
+        names = {origin: name for name, origin in self._links.seats.items()}
+        if holder.gm:
+            return [
+                ShownProposal(
+                    p.number, p.wish.line, p.status, "", names.get(p.owner, ""), p.wish.move
+                )
+                for p in self.proposals.all
+                if p.status == "waiting" and (p.joins or p.owner in names)
+            ]
+        own = (p for p in self.proposals.all if p.owner == self.owner(holder, ticket))
+        return [ShownProposal(p.number, p.wish.line, p.status, p.link) for p in own]
+
+    def propose(self, holder: Holder, ticket: str, request: str, given: Given) -> None:
+        self.refresh()
+        self.proposals.add(self._asking(holder), given, self.owner(holder, ticket), request)
+
+    def play(self, holder: Holder, token: str, play: Play) -> Played:
+        if not holder.gm:
+            self.refresh()
+            if self._links.holder(token) != holder:
+                raise Refused(f"{holder.seat} no longer has a seat at the table.")
+        if not play.proposal or self._live.has_settled(holder, play.request):
+            return self._live.play(holder, play)
+        if holder.gm:
+            return self._accept(holder, play)
+        played = self._live.play(holder, play, self.agreed(holder, play.proposal))
+        self.proposals.drop(self.owner(holder), play.proposal)
+        return played
+
+    def _accept(self, holder: Holder, play: Play) -> Played:
+        self.refresh()
+        proposal, before = self.proposals.find(play.proposal), {*self._links.seats.values()}
+        if not (proposal.joins or proposal.owner in before):
+            raise Refused("The seat that proposed that has ended.")
+        given = play.given or proposal.wish.order
+        if self._hand_back(proposal, given):
+            return Played()
+        same = not play.given or self.forms(holder).preview(given).line == proposal.wish.line
+        played = self._live.play(holder, play, None if play.given else proposal.wish.order)
+        if played.seq:
+            self.refresh()
+            new = [name for name, origin in self._links.seats.items() if origin not in before]
+            link = self._links.current[Holder("seat", new[0])].url if new and proposal.joins else ""
+            # The referee's change may hold a secret, so the proposer is not shown it.
+            self.proposals.answer(proposal, "accepted" if same else "changed", link=link)
+        return played
+
+    def _hand_back(self, proposal: Proposal, given: Given) -> bool:
+        """A roll that the seat can make is left to it, so that it follows the player's stir."""
+        referee, players = self._live.views[True], self._live.views[False]
+        for name in (name for name, own in self._links.seats.items() if own == proposal.owner):
+            with suppress(Refused):
+                parsed = RefereeForms(referee).build(given)
+                order, rolls = Seat(players, name, agreed=True).read(parsed)
+                if rolls:
+                    wish = Wish.of(ProposalForms(players), order)
+                    self.proposals.answer(proposal, "to roll", wish=wish)
+                return rolls
+        return False
