@@ -137,7 +137,7 @@ def test_whoever_loses_a_race_is_told_who_went_first(table):
 def test_a_table_that_cheats_is_accused(ready, instead, words):
     campaign, page = ready
 
-    line = "ash overcomes troll with athletics"
+    line = "ash rolls savvy"
 
     def cheat(route):
         with campaign.batch():
