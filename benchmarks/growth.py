@@ -49,6 +49,22 @@ def reveals(secret, name, order=iter):
     return job
 
 
+def verifying(game, lines):
+    def job(folder, size):
+        with campaign_of(folder, game, lines(size)) as campaign:
+            start = process_time()
+            assert campaign.verify().ok
+            return process_time() - start, campaign.head.seq
+
+    return job
+
+
+def prepared_foes(size):
+    yield "party from nobodies"
+    yield from (f'prepare obstacle "Rat {n}" monster 1' for n in range(size))
+    yield from (f'bring in "Rat {n}"' for n in range(size))
+
+
 def lamashtu_fights(*ending):
     def lines(size):
         yield "party from wardens"
@@ -88,6 +104,7 @@ JOBS = {
     "revealing foes that came and went": (reveals(CAME + WENT, '"Rat {n}"'), 400),
     "revealing foes that are all hidden at once": (reveals(CAME, '"Rat {n}"'), 100),
     "revealing those from the newest back": (reveals(CAME, '"Rat {n}"', reversed), 100),
+    "foes prepared and brought in, then verify": (verifying("rising", prepared_foes), 30),
 }
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ def _converter() -> cattrs.Converter:
             if not isinstance(value, _LISTS):
                 raise ValueError(f"{value!r:.40} is not a list")
             if parts[-1] is ...:
-                return tuple([hook(item, part) for item in value])
+                return tuple([hook(item, part) for item in value]) if value else ()
             if len(value) == 2 and (type(value[0]), type(value[1])) == parts:
                 return value[0], value[1]
             return tuple([h(item, p) for (h, p), item in zip(hooks, value, strict=True)])
@@ -99,10 +99,11 @@ def _converter() -> cattrs.Converter:
 
 _CONVERTER = _converter()
 _hook_for: Callable[[Any], Any] = cache(_CONVERTER.get_structure_hook)
+_encoder_for: Callable[[Any], Any] = cache(_CONVERTER.get_unstructure_hook)
 
 
 def encode(value: object) -> Document:
-    document: Document = _CONVERTER.unstructure(value)
+    document: Document = _encoder_for(type(value))(value)
     return document
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from legendlog.engine.inputs.names import plain
 from legendlog.events.errors import Refused
@@ -16,6 +17,7 @@ _OVERRIDES = "\u202d\u202e"
 """These turn the letters after them around."""
 _STROKES = str.maketrans("I1|0", "lllO")
 """The plain characters that many fonts draw alike."""
+_ACCENTS = re.compile("[\u0300-\u034e]")
 _LAST_LATIN = "\u024f"
 
 
@@ -37,6 +39,7 @@ def _stray(name: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _shape(character: str) -> str:
     """The same for all the characters that Unicode lists as confusable with each other."""
     from confusable_homoglyphs.confusables import confusables_data as alike
@@ -50,9 +53,16 @@ def _skeleton(text: str) -> str:
     return plain("".join(map(_shape, unicodedata.normalize("NFKD", text))))
 
 
+@lru_cache(maxsize=4096)
+def _strokes(name: str) -> str | None:
+    """How a name of plain letters is drawn, accents aside. None if it has any other character."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFD", name))
+    return letters.translate(_STROKES) if letters.isascii() else None
+
+
 def _look_alike(one: str, other: str) -> bool:
-    if (one + other).isascii():
-        return len(one) == len(other) and one.translate(_STROKES) == other.translate(_STROKES)
+    if (ours := _strokes(one)) and (theirs := _strokes(other)):
+        return ours == theirs
     from confusable_homoglyphs.categories import unique_aliases
 
     one, other = _visible(one), _visible(other)
@@ -67,7 +77,7 @@ def _look_alike(one: str, other: str) -> bool:
 
 def refuse_lookalike(name: str, names: Iterable[str]) -> None:
     """Names that differ only in case or accents are left to `refuse_taken`."""
-    if stray := _stray(name):
+    if not name.isascii() and (stray := _stray(name)):
         raise Refused(
             f"The name {_visible(name)} holds an invisible character (U+{ord(stray):04X}). "
             "Type it afresh."

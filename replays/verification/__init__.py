@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events.chain import read_receipt, receipt
@@ -10,7 +10,7 @@ from legendlog.events.common import CampaignCreated
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line, Source, read, scan
 from legendlog.projections.timeline import commands
-from legendlog.replays.verification.chain import check_chain
+from legendlog.replays.verification.chain import Watched
 from legendlog.replays.verification.dice import DiceCheck
 from legendlog.replays.verification.finding import Finding, finding
 from legendlog.replays.verification.guards import Guards
@@ -46,7 +46,7 @@ class Verification:
 
 
 def _follow(
-    source: Source, gm: bool, dice: DiceCheck, hindsight: Hindsight
+    source: Source, watched: Watched, gm: bool, dice: DiceCheck, hindsight: Hindsight
 ) -> tuple[Finding, list[int]]:
     """Feed the dice check every readable line, and check the rules and names up to a failure."""
     unreadable: list[Damaged] = []
@@ -64,7 +64,7 @@ def _follow(
 
     try:
         reader = LogReader.of(source, gm, check=False)
-        projection, lines = reader.start(check=False)
+        projection, lines = evolve(reader, source=watched).start(check=False)
     except Damaged as damage:
         for _ in followed(read(source, gm, check=False)):
             pass
@@ -88,9 +88,9 @@ def _follow(
 
 def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Verification:
     held = [read_receipt(text) for text in receipts]
-    chain, head = check_chain(source, held)
-    dice, hindsight = DiceCheck(source, gm), Hindsight()
-    rules, lookalikes = _follow(source, gm, dice, hindsight)
+    watched, dice, hindsight = Watched(source, held), DiceCheck(source, gm), Hindsight()
+    rules, lookalikes = _follow(source, watched, gm, dice, hindsight)
+    chain, head = watched.outcome()
     kept_run = any(getattr(line.event, "origin", None) for line in scan(source, CampaignCreated))
     return Verification(
         chain,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 
 from legendlog.events.chain import START, WITHHELD, Head, Record, checked, receipt, record_of
 from legendlog.events.codec import Undecodable
@@ -38,10 +39,10 @@ def _check_reveals(record: Record, claims: _Claims) -> None:
             raise Damaged(at, "it reveals nothing new")
 
 
-def _sound(source: Source, records: Iterable[Record], receipts: Iterable[Head]) -> Iterator[Record]:
+def _sound(source: Source, receipts: Iterable[Head]) -> Iterator[Record]:
     """Pass records on, up to the first that is wrong."""
     claims, held, seq = _claims(source), sorted(receipts, reverse=True), 0
-    for record in checked(records):
+    for record in checked(source.records()):
         seq = record.seq
         if seq in claims:
             _check_reveals(record, claims[seq])
@@ -60,35 +61,38 @@ def _sound(source: Source, records: Iterable[Record], receipts: Iterable[Head]) 
         )
 
 
-def check_chain(source: Source, receipts: Iterable[Head] = ()) -> tuple[Finding, Head]:
-    """The finding, and the last event up to which the chain is whole."""
-    last = damage = None
-    try:
-        for record in _sound(source, source.records(), receipts):
-            last = record
-    except Damaged as error:
-        damage = error
-    head = Head(last.seq, last.hash) if last else START
-    return finding(head.seq, damage), head
-
-
 class Watched:
     """A source whose chain is checked as it is read. Reading goes on past a break."""
 
-    def __init__(self, source: Source) -> None:
-        self._source, self.name = source, source.name
+    def __init__(self, source: Source, receipts: Collection[Head] = ()) -> None:
+        self._source, self._receipts, self.name = source, receipts, source.name
+        self._head: Head | None = None
         self.damage: Damaged | None = None
 
+    def outcome(self) -> tuple[Finding, Head]:
+        """The finding, and the last event up to which the chain is whole."""
+        if self._head is None:
+            for _ in self._up_to_a_break():
+                pass
+        assert self._head is not None
+        return finding(self._head.seq, self.damage), self._head
+
+    def _up_to_a_break(self) -> Iterator[Record]:
+        last = None
+        try:
+            for last in _sound(self._source, self._receipts):
+                yield last
+        except Damaged as damage:
+            self.damage = damage
+        self._head = Head(last.seq, last.hash) if last else START
+
+    def _whole(self) -> Iterator[Record]:
+        yield from self._up_to_a_break()
+        if self.damage and self._head:
+            yield from islice(self._source.records(), self._head.seq, None)
+
     def records(self, after: int = 0, types: Collection[str] = ()) -> Iterator[Record]:
-        if not (after or types):
-            try:
-                for record in _sound(self._source, self._source.records(), ()):
-                    after = record.seq
-                    yield record
-                return
-            except Damaged as damage:
-                self.damage = damage
-        yield from self._source.records(after, types)
+        return self._source.records(after, types) if after or types else self._whole()
 
     def seeds(self) -> dict[str, str]:
         return self._source.seeds()

@@ -10,16 +10,18 @@ from legendlog.projections.projection import Projection
 class Lookalikes:
     def __init__(self, projection: Projection[Any]) -> None:
         self._projection = projection
-        self._known: set[str] = set()
+        self._known: list[str] = []
         self.found: list[int] = []
         """The commands that brought such a name in."""
 
     def follow(self, seq: int) -> None:
         """After the command at `seq`."""
-        names = {*self._projection.projector.names(self._projection.state)}
+        names = [*self._projection.projector.names(self._projection.state)]
+        if names == self._known:
+            return
         try:
-            for name in names - self._known:
-                refuse_lookalike(name, names - {name})
+            for name in set(names).difference(self._known):
+                refuse_lookalike(name, (other for other in names if other != name))
         except Refused:
             self.found.append(seq)
         self._known = names
