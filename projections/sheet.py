@@ -15,14 +15,16 @@ _STATUS = "", "status"
 
 @frozen
 class Row(Value):
+    """One line of a sheet, such as a figure, an item or a tag."""
+
     label: str
     value: int | str | None = None
     most: int | None = None
-    """With a number for a value, it is drawn as a bar or as boxes."""
+    """The greatest value that it can have. A row that has one is drawn as a bar or as boxes."""
     note: str = ""
     mark: Mark = ""
     secret: bool = field(default=False, eq=False)
-    """Set by the kit in the referee's view, as on a sheet."""
+    """Whether the players cannot see this row. legendlog sets it, and a game never does."""
 
     @property
     def shown(self) -> str:
@@ -32,35 +34,42 @@ class Row(Value):
 
 @frozen
 class Section:
+    """A titled group of rows on a sheet."""
+
     title: str
     rows: tuple[Row, ...]
     style: Literal["facts", "bars", "tags", "card", "history"] = "facts"
-    """A `history` is shown only on request, and is left out of what changed."""
+    """How the rows are drawn. A `history` is shown only on request, and never as a change."""
     note: str = ""
 
 
 @frozen
 class Sheet:
+    """What is shown of one character, foe, place or scene, in the same form for every game."""
+
     name: str
     kind: str
+    """What sort of thing it is, in the game's own word, such as "hero"."""
     status: str
+    """Its condition, such as "dead", or nothing if it is as usual."""
     sections: tuple[Section, ...]
     seat: bool = False
-    """A player's character, rather than something of the referee's."""
+    """Whether it is a player's character, who can have a seat at the live table."""
     ended: bool = False
-    """Its character has left play for good, as `status` tells, so the seat has no moves."""
+    """Whether the character has left play for good, so that their seat has no moves."""
     secret: bool = field(default=False, eq=False)
-    """Set by the kit in the referee's view: the players cannot see it."""
+    """Whether the players cannot see this sheet. legendlog sets it, and a game never does."""
 
 
 @frozen
 class Change:
+    """What one command did to one row of a sheet. `before` or `after` is None if it was absent."""
+
     who: str
     section: str
     label: str
     before: str | None
     after: str | None
-    """None where the row was not there."""
 
     def __str__(self) -> str:
         if self.before is None:
@@ -73,16 +82,17 @@ class Change:
 
 
 def rows(labels: Iterable[str], mark: Mark = "") -> tuple[Row, ...]:
+    """A row with no value for each label, as for a list of tags."""
     return tuple(Row(label, mark=mark) for label in labels)
 
 
 def sections(*candidates: Section) -> tuple[Section, ...]:
-    """Those that have anything to show."""
+    """The given sections, without those that have neither rows nor a note."""
     return tuple(section for section in candidates if section.rows or section.note)
 
 
 def with_secrets_marked(whole: Sheet, public: Sheet | None) -> Sheet:
-    """The referee's sheet, given the one that the players have."""
+    """The referee's sheet, with `secret` set on whatever the players' sheet lacks."""
     if public is None or public == whole:
         return evolve(whole, secret=public is None)
     seen = {(section.title, row) for section in public.sections for row in section.rows}
@@ -94,13 +104,13 @@ def with_secrets_marked(whole: Sheet, public: Sheet | None) -> Sheet:
 
 
 def common_ends(before: Sequence[Row], after: Sequence[Row]) -> tuple[int, int]:
-    """How many rows at the start, and then at the end, are the same objects, as equal ones are."""
+    """How many rows two lists share at their start, and how many more at their end."""
     head = sum(takewhile(bool, map(is_, before, after)))
     return head, sum(takewhile(bool, map(is_, reversed(before[head:]), reversed(after[head:]))))
 
 
 def _cells(sheet: Sheet, other: Sheet) -> dict[tuple[str, str], str]:
-    """Those that `other` may not have."""
+    """The text of a sheet's rows by section and label, less those that `other` plainly shares."""
     cells, theirs = {_STATUS: sheet.status}, {s.title: s.rows for s in other.sections}
     for section in sheet.sections:
         if section.style != "history":

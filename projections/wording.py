@@ -5,10 +5,12 @@ from typing import SupportsFloat
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: `1 die`, `2 dice`. The plural adds an s unless it is given."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
+    """Items as a list in a sentence: `Ash, Bryn and Corvin`."""
     *most, final = [str(item) for item in items] or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 

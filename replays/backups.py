@@ -21,6 +21,8 @@ from legendlog.replays.outputs import refuse_unless_writable, would_be_lost
 
 @frozen
 class Backup:
+    """The file that a backup was written to, and how many events it holds."""
+
     path: Path
     events: int
 

@@ -28,12 +28,14 @@ _BATCH = 5_000
 
 @frozen
 class Copied:
+    """What an export wrote, or what importing an export added."""
+
     events: int
-    """How many were written or added."""
+    """How many events were written or added."""
     damage: Damaged | None = None
-    """Where an export had to stop."""
+    """The damage at which an export had to stop, if there was any."""
     still_withheld: int = 0
-    """Lines that an import could not fill in, since a stored line never changes."""
+    """How many secret lines stay withheld after an import, since a stored line never changes."""
     incomplete: bool = False
     """Whether an import made a campaign that lacks secrets or seeds."""
 

@@ -40,12 +40,12 @@ class Added:
     events: int
     sessions: int
     rolls: int
-    """Those without a face on record included."""
+    """How many rolls were added, including those with no face on record."""
     secret: int
     known: int
-    """Rolls that the campaign already had."""
+    """How many rolls the campaign already had."""
     characters: tuple[str, ...] = ()
-    """Those who rolled, where a new campaign has made characters of them."""
+    """The characters that a new campaign made of those who rolled."""
 
 
 def refuse_if_live(writer: CampaignWriter) -> None:

@@ -41,9 +41,9 @@ def fairness(
     gm: bool = False,
     progress: Progress = unwatched,
 ) -> "Report":
-    """Judge the dice of a campaign, an export, or another tool's file.
+    """Judge whether the dice are fair in a campaign, an export, or another tool's file.
 
-    A campaign's secret rolls count only if `gm`. Another tool's hidden rolls always do.
+    A campaign's secret rolls count only if `gm` is true. Another tool's hidden rolls always do.
     """
     from legendlog.replays.fairness import assess_campaign, assess_source
     from legendlog.replays.sources.recognise import read
@@ -63,11 +63,13 @@ def import_into(
     game: str | None = None,
     progress: Progress = unwatched,
 ) -> Copied | Beat | Added:
-    """Bring in an export, a character or another tool's rolls: all that is new, or nothing.
+    """Import an export, a character or another tool's rolls into the campaign at `location`.
 
-    A copy gives `Copied`, a new character its `Beat`, and rolls `Added`. A campaign that does not
-    exist is made: of `game`, or else of the character's own game, or else one without rules whose
-    characters are those who rolled.
+    Either all that is new is added, or nothing is. The result is a `Copied` for an export, a `Beat`
+    for a character, and an `Added` for rolls.
+
+    If the campaign does not exist, it is made. Its game is `game` if that is given, or else the
+    character's own. For rolls it is a game without rules, with a character for each who rolled.
     """
     from legendlog.replays.sources.recognise import read
 

@@ -19,7 +19,7 @@ _LINES_A_COMMIT = 200
 
 class Script:
     def __init__(self, campaign: Campaign, text: str, name: str, folder: Path = Path()) -> None:
-        """`name` is for messages, and `folder` is where the files that it loads are."""
+        """Parse a script. Messages call it `name`, and the files that it loads are in `folder`."""
         self._campaign, self._name = campaign, name
         self._lines: list[tuple[int, Parsed]] = []
         self._kept = 0
@@ -44,7 +44,7 @@ class Script:
         return Refused(f"{self._name}, line {number}: {error}\n{kept}")
 
     def progress(self) -> str:
-        """How far it got, by the log itself, for when it is stopped from outside."""
+        """A message on how much of an interrupted script was kept, going by the log itself."""
         for number, head in reversed(self._commits):
             record = next(self._campaign.source.records(head.seq - 1), None)
             if record and record.hash == head.hash:
@@ -59,7 +59,7 @@ class Script:
         return f"{self._name} was stopped. Nothing was changed."
 
     def __iter__(self) -> Iterator[tuple[int, Beat | Query]]:
-        """Run it. Each line's number comes with its result once committed, or with its query."""
+        """Run the script, yielding each line's number with its committed beat or its query."""
         for _, run in groupby(self._lines, key=lambda line: line[1].query is None):
             while chunk := list(islice(run, _LINES_A_COMMIT)):
                 if chunk[0][1].query is None:

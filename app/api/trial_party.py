@@ -14,7 +14,7 @@ from legendlog.engine.syntax.formatting import loading
 def rehearsal(
     game: str, party: str | None, rules: Mapping[str, object], lines: Sequence[str]
 ) -> Iterator[Campaign]:
-    """`party` is a file or a bundled name. `lines` are played once it has gathered."""
+    """A temporary campaign with a party, from a file or a bundled name, after some `lines`."""
     chosen = game_named(game)
     bundled = sorted(found.glob("*.toml")) if (found := chosen.file("parties")) else []
     parties = [party] if party else [str(path) for path in bundled[:1]]

@@ -34,6 +34,8 @@ Move = str | Command
 
 
 class OutOfDice(AssertionError):
+    """The rules rolled more dice than the test gave them."""
+
     def __init__(self, sides: int, count: int) -> None:
         super().__init__(f"the rules rolled {count}d{sides}, which the test did not script")
         self.sides, self.count = sides, count
@@ -57,20 +59,24 @@ class _Scripted:
 
 
 class Events(list[Event]):
+    """The events that one line caused, in order."""
+
     def of(self, kind: type[E]) -> list[E]:
+        """The events of one class."""
         return [event for event in self if isinstance(event, kind)]
 
     def one(self, kind: type[E]) -> E:
+        """The only event of one class. The test fails if there is not exactly one."""
         found = self.of(kind)
         assert len(found) == 1, f"there are {len(found)} {kind.__name__} in {self}"
         return found[0]
 
 
 class Given:
-    """A new campaign with a session open, and no secrets.
+    """A campaign for testing rules, with a session open, scripted dice and no file.
 
-    Each line is text, or a pair of text and its dice. The keywords are house rules, with `__` for
-    a dot.
+    `lines` are played first. Each is text or a command, or a pair of that and its dice. The
+    keywords are house rules, with `__` for a dot. Secrets need a real `Campaign`.
     """
 
     def __init__(
@@ -87,15 +93,18 @@ class Given:
 
     @property
     def state(self) -> Any:
+        """The game's state now."""
         return self.projection.state
 
     def sheet(self, who: str) -> Sheet:
+        """The sheet of that exact name."""
         sheet = self.game.projector.sheet(self.state, who)
         assert sheet, f"{who} has no sheet"
         return sheet
 
     @property
     def waiting(self) -> str:
+        """The sentence that says who must act next."""
         return self.game.projector.waiting(self.state)
 
     def _order(self, line: Move) -> Order:
@@ -106,7 +115,7 @@ class Given:
         return order
 
     def _try(self, order: Order, supply: _Scripted) -> tuple[Events, Any]:
-        """The events, and the state that the rule left. The campaign is unchanged."""
+        """Run an order and take it back. Returns its events, and the state that the rule left."""
         projection = self.projection
         with projection.changing():
             events = Events(decide(self.game, projection, projection.own, order, supply))
@@ -131,7 +140,7 @@ class Given:
         return events
 
     def when(self, line: Move, dice: Iterable[int] = ()) -> Events:
-        """Run a line, which must roll exactly `dice`."""
+        """Play a line with these faces for its dice. It fails unless the rules roll them all."""
         order, supply, events = self._order(line), _Scripted(dice), Events()
         self.explained = []
         parts = order.command.stands_for(Glance(self.state, self.game))
@@ -141,7 +150,7 @@ class Given:
         return events
 
     def refuses(self, line: Move, because: str = "") -> None:
-        """The line is refused before any die is drawn, in words that match `because`."""
+        """Assert that a line is refused before any roll, in words that match the regex `because`."""
         try:
             order = self._order(line)
             parts = order.command.stands_for(Glance(self.state, self.game))
@@ -152,7 +161,7 @@ class Given:
             raise AssertionError(f"{line} was not refused")
 
     def forecast(self, line: Move) -> Explanation:
-        """The odds that the game states."""
+        """The odds that the game itself states for a line, as `odds LINE` would show them."""
         return forecast(self.game, self.state, self._order(line))
 
     def odds(self, line: Move, outcome: Callable[[Events], T]) -> dict[T, Fraction]:

@@ -13,35 +13,39 @@ from legendlog.events.fields import Range
 from legendlog.projections.state import S
 
 Chance = Annotated[float, Range(0, 1)]
+"""A probability in a scenario file, from 0 to 1."""
 
 
 @frozen(kw_only=True)
 class Scenario:
-    """The keys of every scenario. A game's subclass adds `rules`, its settings, and the rest."""
+    """The keys that every scenario file has.
+
+    A game's subclass adds `rules`, of its settings class, and whatever its bots need to know.
+    """
 
     name: str
     game: str
     about: str = ""
     limit: Annotated[int, Range(1, 10_000_000)] = 20_000
-    """The most commands in a run. One that gets there is stopped, and reported as such."""
+    """The most commands in a run. A run that reaches it is stopped, and reported as unfinished."""
     first: tuple[str, ...] = ()
     """Lines, as typed at the table, that each run plays before the bots take over."""
     headline: str | None = None
     """The metric that the answer speaks of. By default it is the game's first."""
     hide: tuple[str, ...] = ()
-    """Metrics that mean nothing here, which a report shows only on request."""
+    """The metrics that mean nothing in this scenario. A report shows them only on request."""
 
 
 class Run(Protocol[S_co]):
-    """One campaign, as bots see it. It is fresh, or else forked from any point of a real one."""
+    """One simulated campaign, as bots see it. It is new, or forked from a point of a real one."""
 
     @property
     def state(self) -> S_co:
-        """The same object for the whole run."""
+        """The game's state. It is the same object for the whole run, and must not be changed."""
 
     @property
     def choices(self) -> Random:
-        """For the bots' own decisions. The dice are another stream."""
+        """The source of the bots' own random decisions, which is separate from the dice."""
 
     @property
     def detailed(self) -> bool:
@@ -61,67 +65,70 @@ class Run(Protocol[S_co]):
 
 
 class Bots(Protocol):
-    """A referee and players for one run. They only choose commands.
+    """The referee and the players of one run. They only choose commands.
 
-    They go by `state` and not by what they last asked for, since a user's policy may have run
-    another command in its place.
+    They must go by `run.state`, and not by what they last asked for, since a user's policy may have
+    run another command in its place.
     """
 
-    def play(self) -> None: ...
+    def play(self) -> None:
+        """Play the run to its end, by giving commands to `run.do`."""
 
     def measure(self) -> Mapping[str, float | None]:
-        """Each metric, or None where this run says nothing of it. `play` may have been cut off.
+        """The value of each metric, or None for one that this run says nothing of.
 
-        A further key, "unfinished", is true if a limit of the game's own, such as on rounds, ended
-        the run before it was decided.
+        It is called even if `play` was cut off. Add the key "unfinished", with the value True, if a
+        limit of the game's own, such as on rounds, ended the run before it was decided.
         """
 
 
 @frozen(kw_only=True)
 class Details:
-    """Why one run went as it did. Names are shown as they are, so use the table's words."""
+    """What `simulate --why` shows of one run. Names are shown as they are given."""
 
     figures: Mapping[tuple[str, str, str], float] = field(factory=dict)
-    """By kind of thing, name and figure: ("weapon", "Spear", "damage dealt") is 14.
+    """Totals by kind of thing, name and figure, as in `{("weapon", "Spear", "damage"): 14}`.
 
     Each is averaged over the runs that give it. So give 0 for a thing that was there and did
     nothing, and leave out a rate, such as "hit rate", that has nothing to go on.
     """
     gauges: Mapping[tuple[str, str], Sequence[float]] = field(factory=dict)
-    """By gauge and whose it is: ("Poise", "Ogre") is its value at the start, and after each round.
+    """Values at the start and after each round, as in `{("Poise", "Ogre"): [3, 2, 0]}`.
 
     Once a run has ended, its last value stands for the later rounds.
     """
     tactics: Mapping[str, int] = field(factory=dict)
     """How often each tactic that the scenario states was really used, with 0 for never."""
     happenings: Mapping[str, int] = field(factory=dict)
-    """How often each thing that could happen did, with 0 for never: "a guard is broken" is 2."""
+    """How often each notable thing happened, with 0 for never, as in `{"a guard breaks": 2}`."""
 
 
 @runtime_checkable
 class DetailedBots(Bots, Protocol):
-    """Bots that can also say why. Having the method is enough."""
+    """Bots that can explain a run. Any bots with a method `details` count as these."""
 
     def details(self) -> Details:
-        """Called after `measure`, and only if the run is `detailed`."""
+        """Explain the run. It is called after `measure`, and only if the run is `detailed`."""
 
 
 @runtime_checkable
 class ResumingBots(Bots, Protocol):
-    """Bots that need more than the state to take over from a real table. The method is enough."""
+    """Bots that need recent events to take over from a real table. Any with `resume` count."""
 
     def resume(self, lately: Sequence[Event]) -> None:
-        """Called before `play` in a fork without `first` lines, with the game's latest events."""
+        """Take in the game's latest events, before `play`, in a fork with no `first` lines."""
 
 
 @frozen
 class Metric:
+    """A number that is measured in each run, such as the rounds that a fight took."""
+
     name: str
     about: str
     kind: Literal["mean", "proportion"] = "mean"
     """A proportion is 0 or 1 in each run."""
     cut_short: bool = False
-    """Whether its value is only a lower bound in an unfinished run, as with rounds or deaths."""
+    """Whether an unfinished run gives only a lower bound of it, as with rounds or deaths."""
 
 
 Sc = TypeVar("Sc", bound=Scenario)
@@ -136,11 +143,11 @@ class Duel(Generic[Sc]):
     """
 
     kind: str
-    """A plural, as it is typed: "weapons", "armor" or "builds"."""
+    """The kind of thing that is compared, as a plural that users type: "weapons"."""
     entries: Callable[[Sc], Sequence[str]]
-    """All that the scenario offers. The user may choose among them."""
+    """The names of all such things in a scenario. The user may choose among them."""
     keys: Callable[[Sc, str, str], Mapping[str, object]]
-    """The keys to change so that the first entry fights the second, all else being equal.
+    """The scenario keys to change so that the first entry fights the second on equal terms.
 
     They are dotted keys with plain values (text, numbers, lists and dicts), as in `set=`. For
     weapons, they might put one fighter on each side, alike but for what they hold.
@@ -148,63 +155,70 @@ class Duel(Generic[Sc]):
     won: str
     """The proportion metric that says that the first entry won."""
     lost: str
-    """The one that says that the second did. A run with neither is a draw."""
+    """The proportion metric that says that the second won. A run with neither is a draw."""
 
 
 @frozen
 class Trouble(Generic[S]):
-    """A fight or an obstacle, for `legendlog chances` to give the odds of winning it.
+    """How a game's fights or obstacles begin and end, so that `chances` can give their odds.
 
-    A real one starts with the first command after which it is `at_hand`. Runs are forked from the
-    state after each command, so bots must be able to go on from any such state, even in the middle
-    of a turn. It ends once it has a `result`, or is no longer at hand.
+    In a real campaign, a trouble starts with the first command after which `at_hand` is true. It
+    ends once it has a `result`, or is no longer at hand. Runs are forked from the state after each
+    command, so bots must be able to go on from any such state, even in the middle of a turn.
     """
 
     scenario: str
     """The bundled scenario that plays only the trouble now at hand, to its end."""
     at_hand: Callable[[S], bool]
-    """Whether there is one now, still undecided. The state may be the players', without secrets."""
+    """Whether an undecided trouble is under way. The state may be the players', without secrets."""
     won: str
     """The proportion metric that says that the party won it."""
     result: Callable[[Sequence[Event], S], bool | None] = lambda events, state: None
-    """Whether the party won a real one, by the same standard as `won`.
+    """Whether the party won a trouble in a real campaign, by the same standard as `won`.
 
     It is asked after each command, with the events since the trouble began and the state that they
     left. None means that it goes on or, if it is no longer at hand, that it was broken off.
     """
     name: Callable[[S], str] = lambda state: ""
-    """What to call the one at hand, such as its foes: "Troll and Wolf"."""
+    """What to call the trouble at hand, such as "Troll and Wolf"."""
     toll: Mapping[str, str] = {}
-    """The metrics of what it may cost, each with what a value above 0 means: "someone dies"."""
+    """The metrics of what it may cost, with words for each: `{"deaths": "someone dies"}`."""
 
 
 @frozen
 class Simulator(Generic[S, Sc]):
+    """A game's own bots, with their scenarios and metrics. Assign it to `game.simulator`."""
+
     scenario: type[Sc]
+    """The class that a scenario file is read into."""
     default: str
-    """The name of a file in the game's `scenarios` folder."""
+    """The scenario to play when none is named: a file in the game's `scenarios` folder."""
     bots: Callable[[Sc, Run[S]], Bots]
+    """Makes the bots of one run. They have the methods `play()` and `measure()`."""
     metrics: tuple[Metric, ...]
     assumptions: Callable[[Sc], list[str]]
     """How the bots play this scenario, in sentences for the report."""
     merit: Callable[[Mapping[str, Any]], tuple[float, ...]]
-    """Orders runs by their metrics, from the worst for the players to the best."""
+    """A sort key for a run's metrics, which is lowest for the players' worst run."""
     survivors: Callable[[S], float]
-    """The share of the players' characters who are not lost. A happy ending is no loss."""
+    """The share of the players' characters who are not lost. One who retires happily counts."""
     what_next: str | None = None
-    """A scenario that ends with the trouble at hand: the default when starting from a campaign."""
+    """The scenario to play by default from a real campaign. It ends with the trouble at hand."""
     cost: Callable[[Sc], int] | None = None
     """What the players' side of a scenario costs to build, which `--budget` limits."""
     currency: str = "points"
-    """What `cost` counts, as a plural: "Insights"."""
+    """The unit of `cost`, as a plural such as "Insights"."""
     duels: tuple[Duel[Sc], ...] = ()
     step: str = "round"
     """What one step of a gauge in `Details` is called."""
     trouble: Trouble[S] | None = None
     exposed: Callable[[S], float] | None = None
-    """The share who could still be lost, if not all `survivors` could. A fork follows only them."""
+    """The share of characters who could still be lost, if that is not all the `survivors`.
+
+    A survival curve that starts from a real campaign follows only these.
+    """
 
 
 def remembered(build: Callable[P, R]) -> Callable[P, R]:
-    """For bots, which give the same few commands again and again: each is then built once."""
+    """Wrap a command class so that equal arguments give one shared command, which speeds bots up."""
     return cast(Callable[P, R], shared(build, 4096))

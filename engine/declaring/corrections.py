@@ -12,12 +12,14 @@ from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
 
 SET_FIGURE = "set {who} {figure} [to] {value}"
+"""The usual line of a ruling that sets a number on a sheet."""
 SET_STATUS = "set {who} [to] {status}"
+"""The usual line of a ruling that sets a sheet's status, such as dead."""
 
 
 @frozen(slots=False)
 class FigureSet(Event):
-    """The base of a game's event, which narrows `figure` and adds `apply`."""
+    """The base of an event by which a ruling sets a number. A game's subclass adds `apply`."""
 
     who: str
     figure: str
@@ -29,6 +31,8 @@ class FigureSet(Event):
 
 @frozen(slots=False)
 class StatusSet(Event):
+    """The base of an event by which a ruling sets a status. A game's subclass adds `apply`."""
+
     who: str
     status: str
 
@@ -37,12 +41,17 @@ class StatusSet(Event):
 
 
 def refuse_unless_within(who: str, figure: str, value: int, low: int, high: int) -> None:
+    """Refuse a value for someone's figure unless it is from `low` to `high`."""
     if not low <= value <= high:
         raise Refused(f"{who}'s {figure} can be from {low} to {high}, not {value}.")
 
 
 def corrections(game: Game[Any], **bounds: tuple[int, int]) -> None:
-    """Let a ruling `set WHO FIGURE to N`, for these attributes of what is behind a sheet."""
+    """Give a game the ruling `set WHO FIGURE to N`.
+
+    Each keyword names an attribute of the things that have sheets, and gives its lowest and highest
+    value, as in `corrections(game, air=(0, 9))`.
+    """
     figures = {field.replace("_", " "): field for field in bounds}
 
     @game.event(f"{game.name}.figure_corrected")

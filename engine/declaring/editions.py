@@ -24,7 +24,7 @@ class Editions:
     settings: type
     revisions: dict[int, Choice] = field(factory=dict)
     presets: dict[str, Choice] = field(factory=dict)
-    """The one named `default` is what every new campaign starts from."""
+    """Named sets of house rules. Every new campaign starts from the one named `default`."""
 
     @property
     def latest(self) -> int:
@@ -43,7 +43,11 @@ class Editions:
         return self.presets[names[pick(key_of(str(typed)), names, PRESET)]].settings
 
     def changed(self, rules: Any, key: str, value: object) -> Any:
-        """With one house rule changed. A revision sets those of its keys that nobody has set."""
+        """The settings with one house rule changed.
+
+        Moving to a newer revision also changes the settings that it names, unless the campaign has
+        set them itself.
+        """
         changed = with_rule(rules, key, value)
         if not rules.revision <= changed.revision <= self.latest:
             raise Refused(

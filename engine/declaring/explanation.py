@@ -10,31 +10,35 @@ from math import comb, factorial, prod
 from attrs import frozen
 
 Odds = tuple[tuple[str, Fraction], ...]
+"""The outcomes of a roll, each with its exact chance."""
 
 _MOST_FALLS = 250_000
 
 
 @frozen
 class Explanation:
+    """What an audit shows of one roll. An event's `explain` method returns it."""
+
     who: str | None
     purpose: str
     rule: str
     outcome: str
-    """One of the labels of `odds`, if there are any."""
+    """What the roll came to. If there are `odds`, it is one of their outcomes."""
     modifiers: tuple[tuple[int, str], ...] = ()
-    """Each amount, and where it came from."""
+    """Each amount that was added to the roll, and where it came from."""
     odds: Odds = ()
-    """Exact, before the dice fell, from the worst outcome for `who` to the best."""
+    """The exact odds before the dice fell, from the worst outcome for `who` to the best."""
     dropped: tuple[int, ...] = ()
-    """Positions, from 0, among the dice rolled since the last explained event."""
+    """The dice that did not count, as positions from 0 among those since the last explained roll.
+    """
     notes: tuple[str, ...] = ()
-    """The working, and whatever else settles a dispute."""
+    """Sentences that show the working, or anything else that would settle a dispute."""
     luck: bool = True
-    """False where no outcome is known to be better than another."""
+    """Whether the roll counts toward luck. It is false if no outcome is better than another."""
 
 
 def shares(ways: Iterable[tuple[str, int | Fraction]]) -> Odds:
-    """Odds from each outcome's ways or chances, in the order that the outcomes first come."""
+    """Turn pairs of an outcome and its weight into odds, in the order that outcomes first come."""
     totals: dict[str, Fraction] = defaultdict(Fraction)
     for outcome, weight in ways:
         totals[outcome] += weight

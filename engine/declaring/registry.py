@@ -21,6 +21,7 @@ PACKAGE = "legendlog.games"
 
 
 def own_folder() -> Path:
+    """The folder of the games that the user has added with `games add`."""
     from platformdirs import user_data_path
 
     return Path(os.environ.get("LEGENDLOG_GAMES") or user_data_path("legendlog") / "games")
@@ -28,7 +29,7 @@ def own_folder() -> Path:
 
 @cache
 def packaged() -> dict[str, str]:
-    """Each game that a package declares, with its module."""
+    """The module of each game that an installed package declares, by the game's name."""
     return {point.name: point.module for point in entry_points(group=PACKAGE)}
 
 
@@ -53,7 +54,7 @@ def _is_a_games(module: dict[str, Any]) -> bool:
 
 
 def fault_in(error: BaseException, what: str) -> GameError:
-    """A crash in a game's code, named by the last place in that code."""
+    """The error to show for a crash in a game's code, with the file and line where it was."""
     frames = traceback.walk_tb(error.__traceback__)
     theirs = [(f.f_code.co_filename, n) for f, n in frames if _is_a_games(f.f_globals)]
     place: list[tuple[str, int | None]] = [*theirs[-1:]]

@@ -27,7 +27,10 @@ def _redirect(function: FunctionType, to: Callable[..., Any]) -> None:
 
 
 def step(function: F) -> F:
-    """Name a step of the rules. Its first argument is the table, the state or the settings."""
+    """Mark a function of the rules as one that a house rule can replace.
+
+    Its first argument must be the table, the state or the settings.
+    """
     # A step is the function itself, which costs nothing, and a replacement redirects it in place.
     # Only a plain function can take other code.
     named: Any = function

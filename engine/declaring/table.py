@@ -14,26 +14,33 @@ S_co = TypeVar("S_co", covariant=True)
 
 
 class Table(Protocol[S_co]):
-    """A rule raises `Refused` before it rolls, so that a refusal never depends on the dice."""
+    """What a command's `run` is given: the state, the dice, and a place to record events.
+
+    A rule must raise `Refused` before it rolls, so that a refusal never gives the dice away.
+    """
 
     @property
-    def state(self) -> S_co: ...
+    def state(self) -> S_co:
+        """The game's state now. A rule reads it, and changes it only by recording events."""
 
     @property
-    def game(self) -> "Game[Any]": ...
+    def game(self) -> "Game[Any]":
+        """The game that is being played."""
 
     def roll(
         self, sides: int, count: int = 1, values: Values = None, numbered: bool = False
     ) -> tuple[int, ...]:
-        """Faces, from 1. For a die with custom faces, `values` says what each is worth.
+        """Roll `count` dice, and return their faces, from 1 to `sides`.
 
-        A physical one is typed in as its worth, unless it is an ordinary `numbered` die.
+        For a die with custom faces, `values` gives what each face is worth. A player who rolls it
+        by hand types in that worth or, if it is `numbered`, the number on the face.
         """
 
     def bonuses(self) -> tuple[tuple[int, str], ...]:
         """The one-off modifiers and help that came with the line, each with its reason.
 
-        Above 0 is in the roller's favour. The first call takes them, for the line's main roll.
+        An amount above 0 is in the roller's favour. Only the first call returns them, so make it
+        for the line's main roll.
         """
 
     def record(self, event: Event) -> None:
@@ -48,7 +55,7 @@ class Table(Protocol[S_co]):
 
 
 class Glance(NamedTuple):
-    """As much of a table as reading a line takes."""
+    """The state and the game without any dice, which is all that reading a line needs."""
 
     state: Any
     game: "Game[Any]"

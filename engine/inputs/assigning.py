@@ -40,7 +40,7 @@ def assign(data: object, key: str, value: object) -> None:
 
 
 def value_of(typed: str) -> object:
-    """A list or a table if it is written as one in TOML. The field's type reads anything else."""
+    """Typed text as a list or a table, if it is one in TOML. Other text is returned as it is."""
     if typed.lstrip().startswith(("[", "{", '"')):
         with suppress(ValueError, RecursionError):
             return tomllib.loads(f"value = {typed}")["value"]
@@ -61,7 +61,7 @@ def _as_toml(value: object) -> object:
 
 
 def dotted(data: object, prefix: str = "") -> dict[str, object]:
-    """Nested tables as one, by dotted key."""
+    """Flatten nested tables into one whose keys are dotted, such as `referee.fame`."""
     if not isinstance(data, Mapping):
         return {prefix[:-1]: data}
     return {k: v for key, item in data.items() for k, v in dotted(item, f"{prefix}{key}.").items()}

@@ -38,6 +38,7 @@ def text_of(data: bytes, name: object, most: int = LARGEST_FILE) -> str:
 
 
 def read_text(path: Path, most: int = LARGEST_FILE) -> str:
+    """Read a user's UTF-8 file of at most `most` bytes. Any problem raises `BadInput`."""
     try:
         with path.open("rb") as file:
             return text_of(file.read(most + 1), path, most)
@@ -61,6 +62,7 @@ def _fits(value: object, levels: int) -> bool:
 
 
 def read_toml(path: Path) -> Toml:
+    """Read a user's TOML file, which may have curly quotes. Any problem raises `BadInput`."""
     text = _STRING.sub(_straighten, read_text(path, LARGEST_TOML))
     too_deep = BadInput(f"{path} nests lists or tables too deeply: over {DEEPEST_TOML} levels.")
     if _DEEP_KEY.search(_STRING.sub("", text)):
@@ -79,7 +81,7 @@ def read_toml(path: Path) -> Toml:
 
 
 def locate(typed: str, folder: Path, bundled: Path) -> Path:
-    """A user's file or, failing that, the TOML file of that name in the folder `bundled`."""
+    """Find the file that a user typed, in `folder` or else among the TOML files in `bundled`."""
     path = folder / Path(typed).expanduser()
     own = {candidate.stem: candidate for candidate in sorted(bundled.glob("*.toml"))}
     with suppress(OSError):
@@ -91,9 +93,10 @@ def locate(typed: str, folder: Path, bundled: Path) -> Path:
 
 
 def load(path: Path, cls: type[T]) -> T:
+    """Read a TOML file into an attrs class. Any problem raises `BadInput`, with its key."""
     return structure(read_toml(path), cls, path)
 
 
 def loader(cls: type[T], bundled: Path) -> Callable[[str, Path], T]:
-    """For `FromFile`: reads a user's file, or one of those in the folder `bundled`."""
+    """A function for `FromFile` that reads a user's TOML file, or a bundled one, into `cls`."""
     return lambda typed, folder: load(locate(typed, folder, bundled), cls)

@@ -23,6 +23,7 @@ _BOOLEANS |= dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def key_of(typed: str) -> str:
+    """The field name that a typed key stands for: `Hit Points` gives `hit_points`."""
     return re.sub("[ -]", "_", plain(typed))
 
 
@@ -194,7 +195,7 @@ def _problem(error: BaseException, _: object) -> str:
 
 
 def structure(data: object, cls: type[T], where: object) -> T:
-    """Check `data` against an attrs class. A problem is reported with `where` and its key."""
+    """Build an attrs class from plain data. A problem raises `BadInput`, naming `where`."""
     try:
         return _converter().structure(data, cls)
     except (cattrs.BaseValidationError, ValueError) as error:

@@ -20,7 +20,10 @@ def label(settings: Mapping[str, str]) -> str:
 
 @frozen
 class Estimate:
-    """`low` and `high` bound a 95% interval. What too few runs cannot give is None."""
+    """A metric's mean over the runs, with a 95% interval from `low` to `high`.
+
+    A figure is None if there were too few runs to give it.
+    """
 
     mean: float | None
     low: float | None
@@ -33,7 +36,7 @@ class Estimate:
     counts: tuple[tuple[float, int], ...]
     """Each value, and the number of runs that gave it."""
     unfinished: float = 0.0
-    """The share of runs that were cut off short of its value. If any were, it is a lower bound."""
+    """The share of runs that were cut off early. If any were, `mean` is only a lower bound."""
 
     @property
     def cut_off(self) -> bool:
@@ -42,24 +45,26 @@ class Estimate:
 
 @frozen
 class Difference:
-    """A variant less the first one, run by run."""
+    """How much higher a metric is in one variant than in the first, compared run by run."""
 
     mean: float | None
     low: float | None
     high: float | None
     n: int
     verdict: Verdict
-    """`unsure` is an interval clear of 0, but not by enough among so many comparisons."""
+    """It is `unsure` if the interval leaves out 0, but narrowly for so many comparisons."""
     narrowing: float | None
     """How many times wider the interval would be if the variants did not share their seeds."""
 
 
 @frozen
 class Story:
+    """One run that is worth a look, with its number and its metrics."""
+
     run: int
     metrics: dict[str, float | None]
     command: str | None
-    """What writes it as a campaign. None if it takes the user's own policies."""
+    """The command that writes the run as a campaign, or None if it needs Python policies."""
 
 
 @frozen
@@ -86,18 +91,18 @@ class Gauge:
     gauge: str
     whose: str
     means: tuple[float, ...]
-    """At the start, and after each step. A run that is over counts as it ended."""
+    """The mean at the start, and after each step. A run that is over counts as it ended."""
     going: tuple[float, ...]
-    """The share of runs that got as far."""
+    """The share of runs that reached each step."""
 
 
 @frozen
 class Frequency:
     name: str
     mean: float
-    """Times in a run."""
+    """How many times it happens in an average run."""
     share: float
-    """Of runs with it at least once."""
+    """The share of runs in which it happens at least once."""
 
 
 @frozen
@@ -160,11 +165,11 @@ class Tie:
 class Best:
     metric: str
     highest: bool
-    """False if the least was wanted."""
+    """Whether the highest value was wanted, rather than the least."""
     settings: dict[str, str]
     cost: int | None
     estimate: Estimate
-    """From fresh runs, and not those of the race."""
+    """The winner's estimate, from fresh runs, since those that chose it would flatter it."""
     ties: tuple[Tie, ...]
     """The variants that were not shown to be worse."""
     among: int
@@ -172,7 +177,7 @@ class Best:
 
 @frozen
 class Effect:
-    """How far a key moves a metric, from one of its values to another, over all the other keys'."""
+    """How far one key moves a metric between two of its values, averaged over the other keys."""
 
     key: str
     effect: float
@@ -185,7 +190,7 @@ class Effect:
 
 @frozen
 class Record:
-    """Shares of fights. `low` and `high` bound `won`."""
+    """The shares of fights that were won, lost and drawn. `low` and `high` bound `won`."""
 
     won: float
     low: float
@@ -205,6 +210,6 @@ class Entry:
 class RoundRobin:
     kind: str
     entries: tuple[Entry, ...]
-    """Whichever wins most comes first."""
+    """The things that were compared, starting with the one that wins most."""
     ties: tuple[str, ...]
-    """Those that were not shown to win less than the first."""
+    """The entries that were not shown to win less often than the first."""

@@ -16,15 +16,17 @@ Assurance = Literal["stirred", "foreseeable", "unchecked"]
 
 @frozen
 class AuditedDie:
+    """One die of an audited roll, and whether it is the one that the seed gives."""
+
     seq: int
     sides: int
     face: int
     value: int
-    """The face, unless the die has custom faces."""
+    """What the die counts for. It differs from `face` only on a die with custom faces."""
     kept: bool
     source: DiceSource
     recomputed: int | None
-    """What the seed gives, where it is known."""
+    """The face that the session's seed gives, or None if the reader does not have that seed."""
     verified: bool
 
 
@@ -42,6 +44,8 @@ class Modifier:
 
 @frozen
 class AuditedRoll:
+    """One roll, with its dice, the rule that judged it, and the odds that it had."""
+
     seq: int
     who: str | None
     purpose: str
@@ -51,16 +55,21 @@ class AuditedRoll:
     working: tuple[str, ...]
     outcome: str
     odds: tuple[Chance, ...]
-    """Beforehand, from the worst outcome to the best if `luck` is true."""
+    """The odds before the roll. If `luck` is true, they go from the worst outcome to the best."""
     luck: bool
     provenance: tuple[str, ...]
     """Where the dice came from, and whether that was checked."""
     retracted: int | None
+    """The event that undid or amended the roll, if one did."""
 
 
 @frozen
 class Audit:
-    """One command or, where a roll waits on choices, all the commands of that exchange."""
+    """What `audit` returns: all that is known of one command's rolls.
+
+    If a roll waits on someone's choice, as an attack does on a reaction, the audit covers all the
+    commands of that exchange. `first` and `last` are the numbers of its events.
+    """
 
     first: int
     last: int
@@ -68,10 +77,10 @@ class Audit:
     beats: tuple[Beat, ...]
     rolls: tuple[AuditedRoll, ...]
     sheets: tuple[Sheet, ...]
-    """Of those involved, just beforehand."""
+    """The sheets of those involved, as they were just before."""
     remarks: tuple[str, ...]
     problems: tuple[str, ...]
-    """Checks that failed."""
+    """What is wrong, with a sentence for each check that failed."""
     assurance: Assurance
     """`stirred` if a stir stands directly before dice that were recomputed, `foreseeable` for
     other recomputed dice, and otherwise `unchecked`."""

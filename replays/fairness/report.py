@@ -26,28 +26,34 @@ class Finding:
 
     sides: int
     origin: str | None
-    """None where the group has dice of several origins, which `by_origin` then keeps apart."""
+    """Where the dice came from. It is None for a mixed group, which `by_origin` splits."""
     n: int
     sum: int
     mean: float | None
     missing: int
-    """Dice whose faces were not recorded. They are not in `n`."""
+    """How many dice have no recorded face. They are not counted in `n`."""
     chi_square: float | None
     p: float | None
-    """Pearson's plain p over all faces. The verdict asks for more than a small value here."""
+    """The p-value of Pearson's test over all faces. A small one alone does not mean "biased"."""
     verdict: Verdict
     level: float
     """This group's share of the report's chance of a false accusation."""
     needed: int
     """The fewest dice that get a verdict."""
     could_miss: float | None
-    """One bar this many times its fair height is caught at least 4 times in 5; less may not be."""
+    """The size of bias that these dice are enough to show.
+
+    A face that comes up this many times as often as it should is caught at least 4 times in 5. A
+    smaller bias may be missed.
+    """
     histogram: tuple[Bar, ...]
     by_origin: "dict[str, Finding]"
 
 
 @frozen(kw_only=True)
 class Luck:
+    """How well one character's rolls came out, against the odds that those rolls had."""
+
     rolls: int
     score: float
     """The mean share of possible outcomes that a roll beat, ties counting half. Par is 0.5."""
@@ -61,7 +67,10 @@ class Luck:
 
 @frozen(kw_only=True)
 class Report:
-    """Findings are keyed by die, as "d20". With no dice at all, the verdict is "too few rolls"."""
+    """What `fairness` returns. Its findings are keyed by die, such as "d20".
+
+    With no dice at all, the verdict is "too few rolls".
+    """
 
     verdict: Verdict
     n: int

@@ -23,22 +23,24 @@ __all__ = ["Finding", "Notable", "Verification", "verify"]
 
 @frozen
 class Verification:
+    """What `verify` returns: a finding each on the hash chain, the dice and the rules."""
+
     chain: Finding
     dice: Finding
     rules: Finding
     receipt: str
-    """For the last event up to which the chain is whole."""
+    """The receipt of the last event up to which the chain is whole."""
     receipts: int
-    """How many were given to check."""
+    """How many receipts were given to be checked against the log."""
     simulated_from: int | None
-    """Where the log becomes a simulated run: 1 if it never was anything else."""
+    """The event from which the log is a simulated run, or None if it is all real play."""
     notable: Notable[int]
-    """How much there is of what is legal, but worth a look."""
+    """Counts of what is allowed but worth a look, such as undone rolls."""
     notable_events: Notable[tuple[int, ...]]
     lookalikes: tuple[int, ...]
     """The commands that bring in a name with invisible letters, or one that looks like another."""
     ok: bool = field(init=False)
-    """Nothing failed. Each finding says what it left unchecked."""
+    """Whether no check failed. Each finding says what it had to leave unchecked."""
 
     @ok.default
     def _ok(self) -> bool:

@@ -11,6 +11,8 @@ _MOST_LISTED = 12
 
 @frozen
 class Finding:
+    """The result of one of the three checks. If it failed, `first_bad` is the event at fault."""
+
     status: Literal["passed", "partly checked", "unchecked", "failed"]
     checked: int
     """How many events, dice or commands were checked and found right."""

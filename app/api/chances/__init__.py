@@ -46,7 +46,7 @@ def _point(episode: Episode, moment: Moment, estimates: Mapping[int, Point]) -> 
 
 
 def _swing(before: Point, after: Point) -> Swing:
-    """The interval is Newcombe's, for the difference of two shares."""
+    """The change between two estimates, with Newcombe's interval for a difference of shares."""
     change = after.mean - before.mean
     low = change - hypot(after.mean - after.low, before.high - before.mean)
     high = change + hypot(after.high - after.mean, before.mean - before.low)
@@ -78,7 +78,11 @@ def _curve(episode: Episode, session: int | None, estimates: Mapping[int, Point]
 
 
 def _episodes(reader: LogReader, session: int | None) -> Iterator[Episode]:
-    """One that began in an earlier session keeps its last moment there, to measure a roll from."""
+    """The troubles of one session, or of all.
+
+    A trouble that began in an earlier session keeps its last moment there, so that the next roll
+    has something to be measured from.
+    """
     walk, count = Walk(reader, session), 0
     for episode in walk:
         earlier = sum(moment.session < (session or 0) for moment in episode.moments)
@@ -104,9 +108,10 @@ def chances(
     workers: int | None = None,
     progress: Progress = _unwatched,
 ) -> Chances:
-    """The party's chance of winning at each moment of a campaign's fights and obstacles.
+    """Estimate the party's chance of winning at each moment of its fights and obstacles.
 
-    The arguments are the options of `legendlog chances`. An open campaign keeps its own view.
+    The arguments are the options of `legendlog chances`. Secrets count if `gm` is true, or if
+    `campaign` is an open `Campaign` with the referee's view.
     """
     with _reading(campaign, gm) as reader:
         estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress)
@@ -129,9 +134,10 @@ def worth(
     workers: int | None = None,
     progress: Progress = _unwatched,
 ) -> Swing | None:
-    """What the roll that `audit` finds did to the party's chance, even if it was taken back later.
+    """Estimate how much one roll changed the party's chance of winning.
 
-    None if it did not bear on a fight or an obstacle.
+    The roll is the one that event `seq` is part of, or else the latest, even if it was undone
+    later. The result is None if it was made outside a fight or an obstacle.
     """
     with _reading(campaign, gm) as reader:
         estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress)

@@ -37,7 +37,7 @@ class _Count:
 
     @property
     def settled(self) -> bool:
-        """If all runs agree, a quarter of them gives as tight an interval as an even fight gets."""
+        """Whether all runs so far agree, in which case a quarter of the runs is enough."""
         return self.runs > 0 and self.won in (0, self.runs)
 
     def point(self, moment: Moment) -> Point:
@@ -74,7 +74,11 @@ class Estimator:
             yield Variant(by_rules[rules], str(self.seed), place, moment.fork)
 
     def points(self, moments: Sequence[Moment]) -> dict[int, Point]:
-        """Every moment plays the same seeds, so that one which changes nothing moves nothing."""
+        """Estimate the chance of winning at each moment, by its event number.
+
+        All moments use the same seeds, so a command that changes nothing leaves the chance as it
+        was.
+        """
         moments = [moment for moment in moments if moment.fork]
         variants, game = [*self._variants(moments)], self.reader.game
         column = [metric.name for metric in simulator_of(game).metrics].index(trouble_of(game).won)

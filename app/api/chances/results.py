@@ -14,13 +14,15 @@ class Point:
     seq: int
     mean: float
     low: float
+    """The lower end of a 95% interval around the estimate `mean`. `high` is the upper end."""
     high: float
     text: str
+    """What the command did, in words."""
 
 
 @frozen
 class Swing:
-    """What one roll did to the chance. `low` and `high` bound the `change`."""
+    """How much one roll changed the chance of winning. `low` and `high` bound that `change`."""
 
     seq: int
     text: str
@@ -30,32 +32,37 @@ class Swing:
     low: float
     high: float
     decided: bool
-    """It ended the trouble, so `after` is the result and no estimate."""
+    """Whether the roll ended the trouble, so that `after` is the real result and no estimate."""
 
     @property
     def clear(self) -> bool:
+        """Whether the change is too large to come from the simulation's own noise."""
         return not self.low <= 0 <= self.high
 
 
 @frozen
 class Curve:
-    """One fight or obstacle. If it was won or lost, its last point is 1 or 0."""
+    """The chance of winning through one fight or obstacle. It ends at 1 if won, and 0 if lost."""
 
     name: str
     session: int
     result: Result
     points: tuple[Point, ...]
     turning_points: tuple[Swing, ...]
-    """The largest first."""
+    """The rolls that changed the chance most, the largest change first."""
     answer: str
+    """How close it was, in words."""
 
 
 @frozen
 class Chances:
+    """What `chances` returns: a curve for each fight or obstacle."""
+
     troubles: tuple[Curve, ...]
     runs: int
-    """The most from each moment."""
+    """The most runs that were simulated from any one moment."""
     assumptions: tuple[str, ...]
+    """How the bots played, in sentences."""
 
     @property
     def points(self) -> list[Point]:

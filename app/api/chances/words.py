@@ -10,7 +10,7 @@ _IN_DOUBT = 0.9
 
 
 def chance(share: float) -> str:
-    """For an estimate, which is never certain."""
+    """An estimated chance as a percentage. It is never 0% or 100%, since no estimate is sure."""
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
@@ -36,7 +36,7 @@ def method(found: Chances) -> str:
 
 
 def answer(result: Result, curve: Sequence[Point]) -> str:
-    """How close it was."""
+    """A sentence on how close a fight or an obstacle was."""
     *earlier, last = curve
     if result in ("undecided", "broken off"):
         stands = (

@@ -21,7 +21,7 @@ _LONGER = "Let the runs go on longer, or ask about another metric."
 
 
 def answer(results: Results, metric: str | None = None) -> str:
-    """`metric` is the one to speak of where the question names none. By default it is the first."""
+    """The answer in sentences. If the question names no metric, it is on `metric` or the first."""
     if results.found:
         return _found(results, results.found)
     if results.best:
@@ -39,14 +39,14 @@ def answer(results: Results, metric: str | None = None) -> str:
 
 
 def _some(names: list[str], last: str = "and") -> str:
-    """Names that may have commas of their own."""
+    """Some names as a list in a sentence, though they may hold commas of their own."""
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
     return "; ".join(names) if any("," in name for name in names) else listed(names, last)
 
 
 def _short(settings: Mapping[str, str]) -> str:
-    """Several keys go by their last parts, if those tell them apart."""
+    """A variant's label, with each dotted key cut to its last part if that tells them apart."""
     ends = {key.rpartition(".")[2]: value for key, value in settings.items()}
     return label(ends if len(ends) == len(settings) > 1 else settings)
 

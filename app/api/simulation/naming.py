@@ -9,14 +9,14 @@ from legendlog.engine.syntax.resolving import check_text
 from legendlog.events.errors import BadInput
 
 KEY = "variant"
-"""The key whose values are their names."""
+"""The scenario key that chooses a named variant, as in `--set variant=Archer`."""
 _CHANGE = re.compile(r'(?:"[^"]*"|[^;])+')
 
 Named = Mapping[str, Mapping[str, object]]
 
 
 def checked(variants: object, where: str) -> dict[str, dict[str, object]]:
-    """Each one's changes, by dotted key."""
+    """Check named variants, and return the changes of each one by dotted key."""
     if not isinstance(variants, Mapping):
         raise BadInput(f"{where}: each variant is a table with a name, such as [variants.Archer].")
     for name, changes in variants.items():
@@ -35,7 +35,7 @@ def refuse_twins(names: list[str]) -> None:
 
 
 def parsed(lines: list[str]) -> dict[str, dict[str, str]]:
-    """From lines such as `Archer: weapons=Bow; armor=Leather`."""
+    """Read named variants from lines such as `Archer: weapons=Bow; armor=Leather`."""
     parts = [line.partition(":") for line in lines]
     for name in (name for name, _, _ in parts if "=" in name):
         raise BadInput(f'“{name}” needs a name first: --variant "NAME: KEY=VALUE; KEY=VALUE"')

@@ -45,7 +45,7 @@ def is_campaign(typed: Location) -> bool:
 @frozen
 class Question:
     scenario: str
-    """As the user named it."""
+    """The scenario's name or file, as the user gave it."""
     data: Toml
     seed: str
     changes: Mapping[str, object]
@@ -57,7 +57,7 @@ class Question:
     named: naming.Named = field(factory=dict)
     """The scenario's own named variants."""
     added: naming.Named = field(factory=dict)
-    """Those that came with the question, which are played in their stead."""
+    """The named variants that came with the question. They replace the scenario's own."""
     budget: int | None = None
     detailed: int = 0
 
@@ -85,13 +85,13 @@ class Question:
         return names[pick(key_of(typed), names, "metric")]
 
     def with_named(self, axes: Axes) -> Axes:
-        """All the named variants are compared, unless some are chosen."""
+        """The keys to vary, with all the named variants added unless the user chose some."""
         names = self.added or self.named
         chosen = naming.KEY in map(key_of, (*axes, *self.changes))
         return axes if chosen or not names else {naming.KEY: list(names), **axes}
 
     def variants(self, axes: Axes, most: int) -> list[Variant]:
-        """Those of the grid that are within the budget."""
+        """A variant for each combination of the varied values that is within the budget."""
         size, limit = prod(map(len, axes.values())), most if self.budget is None else _MOST_COSTED
         if size > limit:
             raise BadInput(

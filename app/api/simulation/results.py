@@ -28,41 +28,44 @@ from legendlog.events.log import Location, open_source
 
 @frozen(kw_only=True)
 class Results:
+    """What `simulate` returns: the answer, the figures behind it, and a way to keep any run."""
+
     name: str
     answer: str = ""
-    """In plain sentences."""
+    """The answer to the question, in plain sentences."""
     asked: Literal["find", "best", "matters", "round robin"] | None = None
     metric: str | None = None
-    """The one that was asked about."""
+    """The metric that the question was about, if it named one."""
     game: str
     version: str
     seed: str
     runs: int
-    """Of each variant in `variants`."""
+    """How many runs each variant in `variants` played."""
     total_runs: int
     ended: Ending
     partial: bool
     target_error: dict[str, float] = field(factory=dict)
     metrics: dict[str, Estimate]
-    """Those of the first variant, as are `reached_limit`, `stories` and `why`."""
+    """The first variant's estimates. `reached_limit`, `stories` and `why` are also its own."""
     reached_limit: int
     stories: dict[str, Story]
     why: Why | None
     unfinished: float
     """The share of the runs of all variants that were stopped undecided."""
     variants: tuple[VariantResult, ...]
-    """After a race, its finalists, the winner first."""
+    """The results of each variant. With `best` or `least`, only the finalists', the winner first.
+    """
     found: Found | None = None
     best: Best | None = None
     matters: tuple[Effect, ...] = ()
     round_robin: RoundRobin | None = None
     forked_from: str | None
     policies: tuple[str, ...]
-    """The user's own, by name."""
+    """The names of the user's own functions that played in the bots' place."""
     command: str
-    """What repeats it, but for any policies and metrics of the user's."""
+    """The command line that repeats the simulation, less any Python policies and metrics."""
     scenario: Document
-    """Every key of the first variant."""
+    """The first variant's whole scenario, with its defaults filled in."""
     question: Question = field(repr=False, eq=False)
     played: Sequence[Variant] = field(repr=False, eq=False)
 

@@ -19,7 +19,7 @@ def _setting(value: str) -> str:
 
 @contextmanager
 def recording(lab: Lab, path: Path | None, sample: Variant) -> Iterator[None]:
-    """Write the lab's runs meanwhile. Their variants have the keys and metrics of `sample`."""
+    """Write a row for each run that is played within the block. `sample` gives the columns."""
     if path is None:
         yield
         return

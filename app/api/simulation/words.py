@@ -42,12 +42,12 @@ def _figures(
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A share as a percentage, which is never rounded to 0% or to 100%."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def figures(estimate: Estimate) -> tuple[str, str]:
-    """A lower bound has no interval, and says how many runs were cut off instead."""
+    """An estimate and its interval as text. A lower bound says how many runs were cut off."""
     proportion = estimate.kind == "proportion"
     mean, interval = _figures(estimate, proportion, "", "%" * proportion)
     if not (estimate.unfinished and estimate.n):
@@ -80,13 +80,13 @@ def is_real(variant: VariantResult, metric: str) -> bool:
 
 
 def is_same(results: Results, metric: str) -> bool:
-    """In every variant, run for run."""
+    """Whether a metric had the same value in every variant, run for run."""
     differences = [variant.differences.get(metric) for variant in results.variants[1:]]
     return bool(differences) and all(it and it.verdict == "identical" for it in differences)
 
 
 def standing(results: Results, variant: VariantResult) -> str:
-    """Of a finalist."""
+    """How a finalist did in the search for the best variant, in words."""
     if not results.best:
         return ""
     if variant.settings == results.best.settings:
@@ -109,7 +109,7 @@ def duels(table: RoundRobin) -> str:
 
 
 def figure_tables(why: Why) -> dict[str, list[list[str]]]:
-    """For each kind of thing: a row of headings, and then a row for each such thing."""
+    """A table of figures for each kind of thing, with a row of headings first."""
     tables = {}
     for kind in dict.fromkeys(each.kind for each in why.figures):
         cells = {(f.name, f.figure): _number(f.mean) for f in why.figures if f.kind == kind}
@@ -135,7 +135,7 @@ def gauge_rows(why: Why, most: int = 7) -> list[list[str]]:
 
 
 def last_step(why: Why) -> int:
-    """The last that one run in twenty reached. Gauges hardly move after it."""
+    """The last step that one run in twenty reached. Gauges hardly move after it."""
     return max(sum(share >= 0.05 for share in gauge.going) for gauge in why.gauges) - 1
 
 
@@ -146,13 +146,13 @@ def how_often(frequency: Frequency) -> str:
 
 
 def explained(results: Results) -> Sequence[VariantResult]:
-    """The variants whose details are shown: each of a few, or else the one in focus."""
+    """The variants whose details are shown: all if they are few, or else the one in focus."""
     few = len(results.variants) <= _MOST_EXPLAINED and not results.asked
     return results.variants if few else [results.focus]
 
 
 def absences(results: Results, happenings: bool = True) -> Iterator[str]:
-    """Stated tactics that no variant used, and what happened in none."""
+    """Sentences on the tactics that no variant used, and the things that never happened."""
     whys = [variant.why for variant in results.variants if variant.why]
     runs = count(sum(why.runs for why in whys), "run")
     sorts = {"used": [each for why in whys for each in why.tactics]}
