@@ -220,5 +220,5 @@ class Simulator(Generic[S, Sc]):
 
 
 def remembered(build: Callable[P, R]) -> Callable[P, R]:
-    """Wrap a command class so that equal arguments give one shared command, which speeds bots up."""
+    """Wrap a command class so that equal arguments give one shared command, to speed up bots."""
     return cast(Callable[P, R], shared(build, 4096))

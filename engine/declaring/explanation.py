@@ -29,8 +29,7 @@ class Explanation:
     odds: Odds = ()
     """The exact odds before the dice fell, from the worst outcome for `who` to the best."""
     dropped: tuple[int, ...] = ()
-    """The dice that did not count, as positions from 0 among those since the last explained roll.
-    """
+    """The dice that did not count, by position from 0 among those since the last explanation."""
     notes: tuple[str, ...] = ()
     """Sentences that show the working, or anything else that would settle a dispute."""
     luck: bool = True

@@ -53,8 +53,7 @@ class Results:
     unfinished: float
     """The share of the runs of all variants that were stopped undecided."""
     variants: tuple[VariantResult, ...]
-    """The results of each variant. With `best` or `least`, only the finalists', the winner first.
-    """
+    """Each variant's results. With `best` or `least`, only the finalists', the winner first."""
     found: Found | None = None
     best: Best | None = None
     matters: tuple[Effect, ...] = ()
