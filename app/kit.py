@@ -16,7 +16,8 @@ from legendlog.engine.common.counts import Buy, Carried, GiveSome, change_count
 from legendlog.engine.common.people import bring_back
 from legendlog.engine.common.preparation import prepared
 from legendlog.engine.common.rolls import totals, with_bonuses
-from legendlog.engine.common.things import either_number, thing_named, with_reason
+from legendlog.engine.inputs.names import either_number
+from legendlog.engine.declaring.command import New, Tiered
 from legendlog.engine.declaring.bots import (
     Chance,
     Details,
@@ -183,10 +184,10 @@ __all__ = [
     "step",
     "structure",
     "suggestion",
-    "thing_named",
     "totals",
     "with_bonuses",
-    "with_reason",
+    "New",
+    "Tiered",
     "with_values",
     "without_article",
 ]

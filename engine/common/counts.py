@@ -1,33 +1,27 @@
 """Counted things, which anyone with a sheet can hold: silver, arrows, a second torch."""
 
 import re
+from operator import attrgetter
 from collections.abc import Iterable
 from typing import Annotated, Any
 
 from attrs import frozen
 
 from legendlog.engine.common.fields import Anyone
-from legendlog.engine.common.things import (
-    as_held,
-    either_number,
-    refuse_unless_countable,
-    thing_named,
-    with_reason,
-)
-from legendlog.engine.declaring.command import Called, Command, Ref
+from legendlog.engine.declaring.command import Called, Command, New, Quoted, Ref
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
-from legendlog.engine.inputs.names import matches, without_article
+from legendlog.engine.inputs.names import either_number, matches, pick, plain, singulars, suggestion, without_article
 from legendlog.events.base import Event, Told, altered
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Part, Range
 from legendlog.projections.state import State
 
 MOST = 1_000_000_000
-_GAINS = "gains|finds|takes|gets|buys"
+_WHY = "[:|for|from|because {why}]"
 
 Count = Annotated[int, Range(1, MOST)]
-Thing = Annotated[Name, Called("thing")]
+Thing = Annotated[Name, Called("thing"), New("counted")]
 
 
 @frozen
@@ -69,7 +63,7 @@ class CountChanged(Event):
         if abs(self.by) == 1 and left and re.search("[^s]s$", self.thing):
             what = f"one {'more ' * (self.by > 0)}of the {self.thing}"
         if self.by > 0:
-            return Told(f"{self.who} gains {what}{left}.", "good")
+            return Told(f"{self.who} gains {what}{left or ' (new)'}.", "good")
         return Told(f"{self.who} parts with {what}{left}.")
 
 
@@ -84,9 +78,88 @@ def change_count(table: Table[Any], who: str, thing: str, by: int) -> None:
         table.record(CountChanged(who, known, by, count))
 
 
+class _Parting(Command):
+    """A command by which `who` parts with a `count` of a `thing` that they hold."""
+
+    def understood(self, table: Table[Any]) -> Command:
+        """Spell the thing as the sheet does. `a potion` is one of the potions."""
+        who, typed, count = attrgetter("who", "thing", "count")(self)
+        held, bare = _counted(table.state, who), without_article(typed)
+        thing = either_number(typed, held) or either_number(bare, held)
+        if not (thing or matches(bare, held, fragment=True)):
+            raise Refused(
+                f"{who} has no counted thing “{bare}”.{suggestion(bare, held)} What is not "
+                "counted changes with `gains` and `loses`."
+            )
+        thing = thing or pick(bare, held, "counted thing", who, fragment=True)
+        one = any(plain(form).endswith(plain(bare)) for form in singulars(thing))
+        one = one or typed.lower().startswith(("a ", "an "))
+        return altered(self, thing=thing, count=count or (1 if one else None))
+
+
+@COMMON.command(
+    "lose_some",
+    "{who} loses|drops|spends|pays|uses|eats|drinks {count} {thing} " + _WHY,
+    "{who} loses|drops|uses|eats|drinks {thing} " + _WHY,
+    examples=("NAME loses 10 silver", "NAME pays 2 silver for a room"),
+    each="who",
+)
+class LoseSome(_Parting):
+    """Lose or spend some of a counted thing."""
+
+    who: Anyone
+    thing: Held
+    count: Count | None = None
+    why: str | None = None
+
+
+    def run(self, table: Table[Any]) -> None:
+        _part_with(table, self.who, self.thing, self.count)
+
+
+@frozen(slots=False)
+class _HandOver(_Parting):
+    who: Anyone
+    thing: Held
+    to: Anyone
+    count: Count | None = None
+    why: str | None = None
+
+
+    def run(self, table: Table[Any]) -> None:
+        if self.to == self.who:
+            raise Refused(f"{self.who} already has it.")
+        count = _part_with(table, self.who, self.thing, self.count)
+        change_count(table, self.to, self.thing, count)
+
+
+@COMMON.command(
+    "give_some",
+    "{who} gives|pays {count} {thing} to {to} [for {why}]",
+    "{who} gives|pays {to} {count} {thing} [for {why}]",
+    "{who} gives {thing} to {to}",
+    "{who} gives {to} {thing}",
+    examples=("NAME gives 5 silver to NAME",),
+    seat="who",
+    each="to",
+)
+class GiveSome(_HandOver):
+    """Hand over some of a counted thing."""
+
+
+@COMMON.command(
+    "take_some",
+    "{to} takes|steals|gets|gains {count} {thing} from {who}",
+    "{to} takes|steals|gets {thing} from {who}",
+    examples=("NAME takes 5 silver from NAME",),
+)
+class TakeSome(_HandOver):
+    """Take some of a counted thing from whoever has it."""
+
+
 @COMMON.command(
     "gain_some",
-    f"{{who}} {_GAINS}|holds {{count}} {{thing}} [: {{why}}]",
+    "{who} gains|finds|holds {count} {thing} [each] " + _WHY,
     examples=("NAME gains 30 silver",),
     each="who",
 )
@@ -98,18 +171,6 @@ class GainSome(Command):
     thing: Thing
     why: str | None = None
 
-    def understood(self, table: Table[Any]) -> Command:
-        counts = table.state.common.counts
-        thing, why = with_reason(self.thing, counts.get(self.who, ()))
-        refuse_unless_countable(table, self.who, thing)
-        source = without_article(why[5:]) if why and why.startswith("from ") else ""
-        for giver in matches(source, counts) if source else ():
-            if either_number(thing, counts[giver]):
-                raise Refused(
-                    f"{giver} has {thing} too. To move it: {self.who} takes {self.count} {thing} "
-                    f"from {giver}"
-                )
-        return GainSome(self.who, self.count, thing, self.why or why)
 
     def run(self, table: Table[Any]) -> None:
         change_count(table, self.who, self.thing, self.count)
@@ -123,9 +184,6 @@ class Have(Command):
     count: Annotated[int, Range(0, MOST)]
     thing: Thing
 
-    def understood(self, table: Table[Any]) -> Command:
-        refuse_unless_countable(table, self.who, self.thing)
-        return self
 
     def run(self, table: Table[Any]) -> None:
         held = table.state.common.counts.get(self.who, {})
@@ -136,7 +194,7 @@ class Have(Command):
 
 @COMMON.command(
     "gain_another",
-    f"{{who}} {_GAINS} another {{thing}}",
+    "{who} gains|finds another {thing}",
     examples=("NAME gains another torch",),
 )
 class GainAnother(Command):
@@ -145,25 +203,21 @@ class GainAnother(Command):
     who: Anyone
     thing: Thing
 
-    def understood(self, table: Table[Any]) -> Command:
+    def stands_for(self, table: Table[Any]) -> list[Command]:
         sheet = table.game.projector.sheet(table.state, self.who)
         labels = [row.label for part in sheet.sections for row in part.rows] if sheet else []
         counted = either_number(self.thing, table.state.common.counts.get(self.who, ()))
         own = either_number(self.thing, labels)
-        refuse_unless_countable(table, self.who, self.thing)
         if not (counted or own):
             raise Refused(
                 f"{self.who} has no {self.thing} yet. Leave out `another` or `a second`, or put "
                 "the whole name in quotes."
             )
-        return GainSome(self.who, 1, counted or f"spare {own}")
-
-    def stands_for(self, table: Table[Any]) -> list[Command]:
-        return [self.understood(table)]
+        return [GainSome(self.who, 1, counted or f"spare {own}")]
 
 
 @COMMON.command(
-    "hold", f"{{who}} {_GAINS}|holds|has {{thing}}", examples=("mabb holds the ferry ledger",)
+    "hold", "{who} gains|finds|holds {thing}", examples=("mabb holds the ferry ledger",)
 )
 class Hold(Command):
     """A person or a place has something."""
@@ -171,77 +225,9 @@ class Hold(Command):
     who: Annotated[Name, Ref("person or place", lambda state, _: state.common.people)]
     thing: Thing
 
-    def understood(self, table: Table[Any]) -> Command:
-        return altered(self, thing=thing_named(self.thing))
 
     def run(self, table: Table[Any]) -> None:
         change_count(table, self.who, self.thing, 1)
-
-
-@COMMON.command(
-    "lose_some",
-    "{who} loses|drops|spends|pays|uses|eats|drinks {count} {thing} [: {why}]",
-    "{who} loses|drops|uses|eats|drinks {thing} [: {why}]",
-    examples=("NAME loses 10 silver", "NAME pays 2 silver for a room"),
-    each="who",
-)
-class LoseSome(Command):
-    """Lose or spend some of a counted thing."""
-
-    who: Anyone
-    thing: Held
-    count: Count | None = None
-    why: str | None = None
-
-    def understood(self, table: Table[Any]) -> Command:
-        typed, why = with_reason(self.thing, _counted(table.state, self.who))
-        return LoseSome(self.who, *as_held(table, self.who, typed, self.count), self.why or why)
-
-    def run(self, table: Table[Any]) -> None:
-        _part_with(table, self.who, self.thing, self.count)
-
-
-@frozen(slots=False)
-class _HandOver(Command):
-    who: Anyone
-    thing: Held
-    to: Anyone
-    count: Count | None = None
-
-    def understood(self, table: Table[Any]) -> Command:
-        typed, _ = with_reason(self.thing, _counted(table.state, self.who))
-        thing, count = as_held(table, self.who, typed, self.count, self.to)
-        return altered(self, thing=thing, count=count)
-
-    def run(self, table: Table[Any]) -> None:
-        if self.to == self.who:
-            raise Refused(f"{self.who} already has it.")
-        count = _part_with(table, self.who, self.thing, self.count)
-        change_count(table, self.to, self.thing, count)
-
-
-@COMMON.command(
-    "give_some",
-    "{who} gives|pays {count} {thing} to {to}",
-    "{who} gives|pays {to} {count} {thing}",
-    "{who} gives {thing} to {to}",
-    "{who} gives {to} {thing}",
-    examples=("NAME gives 5 silver to NAME",),
-    seat="who",
-    each="to",
-)
-class GiveSome(_HandOver):
-    """Hand over some of a counted thing."""
-
-
-@COMMON.command(
-    "take_some",
-    "{to} takes|steals|gets {count} {thing} from {who}",
-    "{to} takes|steals|gets {thing} from {who}",
-    examples=("NAME takes 5 silver from NAME",),
-)
-class TakeSome(_HandOver):
-    """Take some of a counted thing from whoever has it."""
 
 
 @COMMON.command(
@@ -249,7 +235,7 @@ class TakeSome(_HandOver):
     "{who} buys [{bought}] {goods} for {count} {thing}",
     examples=("NAME buys 3 torches for 2 silver",),
 )
-class Buy(Command):
+class Buy(_Parting):
     """Pay in one counted thing for another."""
 
     who: Anyone
@@ -258,11 +244,6 @@ class Buy(Command):
     thing: Held
     bought: Count = 1
 
-    def understood(self, table: Table[Any]) -> Command:
-        goods = thing_named(self.goods)
-        refuse_unless_countable(table, self.who, goods)
-        thing, _ = as_held(table, self.who, self.thing, self.count)
-        return altered(self, thing=thing, goods=goods)
 
     def run(self, table: Table[Any]) -> None:
         _part_with(table, self.who, self.thing, self.count)

@@ -5,11 +5,14 @@ neighbours may come in any order. A field's type decides what it takes:
 
 | type | takes |
 | --- | --- |
-| `int` | a whole number, within its `Range` |
+| `int` | an amount or a duration: a whole number, within its `Range` |
 | `Literal[...]` | one of its values, or a clear prefix |
-| `str` | words, or text in quotes; with `Ref`, a known name; with `Rest`, all that is left |
+| `str` | free words, or text in quotes; with `Rest`, all that is left, or dice |
+| `str` with `Ref` | a known name, or one of a list that the state gives |
+| `str` with `New` | the name of something that the command makes |
+| `str` with `Tiered` | a status with its tier, such as `hurt-2` |
 | `bool` | nothing: it is true if its optional part is there |
-| `tuple[X, ...]` | several of X, with commas between |
+| `tuple[X, ...]` | several of X, with commas or `and` between |
 | a `@phrase` class | that class's own template |
 | an attrs class with `FromFile` | the name of a file to read it from |
 """
@@ -50,11 +53,37 @@ class Ref:
 
 
 @frozen
+class New:
+    """Marks a text field that names something which the command makes.
+
+    Unquoted words are refused if they hold a number or one of the game's own words.
+    """
+
+    kind: Literal["name", "tag", "thing", "counted"] = "name"
+    """A `name` gets a sheet, and the others go on one. A `thing` or a `counted` thing loses its
+    article, so that `a torch` is `torch`."""
+    among: Callable[[Any], Iterable[str]] | None = None
+    """The names that exist, given the state. A part of one is refused rather than made new."""
+
+
+@frozen
+class Tiered:
+    """Marks a text field that may hold a status with its tier. `hurt 2` is logged as `hurt-2`."""
+
+    most: int
+    """The highest tier."""
+    known: Callable[[Any], Iterable[str]]
+    """The statuses in play, given the state. One of them without a tier is refused."""
+    required: bool = False
+    """Words without a tier are refused. Otherwise they are a tag."""
+
+
+@frozen
 class Rest:
     """Marks a text field that takes the rest of the line as it is."""
 
     dice: bool = False
-    """It starts with dice."""
+    """The text is a dice expression, which other words may follow."""
 
 
 @frozen
@@ -83,7 +112,7 @@ class Quoted(str):
 
 @frozen
 class Spec:
-    """What a command's declaration says of it. `Game.command` explains each."""
+    """The options that a command was declared with. `Game.command` explains each of them."""
 
     wire: str
     lines: tuple[str, ...]
@@ -112,10 +141,11 @@ class Command:
         """The rule. It reads the state, refuses before it rolls, and records events."""
 
     def understood(self, table: Any) -> "Command":
-        """What a typed line meant, with its names made exact. It may refuse with the right line.
+        """Return the command that a line or a form meant, or refuse with the right line.
 
-        Verification never calls it, so it may change in any release. `Quoted` text is literal. Of
-        the table, it may use `state` and `game`.
+        Most commands need only the marks on their fields, which have been read by now.
+        Verification never calls this, so it may change in any release. `Quoted` text is literal.
+        Of the table, it may use `state` and `game`.
         """
         return self
 
@@ -172,6 +202,8 @@ class Order:
     each: tuple[str, ...] = ()
     """Those for whom it is run again, after the one that the command names."""
     prepare: bool = False
+    copies: int = 1
+    """How many a line brings in, as in `foe 5 goblins`."""
     typed: bool = field(default=False, eq=False)
     """It was read from a line, whose words may be loose."""
     quoted: tuple[str, ...] | None = field(default=None, eq=False)

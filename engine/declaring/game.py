@@ -63,8 +63,15 @@ class Hooks(Generic[S]):
         """The named numbers that may stand in that character's dice expressions."""
         return None
 
+    def terms(self, state: S) -> Iterable[str]:
+        """The game's own words that no template holds, such as its skills.
+
+        One of them becomes a new tag or thing only if it is typed in quotes.
+        """
+        return ()
+
     def check_counted(self, state: Any, thing: str) -> None:
-        """Refuse a typed thing that is not to be counted, as in `takes 2 hurt`."""
+        """May refuse the unquoted name of a new counted thing. `terms` is usually enough."""
 
     def adopt(self, path: Path) -> Command | None:
         """The command that brings in another tool's file. None for a file of any other kind."""

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 import attrs
 from attrs import frozen
 
-from legendlog.engine.declaring.command import PHRASES, Called, Command, FromFile, Ref, Rest
+from legendlog.engine.declaring.command import PHRASES, Called, Command, FromFile, New, Ref, Rest, Tiered
 from legendlog.events.base import Document
 from legendlog.events.codec import written_as
 from legendlog.events.errors import GameError
@@ -46,6 +46,8 @@ class Text:
     ref: Ref | None
     rest: Rest | None
     called: Called | None
+    new: New | None = None
+    tiered: Tiered | None = None
 
 
 @frozen
@@ -63,18 +65,18 @@ class Record:
 Shape = Flag | Opaque | Number | Choice | Text | Many | Record
 
 
-@frozen
+@frozen(cache_hash=True)
 class Word:
     spellings: tuple[str, ...]
 
 
-@frozen
+@frozen(cache_hash=True)
 class Slot:
     field: str
     shape: Shape
 
 
-@frozen
+@frozen(cache_hash=True)
 class Options:
     """Optional parts, taken in any order."""
 
@@ -106,7 +108,8 @@ def shape_of(kind: Any, marks: tuple[object, ...] = ()) -> Shape:
     if kind is int:
         return Number(_mark(marks, Range) or _ANY_NUMBER)
     if kind is str:
-        return Text(most, _mark(marks, Ref), _mark(marks, Rest), _mark(marks, Called))
+        ref, rest, called = _mark(marks, Ref), _mark(marks, Rest), _mark(marks, Called)
+        return Text(most, ref, rest, called, _mark(marks, New), _mark(marks, Tiered))
     if not (isinstance(kind, type) and attrs.has(kind)):
         raise GameError(f"a log cannot hold {kind}. Use int, str, bool, Literal, tuple or a record")
     return Record(kind, _mark(marks, FromFile))

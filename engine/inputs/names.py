@@ -11,6 +11,12 @@ from legendlog.projections.wording import listed
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN = str.maketrans("‘’ʼ`´‐‑–—−", "'''''-----")
+_PLURALS = (
+    (r"(?<=[lr])ves$|(?<=ie)ves$", "f"),
+    (r"(?<=ch|sh|ss)es$|(?<=x)es$", ""),
+    (r"men$", "man"),
+    (r"(?<![su])s$", ""),
+)
 _MOST_LISTED = 12
 _LEAST_WITHIN_A_WORD = 5
 """So that `sword` finds a longsword, and `rope` does not find proper manners."""
@@ -111,7 +117,13 @@ def numbered(name: str, names: Iterable[str]) -> str:
     return free
 
 
+def without_number(name: str) -> str:
+    """The reverse of `numbered`: `Goblin 2` is a `Goblin`."""
+    return re.sub(r" [0-9]+$", "", name)
+
+
 def without_article(typed: str) -> str:
+    """The words after a leading `a`, `the`, `her` or the like."""
     return re.sub(r"(?i)^(?:an?|the|some|his|her|their)\s+(?=\S)", "", typed)
 
 
@@ -119,3 +131,30 @@ def singulars(typed: str) -> list[str]:
     """What an English plural could be the plural of."""
     endings = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
     return [typed[: -len(end)] + stem for end, stem in endings if typed.lower().endswith(end)]
+
+
+def either_number(typed: str, names: Iterable[str]) -> str | None:
+    """The name that is `typed`, in the singular or the plural."""
+    forms = {plain(form) for form in (typed, *singulars(typed))}
+    return next((n for n in names if not forms.isdisjoint(map(plain, (n, *singulars(n))))), None)
+
+
+def singular(typed: str, names: Iterable[str]) -> str:
+    """One of what a plural names, spelt as among `names` if it is there."""
+    if known := either_number(typed, names):
+        return known
+    if typed.endswith("ies"):
+        raise Refused(f"Type “{typed}” in the singular: {typed[:-1]} or {typed[:-3]}y.")
+    for plural, ending in _PLURALS:
+        if re.search(plural, typed):
+            return re.sub(plural, ending, typed)
+    return typed
+
+
+def group(typed: str, names: Iterable[str]) -> list[str]:
+    """All whom a plural names: `the goblins` are Goblin, Goblin 2 and Cave Goblin."""
+    names, typed = list(names), without_article(typed)
+    endings = tuple(f" {plain(one)}" for one in singulars(typed))
+    if not endings or same(typed, names):
+        return []
+    return [name for name in names if f" {plain(without_number(name))}".endswith(endings)]

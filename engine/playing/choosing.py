@@ -12,12 +12,15 @@ from legendlog.engine.common import BringIn
 from legendlog.engine.declaring.command import Command, Order, Quoted
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import shapes
-from legendlog.engine.inputs.names import matches, pick, plain, same, without_article
+from legendlog.engine.inputs.names import matches, pick, plain, same, singular, without_article
 from legendlog.engine.playing.deciding import refuse_if_away, starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.syntax.parser import Parsed
-from legendlog.engine.syntax.resolving import candidates, resolve, understand
+from legendlog.engine.syntax.reading import apart, understand
+from legendlog.engine.syntax.resolving import candidates, resolve
+from legendlog.engine.common.preparation import step_of
+from legendlog.engine.common.several import Several
 from legendlog.events.base import Document
 from legendlog.events.codec import encode
 from legendlog.events.errors import Refused
@@ -63,13 +66,34 @@ def _as_prepared(game: Game[Any], state: Any, command: Any, literal: bool) -> Co
     return BringIn(name, changes=Document(changes) if changes else None)
 
 
+def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Command:
+    """The command that brings in as many as a line asks for, prepared or not."""
+    command: Any = order.command
+    field, copies = command.spec.enters, order.copies
+    if copies != 1 and order.prepare:
+        raise Refused("Prepare one, and say how many when it comes, as in: bring in 3 bandits")
+    if copies != 1 and not literal:
+        known = [*state.common.prepared, *game.projector.names(state)]
+        if ref := getattr(shapes(type(command))[field], "ref", None):
+            known += candidates(game, state, ref, "")
+        command = evolve(command, **{field: singular(getattr(command, field), known)})
+    if state.common.prepared and not order.prepare:
+        command = _as_prepared(game, state, command, literal)
+    if copies == 1:
+        return cast(Command, command)
+    if isinstance(command, BringIn):
+        return resolve(game, state, evolve(command, copies=copies))
+    return resolve(game, state, Several(copies, step_of(command, private=False)))
+
+
 def _for_one(game: Game[Any], state: Any, order: Order, name: str | None = None) -> Order:
     command: Any = order.command
     if name is not None:
         command = evolve(command, **{str(command.spec.each): name})
+    from_a_person = order.typed or order.quoted is not None
     exact = evolve(
         order,
-        command=(understand if order.typed else resolve)(game, state, command),
+        command=understand(game, state, command, typed=order.typed) if from_a_person else resolve(game, state, command),
         helpers=tuple(pick(n, game.projector.sheet_names(state), "helper") for n in order.helpers),
         each=(),
     )
@@ -77,11 +101,10 @@ def _for_one(game: Game[Any], state: Any, order: Order, name: str | None = None)
     if isinstance(command, BringIn):
         known = state.common.prepared
         refuse_a_guess(same(command.who, known) or without_article(command.who), known)
-    if exact.command.spec.enters and state.common.prepared and not order.prepare:
-        literal = not order.typed or isinstance(
-            getattr(command, command.spec.enters or "", ""), Quoted
-        )
-        return evolve(exact, command=_as_prepared(game, state, exact.command, literal))
+    if exact.command.spec.enters:
+        typed = getattr(command, command.spec.enters or "", "")
+        literal = not order.typed or isinstance(typed, Quoted)
+        return evolve(exact, command=_entering(game, state, exact, literal), copies=1)
     return exact
 
 
@@ -101,9 +124,10 @@ def _for_several(game: Game[Any], state: Any, order: Order, field: str) -> Order
     if everyone:
         typed = _party(game, state)
     else:
-        *typed, last = getattr(order.command, field), *order.each
-        joined = not (isinstance(last, Quoted) or same(last, names))
-        typed += filter(None, re.split(r"(?i)(?:^|\s+)and\s+", last)) if joined else [last]
+        ref = getattr(shapes(type(order.command))[field], "ref", None)
+        among = [*candidates(game, state, ref, "")] if ref and not ref.of else names
+        entries = getattr(order.command, field), *order.each
+        typed = [name for entry in entries for name in apart(entry, among)]
     if len(typed) == 1:
         return _for_one(game, state, order, typed[0])
     trial, able, refusal = DryRun(game, state), {}, Refused("There is nobody in the party.")

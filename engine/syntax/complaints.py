@@ -3,8 +3,9 @@
 import re
 from difflib import get_close_matches
 
+from legendlog.engine.syntax.own_words import makes_new, verbs_of
 from legendlog.engine.declaring.command import Command
-from legendlog.engine.declaring.shapes import Choice, Number, Slot, Text, Word
+from legendlog.engine.declaring.shapes import Choice, Number, Options, Slot, Template, Text, Word
 from legendlog.engine.syntax.formatting import usage
 from legendlog.engine.syntax.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher
 from legendlog.projections.wording import listed
@@ -38,11 +39,27 @@ def _slip(matcher: Matcher, attempts: list[Attempt]) -> tuple[Attempt, str] | No
     return None
 
 
-def complaint(matcher: Matcher, could_be_name: bool) -> str:
+def _making(attempts: list[Attempt], named: list[tuple[type[Command], Template]]) -> str:
+    """The lines that make something new, and that share a verb with the nearest templates."""
+    verbs = {v for attempt in attempts for v in verbs_of(attempt.template)}
+    tried = {attempt.cls for attempt in attempts}
+    lines = (
+        usage(tuple(n for n in template if not isinstance(n, Options)))
+        for cls, template in named
+        if cls not in tried and verbs.intersection(verbs_of(template)) and makes_new(template)
+    )
+    shown = list(dict.fromkeys(lines))[:2]
+    return f"\n  For something new: {listed(shown, 'or')}" if shown else ""
+
+
+def complaint(
+    matcher: Matcher, could_be_name: bool, named: list[tuple[type[Command], Template]]
+) -> str:
+    """What is wrong with a line, and the nearest right one. `named` are the game's other lines."""
     found = matcher.tokens
     if any(token.key.startswith(OPEN_QUOTES) for token in found):
         return "A quotation mark is opened and never closed."
-    words = max(attempt.fit.words for attempt in matcher.attempts)
+    words = max((attempt.fit.words for attempt in matcher.attempts), default=0)
     attempts = [attempt for attempt in matcher.attempts if attempt.fit.words == words]
     if slip := _slip(matcher, attempts):
         attempt, word = slip
@@ -57,9 +74,9 @@ def complaint(matcher: Matcher, could_be_name: bool) -> str:
         attempt = stuck[0]
         wanted = dict.fromkeys(w for a in stuck if a.wanted for w in _wanted(a.wanted))
         if at < len(found) and wanted.keys() >= set(SIGNS) and found[at].key not in (",", "="):
-            problem = f"“{matcher.span(at, len(found))}” needs + or - in front."
+            problem = f"“{matcher.span(at, len(found)):.80}” needs + or - in front."
         elif any(a.wanted is None for a in stuck):
-            problem = f"“{matcher.span(at, len(found))}” is not understood here."
+            problem = f"“{matcher.span(at, len(found)):.80}” is not understood here."
         elif at == len(found):
             problem = f"The line stops short: it needs {listed(list(wanted)[:8], 'or')}."
         else:
@@ -70,4 +87,4 @@ def complaint(matcher: Matcher, could_be_name: bool) -> str:
     elif could_be_name:
         problem += " If those words are one name or phrase, put it in quotes."
     example = "".join(f"\n  For example: {line}" for line in attempt.cls.spec.examples[:1])
-    return f"{problem}\n  The line is: {usage(attempt.template)}{example}"
+    return f"{problem}\n  The line is: {usage(attempt.template)}{example}{_making(attempts, named)}"

@@ -4,6 +4,8 @@ The attempts that it notes on the way give both the error messages and the compl
 """
 
 import re
+from bisect import bisect_left
+from functools import cache
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -32,10 +34,11 @@ from legendlog.events.fields import DEFAULT_LENGTH
 
 Values = Mapping[str, object]
 
-_MOST_STEPS = 50_000
+_MOST_STEPS = 10_000
 _ROOM_TO_OVERRUN = 200
 _MOST_ITEMS = 100
 _NUMBER = re.compile(r"#?([-+]?[0-9]{1,15})")
+_SIGNED = re.compile(r"[-+][0-9]+")
 _ARTICLES = ("a", "an", "the")
 """Any name may start with one, so it makes no reading surer."""
 SIGNS = ("+", "-")
@@ -68,9 +71,13 @@ class Unbuilt(NamedTuple):
     values: Values
 
 
+def spellings_of(key: str) -> tuple[str, ...]:
+    """The template words that a typed word can be. A verb may be plural: `goblins take 5 hp`."""
+    return (key, "is") if key == "are" else (key, f"{key}s") if len(key) > 2 else (key,)
+
+
 def is_word(key: str, word: Word) -> bool:
-    """A verb may lose its s: `ash roll savvy`."""
-    return key in word.spellings or (len(key) > 3 and f"{key}s" in word.spellings)
+    return any(spelling in word.spellings for spelling in spellings_of(key))
 
 
 class Matcher:
@@ -78,6 +85,7 @@ class Matcher:
         self.line = line
         self.tokens = tokens
         self.attempts: list[Attempt] = []
+        self._stops: dict[tuple[str, ...], list[int]] = {}
 
     def fits(self, cls: type, template: Template) -> Iterator[Fit]:
         self._trying, self._signed = (cls, template), _is_signed(template)
@@ -177,8 +185,9 @@ class Matcher:
     def _simple(self, shape: Shape, at: int, in_list: bool) -> Iterator[tuple[int, object]]:
         first = self.tokens[at]
         match shape:
-            case Number():
-                if number := _NUMBER.fullmatch(first.key):
+            case Number(bounds):
+                number = _NUMBER.fullmatch(first.key)
+                if number and (bounds.low < 0 or first.key[0] != "+"):
                     yield at + 1, int(number[1])
             case Choice(values):
                 for end in range(min(at + 4, len(self.tokens)), at, -1):
@@ -203,27 +212,35 @@ class Matcher:
             case _:
                 most = shape.most if isinstance(shape, Text) else DEFAULT_LENGTH.most
                 for end in self._phrase_ends(at, most, in_list):
-                    yield end, " ".join(self.span(at, end).split())
+                    yield end, " ".join(self.span(at, end)[: most + _ROOM_TO_OVERRUN * 2].split())
 
     def _phrase_ends(self, at: int, most: int, in_list: bool) -> Iterator[int]:
         """Where unquoted words could end. Far past `most` characters, only the last counts."""
-        first, prose = self.tokens[at], most > DEFAULT_LENGTH.most
-        if first.key in (",", "=", *SIGNS) or first.key[0] in OPEN_QUOTES:
+        first = self.tokens[at]
+        if first.key in (",", "=", "/", *SIGNS) or first.key[0] in OPEN_QUOTES:
             return
-        stops = () if prose else ("", ",", *SIGNS) if self._signed else ("", ",")
-        too_long = None
-        for end in range(at, len(self.tokens)):
+        stops: tuple[str, ...] = ("", ",", *SIGNS) if self._signed else ("", ",")
+        if most > DEFAULT_LENGTH.most:
+            stops = (",",) if in_list else ()
+        last = self._next_stop(at, stops)
+        for end in range(at, last):
             token = self.tokens[end]
-            if token.key in stops or (token.key == "," and in_list):
-                break
             if token.start - first.start > most + _ROOM_TO_OVERRUN:
-                too_long = end + 1
-            elif token.key != ",":
+                yield last
+                return
+            if token.key != ",":
                 yield end + 1
-        if too_long:
-            yield too_long
+
+    def _next_stop(self, at: int, stops: tuple[str, ...]) -> int:
+        """The first token from `at` on that is one of `stops`. `+2` counts as its sign."""
+        if stops not in self._stops:
+            keys = (t.key[0] if _SIGNED.fullmatch(t.key) else t.key for t in self.tokens)
+            found = [n for n, key in enumerate(keys) if key in stops]
+            self._stops[stops] = [*found, len(self.tokens)]
+        return self._stops[stops][bisect_left(self._stops[stops], at)]
 
 
+@cache
 def _is_signed(template: Template) -> bool:
     """Whether it has a phrase that opens with + or -, so that a sign ends the words before it."""
     for leaf in leaves(template):

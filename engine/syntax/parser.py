@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from attrs import evolve, frozen
 
+from legendlog.events.fields import Range
 from legendlog.engine import expressions
 from legendlog.engine.declaring.command import Command, Order, Query, Quoted
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
     Many,
+    Number,
+    Options,
     Record,
     Shape,
     Slot,
@@ -28,18 +31,22 @@ from legendlog.engine.declaring.shapes import (
 from legendlog.engine.inputs.names import plain
 from legendlog.engine.syntax.clauses import PREFIX, Ending, refuse_if_bare, ruling_of, split_ending
 from legendlog.engine.syntax.complaints import complaint
-from legendlog.engine.syntax.matcher import Fit, Matcher, Unbuilt, Values, is_word
+from legendlog.engine.syntax.matcher import Fit, Matcher, Unbuilt, Values, is_word, spellings_of
 from legendlog.engine.syntax.tokens import Token, tokens
 from legendlog.events.errors import Refused
 
 LONGEST_LINE = 25_000
 _MOST_READINGS = 50
 _MOST_LONG_NAMES = 8
+_FIRST_WORDS = 12
+"""How far a line that shares no word with any template is searched for a misspelt one."""
 
 _CHAT = re.compile(r"[/!]r(?:oll)?(?=[\s0-9]|d[0-9])\s*", re.IGNORECASE)
 _BARE_DICE = re.compile(r"[0-9]*d[0-9]", re.IGNORECASE)
 _KEYS = re.compile(r"[,/=:]|[^\s,/=:]+")
 _MOST_PREFIXES = 4
+
+_COPIES = Slot("how many", Number(Range(1, 50)))
 
 Form = tuple[type[Command], Template]
 
@@ -64,14 +71,23 @@ class Parsed:
         return command if isinstance(command, Query) else None
 
 
+def _with_copies(cls: type[Command], template: Template) -> Template:
+    """A game's line that brings something in takes a number first, unless it has one already."""
+    match template:
+        case (Word() as word, Slot(cls.spec.enters) as name, *rest) if not cls.spec.common:
+            return word, Options(((_COPIES,),)), name, *rest
+    return template
+
+
 @cache
 def forms(game: Game[Any], several: bool = False) -> tuple[list[Form], list[Form]]:
     """The templates that start with a word of their own, and those that start with a name.
 
-    With `several`, a command that can be for several names takes a list of them.
+    With `several`, a command that can be for several names takes a list of them, and one that
+    brings something in takes a number.
     """
     every = [
-        (cls, template)
+        (cls, _with_copies(cls, template) if several else template)
         for cls in game.commands.values()
         for template in templates(cls, cls.spec.each if several else None)
     ]
@@ -79,6 +95,23 @@ def forms(game: Game[Any], several: bool = False) -> tuple[list[Form], list[Form
         [form for form in every if isinstance(form[1][0], Word)],
         [form for form in every if not isinstance(form[1][0], Word)],
     )
+
+
+@cache
+def _index(game: Game[Any], named: bool) -> dict[str, list[int]]:
+    """The places of one list of `forms`, by each one's first required word, or else by ""."""
+    index: dict[str, list[int]] = {}
+    for place, (_, template) in enumerate(forms(game, True)[named]):
+        for spelling in next((n.spellings for n in template if isinstance(n, Word)), ("",)):
+            index.setdefault(spelling, []).append(place)
+    return index
+
+
+def _sharing(game: Game[Any], found: list[Token], *, named: bool) -> list[Form]:
+    """The forms whose first required word is among the tokens. No other form can fit."""
+    index, every = _index(game, named), forms(game, True)[named]
+    words = {"", *(word for key in {token.key for token in found} for word in spellings_of(key))}
+    return [every[n] for n in sorted({n for word in words for n in index.get(word, ())})]
 
 
 def _build(shape: Shape, value: object, folder: Path | None) -> object:
@@ -111,7 +144,7 @@ def _texts(shape: Shape, value: object) -> Iterator[tuple[Text, str]]:
                 yield from _texts(item, one)
         case Record(cls) if isinstance(value, Unbuilt):
             for field, one in value.values.items():
-                yield from _texts(shapes(cls)[field], one)
+                yield from _texts(shapes(cls).get(field, _COPIES.shape), one)
 
 
 @cache
@@ -140,11 +173,14 @@ class _Found(NamedTuple):
     surest: tuple[tuple[str, Order], ...]
     """Each with the name that it starts with."""
     if_known: tuple[Order, ...]
-    problem: str = ""
+    failed: Matcher | None = None
+    """If no reading is sure, the matcher whose attempts say why."""
+    could_be_name: bool = False
 
 
 def _order(fit: Fit, cls: type[Command], ending: Ending, folder: Path | None) -> Order:
-    values, others = fit.values, []
+    values, others = dict(fit.values), []
+    copies = cast(int, values.pop(_COPIES.field, 1))
     if cls.spec.each and cls.spec.each in values:
         first, *others = _each(values[cls.spec.each])
         values = {**values, cls.spec.each: first}
@@ -152,7 +188,8 @@ def _order(fit: Fit, cls: type[Command], ending: Ending, folder: Path | None) ->
     if cls.spec.dice:
         refuse_if_bare(ending)
     command = _record(cls, values, folder)
-    return Order(command, rolled, modifiers=modifiers, helpers=helpers, each=(*others,), typed=True)
+    order = Order(command, rolled, modifiers=modifiers, helpers=helpers, each=(*others,))
+    return evolve(order, copies=copies, typed=True)
 
 
 def _best(
@@ -160,7 +197,6 @@ def _best(
     whole: list[Token],
     candidates: Iterable[Form],
     folder: Path | None,
-    complain: bool = True,
 ) -> _Found:
     before, ending = split_ending(line, whole)
     without_dice = Matcher(line, whole)
@@ -176,11 +212,11 @@ def _best(
     )
     slip = not fits or any(attempt.fit.words > best[0] for attempt in failed.attempts)
     lesser = [(fit, form) for fit, form in fits if slip or (fit.words, fit.choices) < best]
-    lesser.sort(key=lambda found: -found[0].words)
+    lesser = sorted(lesser, key=lambda found: -found[0].words)[:_MOST_READINGS]
     known = (_order(f, form[0], ending, folder) for f, form in lesser if _could_be_names(f, form))
     if_known = tuple(islice(known, _MOST_LONG_NAMES))[::-1]
     if slip:
-        return _Found((), if_known, complaint(failed, bool(fits)) if complain else "")
+        return _Found((), if_known, failed, bool(fits))
     surest = (
         (
             str(_each(fit.values[first.field])[0]) if isinstance(first, Slot) else "",
@@ -198,11 +234,11 @@ def _if_named(game: Game[Any], line: str, found: list[Token]) -> tuple[tuple[str
     keys = [token.key for token in found[1:]]
     possible = [
         (cls, template)
-        for cls, template in forms(game, True)[1]
+        for cls, template in _sharing(game, found[1:], named=True)
         if all(any(is_word(key, n) for key in keys) for n in template if isinstance(n, Word))
     ]
     try:
-        return _best(line, found, possible, None, complain=False).surest
+        return _best(line, found, possible, None).surest if possible else ()
     except Refused:
         return ()
 
@@ -212,11 +248,16 @@ def _bare(game: Game[Any], line: str, found: list[Token], folder: Path | None) -
     if found[0].key == "ruling":
         problem = 'A ruling names an event, a reason and a line: ruling 42 "misread die": LINE'
         return Parsed((), _if_named(game, line, found), problem)
-    worded, named = forms(game, True)
-    leading = [f for f in worded if isinstance(w := f[1][0], Word) and is_word(found[0].key, w)]
-    best = _best(line, found, leading or [*named, *worded], folder)
+    leading = _sharing(game, found[:1], named=False)
+    best = _best(line, found, leading or _sharing(game, found, named=True), folder)
     others = _if_named(game, line, found) if leading else ()
-    return Parsed(tuple(order for _, order in best.surest), others, best.problem, best.if_known)
+    problem = ""
+    if failed := best.failed:
+        worded, named = forms(game, True)
+        if not any(attempt.fit.words for attempt in failed.attempts):
+            failed = _best(line, found[:_FIRST_WORDS], [*named, *worded], None).failed or failed
+        problem = complaint(failed, best.could_be_name, named)
+    return Parsed(tuple(order for _, order in best.surest), others, problem, best.if_known)
 
 
 def _wrapped(order: Order, prefix: re.Match[str]) -> Order:
@@ -229,12 +270,17 @@ def _wrapped(order: Order, prefix: re.Match[str]) -> Order:
 
 
 def _check_dice(game: Game[Any], parsed: Parsed) -> None:
-    """So that a slip in a script's dice stops it before it starts."""
+    """Refuse dice that no state could make right, so that a script stops before it starts."""
     match parsed:
-        case Parsed((Order(command),), ()) if command.spec.wire == "roll":
-            roll: Any = command
-            if not (roll.who and "numbers" in vars(game.hooks)):
-                expressions.read_typed(roll.expression)
+        case Parsed((Order(command),), ()):
+            texts = [
+                (shape, value)
+                for field, shape in shapes(type(command)).items()
+                if isinstance(shape, Text) and (value := getattr(command, field))
+            ]
+            if "numbers" not in vars(game.hooks) or not any(shape.ref for shape, _ in texts):
+                for dice in (value for shape, value in texts if shape.rest and shape.rest.dice):
+                    expressions.read_typed(dice)
 
 
 def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | None:
@@ -253,6 +299,7 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
         if prefixes:
             raise Refused(f"A line must follow “{line[:start].strip()}”.")
         return None
+    quoted = tuple(token.text for token in tokens(line, 0, start) + found if token.quoted)
     parsed = _bare(game, line, found, folder)
     if not (parsed.readings or parsed.if_known) and _BARE_DICE.match(line, start):
         return parse(game, f"{line[:start]}roll {line[start:]}", folder)
@@ -268,7 +315,7 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
     if not (parsed.readings or parsed.if_named or parsed.if_known):
         raise Refused(parsed.problem)
     _check_dice(game, parsed)
-    return _with_quotes(parsed, tuple(token.text for token in tokens(line) if token.quoted))
+    return _with_quotes(parsed, quoted)
 
 
 def _with_quotes(parsed: Parsed, quoted: tuple[str, ...]) -> Parsed:

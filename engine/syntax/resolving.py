@@ -17,7 +17,6 @@ from legendlog.engine.inputs.names import (
     singulars,
     without_article,
 )
-from legendlog.engine.syntax.doubts import refuse_if_doubtful
 from legendlog.events.errors import Refused
 
 T = TypeVar("T")
@@ -67,22 +66,20 @@ def check_text(label: str, text: str, most: int) -> None:
         raise Refused(f"The {label} cannot be blank.")
 
 
-class _Resolver(NamedTuple):
-    game: Game[Any]
-    state: Any
-    typed: bool
-    """Unquoted words are loose, and may be doubted."""
-    keep_quotes: bool = False
+class Resolver:
+    """Checks each field of a record. Verification uses it, so what it accepts never shrinks."""
+
+    def __init__(self, game: Game[Any], state: Any) -> None:
+        self.game, self.state = game, state
 
     def text(self, label: str, shape: Text, value: str, earlier: Mapping[str, Any]) -> str:
-        game, state, ref = self.game, self.state, shape.ref
         check_text(label, value, shape.most)
-        name = resolve_name(game, state, ref, value, earlier) if ref else value
-        if self.typed and not isinstance(value, Quoted) and (not ref or ref.new):
-            known = list(candidates(game, state, ref, earlier.get(ref.of) or "")) if ref else []
-            if name not in known:
-                refuse_if_doubtful(game, shape, name, known)
-        return name if self.keep_quotes else str(name)
+        ref = shape.ref
+        return str(resolve_name(self.game, self.state, ref, value, earlier) if ref else value)
+
+    def items(self, shape: Shape, value: Any, earlier: Mapping[str, Any]) -> list[Any]:
+        """The items that one entry of a list stands for."""
+        return [value]
 
     def value(self, field: str, shape: Shape, value: Any, earlier: Mapping[str, Any]) -> object:
         label = "name" if field == "who" else field.replace("_", " ")
@@ -100,27 +97,11 @@ class _Resolver(NamedTuple):
             case Many(item, most):
                 if len(value) > most:
                     raise Refused(f"There can be at most {most:,} {label}.")
-                return tuple(x for one in value for x in self.items(field, item, one, earlier))
+                items = (one for entry in value for one in self.items(item, entry, earlier))
+                return tuple(self.value(field, item, one, earlier) for one in items)
             case Record(file=file):
-                return (self._replace(typed=False) if file else self).record(value, earlier)
+                return (Resolver(self.game, self.state) if file else self).record(value, earlier)
         return value
-
-    def items(
-        self, field: str, shape: Shape, value: Any, earlier: Mapping[str, Any]
-    ) -> list[object]:
-        """One item of a list or, if that names nothing, the two on either side of its `and`."""
-        try:
-            return [self.value(field, shape, value, earlier)]
-        except Refused:
-            named = isinstance(shape, Text) and shape.ref and not shape.ref.new
-            if (
-                not (self.typed and named)
-                or isinstance(value, Quoted)
-                or "and" not in value.split()
-            ):
-                raise
-            parts = filter(None, re.split(r"(?:^| )and ", value))
-            return [self.value(field, shape, part, earlier) for part in parts]
 
     def record(self, record: T, outer: Mapping[str, Any]) -> T:
         cls: Any = type(record)
@@ -136,12 +117,5 @@ class _Resolver(NamedTuple):
 
 
 def resolve(game: Game[Any], state: Any, record: T) -> T:
-    return _Resolver(game, state, typed=False).record(record, {})
-
-
-def understand(game: Game[Any], state: Any, command: Command) -> Command:
-    """`resolve`, for a command that was typed."""
-    if type(command).understood is Command.understood:
-        return _Resolver(game, state, typed=True).record(command, {})
-    exact = _Resolver(game, state, typed=True, keep_quotes=True).record(command, {})
-    return resolve(game, state, exact.understood(Glance(state, game)))
+    """A copy of the record whose names are exact. It is refused if a field is out of bounds."""
+    return Resolver(game, state).record(record, {})
