@@ -16,8 +16,6 @@ from legendlog.engine.common.counts import Buy, Carried, GiveSome, change_count
 from legendlog.engine.common.people import bring_back
 from legendlog.engine.common.preparation import prepared
 from legendlog.engine.common.rolls import totals, with_bonuses
-from legendlog.engine.inputs.names import either_number
-from legendlog.engine.declaring.command import New, Tiered
 from legendlog.engine.declaring.bots import (
     Chance,
     Details,
@@ -33,9 +31,11 @@ from legendlog.engine.declaring.command import (
     Called,
     Command,
     FromFile,
+    New,
     Quoted,
     Ref,
     Rest,
+    Tiered,
     phrase,
 )
 from legendlog.engine.declaring.corrections import (
@@ -55,6 +55,7 @@ from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.assigning import with_values
 from legendlog.engine.inputs.files import load, loader, locate, read_text, read_toml
 from legendlog.engine.inputs.names import (
+    either_number,
     matches,
     numbered,
     pick,
@@ -116,6 +117,7 @@ __all__ = [
     "Name",
     "NameChanged",
     "Named",
+    "New",
     "NoteAttached",
     "NoteOn",
     "Odds",
@@ -142,6 +144,7 @@ __all__ = [
     "State",
     "StatusSet",
     "Table",
+    "Tiered",
     "Told",
     "Trouble",
     "Value",
@@ -186,8 +189,6 @@ __all__ = [
     "suggestion",
     "totals",
     "with_bonuses",
-    "New",
-    "Tiered",
     "with_values",
     "without_article",
 ]

@@ -1,17 +1,25 @@
 """Counted things, which anyone with a sheet can hold: silver, arrows, a second torch."""
 
 import re
-from operator import attrgetter
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Annotated, Any
 
 from attrs import frozen
 
 from legendlog.engine.common.fields import Anyone
-from legendlog.engine.declaring.command import Called, Command, New, Quoted, Ref
+from legendlog.engine.declaring.command import Called, Command, New, Ref
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
-from legendlog.engine.inputs.names import either_number, matches, pick, plain, singulars, suggestion, without_article
+from legendlog.engine.inputs.names import (
+    either_number,
+    matches,
+    pick,
+    plain,
+    singulars,
+    suggestion,
+    without_article,
+)
 from legendlog.events.base import Event, Told, altered
 from legendlog.events.errors import Refused
 from legendlog.events.fields import Name, Part, Range
@@ -112,7 +120,6 @@ class LoseSome(_Parting):
     count: Count | None = None
     why: str | None = None
 
-
     def run(self, table: Table[Any]) -> None:
         _part_with(table, self.who, self.thing, self.count)
 
@@ -124,7 +131,6 @@ class _HandOver(_Parting):
     to: Anyone
     count: Count | None = None
     why: str | None = None
-
 
     def run(self, table: Table[Any]) -> None:
         if self.to == self.who:
@@ -171,7 +177,6 @@ class GainSome(Command):
     thing: Thing
     why: str | None = None
 
-
     def run(self, table: Table[Any]) -> None:
         change_count(table, self.who, self.thing, self.count)
 
@@ -183,7 +188,6 @@ class Have(Command):
     who: Anyone
     count: Annotated[int, Range(0, MOST)]
     thing: Thing
-
 
     def run(self, table: Table[Any]) -> None:
         held = table.state.common.counts.get(self.who, {})
@@ -225,7 +229,6 @@ class Hold(Command):
     who: Annotated[Name, Ref("person or place", lambda state, _: state.common.people)]
     thing: Thing
 
-
     def run(self, table: Table[Any]) -> None:
         change_count(table, self.who, self.thing, 1)
 
@@ -243,7 +246,6 @@ class Buy(_Parting):
     count: Count
     thing: Held
     bought: Count = 1
-
 
     def run(self, table: Table[Any]) -> None:
         _part_with(table, self.who, self.thing, self.count)

@@ -63,7 +63,7 @@ class Hooks(Generic[S]):
         """The named numbers that may stand in that character's dice expressions."""
         return None
 
-    def terms(self, state: S) -> Iterable[str]:
+    def own_words(self, state: S) -> Iterable[str]:
         """The game's own words that no template holds, such as its skills.
 
         One of them becomes a new tag or thing only if it is typed in quotes.
@@ -71,7 +71,7 @@ class Hooks(Generic[S]):
         return ()
 
     def check_counted(self, state: Any, thing: str) -> None:
-        """May refuse the unquoted name of a new counted thing. `terms` is usually enough."""
+        """May refuse the unquoted name of a new counted thing. `own_words` is usually enough."""
 
     def adopt(self, path: Path) -> Command | None:
         """The command that brings in another tool's file. None for a file of any other kind."""

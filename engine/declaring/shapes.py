@@ -9,7 +9,16 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 import attrs
 from attrs import frozen
 
-from legendlog.engine.declaring.command import PHRASES, Called, Command, FromFile, New, Ref, Rest, Tiered
+from legendlog.engine.declaring.command import (
+    PHRASES,
+    Called,
+    Command,
+    FromFile,
+    New,
+    Ref,
+    Rest,
+    Tiered,
+)
 from legendlog.events.base import Document
 from legendlog.events.codec import written_as
 from legendlog.events.errors import GameError

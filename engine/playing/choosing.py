@@ -1,6 +1,5 @@
 """From the readings of a line to the one order that fits the state, with its names made exact."""
 
-import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any, cast
@@ -9,6 +8,8 @@ import attrs
 from attrs import evolve
 
 from legendlog.engine.common import BringIn
+from legendlog.engine.common.preparation import step_of
+from legendlog.engine.common.several import Several
 from legendlog.engine.declaring.command import Command, Order, Quoted
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import shapes
@@ -19,8 +20,6 @@ from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.engine.syntax.reading import apart, understand
 from legendlog.engine.syntax.resolving import candidates, resolve
-from legendlog.engine.common.preparation import step_of
-from legendlog.engine.common.several import Several
 from legendlog.events.base import Document
 from legendlog.events.codec import encode
 from legendlog.events.errors import Refused
@@ -93,7 +92,9 @@ def _for_one(game: Game[Any], state: Any, order: Order, name: str | None = None)
     from_a_person = order.typed or order.quoted is not None
     exact = evolve(
         order,
-        command=understand(game, state, command, typed=order.typed) if from_a_person else resolve(game, state, command),
+        command=understand(game, state, command, typed=order.typed)
+        if from_a_person
+        else resolve(game, state, command),
         helpers=tuple(pick(n, game.projector.sheet_names(state), "helper") for n in order.helpers),
         each=(),
     )

@@ -3,11 +3,11 @@
 import re
 from difflib import get_close_matches
 
-from legendlog.engine.syntax.own_words import makes_new, verbs_of
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.shapes import Choice, Number, Options, Slot, Template, Text, Word
 from legendlog.engine.syntax.formatting import usage
 from legendlog.engine.syntax.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher
+from legendlog.engine.syntax.own_words import makes_new, verbs_of
 from legendlog.projections.wording import listed
 
 

@@ -5,8 +5,8 @@ The attempts that it notes on the way give both the error messages and the compl
 
 import re
 from bisect import bisect_left
-from functools import cache
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from legendlog.engine.declaring.command import Quoted, Ref

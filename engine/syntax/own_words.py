@@ -105,7 +105,7 @@ def _terms(game: Game[Any], state: Any, who: str) -> list[str]:
     sheet = game.projector.sheet(state, who) if who else None
     rows = (row for part in sheet.sections for row in part.rows) if sheet else ()
     figures = [row.label for row in rows if isinstance(row.value, int)]
-    return [*_lines_by_word(game), *game.hooks.terms(state), *figures]
+    return [*_lines_by_word(game), *game.hooks.own_words(state), *figures]
 
 
 def _among(word: str, words: Collection[str]) -> bool:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, cast
 
 from attrs import evolve, frozen
 
-from legendlog.events.fields import Range
 from legendlog.engine import expressions
 from legendlog.engine.declaring.command import Command, Order, Query, Quoted
 from legendlog.engine.declaring.game import Game
@@ -34,6 +33,7 @@ from legendlog.engine.syntax.complaints import complaint
 from legendlog.engine.syntax.matcher import Fit, Matcher, Unbuilt, Values, is_word, spellings_of
 from legendlog.engine.syntax.tokens import Token, tokens
 from legendlog.events.errors import Refused
+from legendlog.events.fields import Range
 
 LONGEST_LINE = 25_000
 _MOST_READINGS = 50

@@ -103,7 +103,9 @@ def _refuse_doubtful_names(reader: _Reader, command: Command) -> None:
             continue
         new = shape.new or (New() if field == cls.spec.enters else None)
         near = (shape.ref and shape.ref.near) or (new and new.among)
-        for name in (values[field] if whole is not shape else [values[field]]) if new or near else ():
+        for name in (
+            (values[field] if whole is not shape else [values[field]]) if new or near else ()
+        ):
             known = reader.known(shape, values)
             if isinstance(name, Quoted) or same(name, [*known, *state.common.prepared]):
                 continue

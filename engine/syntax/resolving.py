@@ -1,13 +1,11 @@
 """Checking a command against the state: each name is made exact, and each limit is enforced."""
 
-import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from legendlog.engine.declaring.command import Command, Quoted, Ref
+from legendlog.engine.declaring.command import Ref
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Shape, Text, shapes
-from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import (
     UNPRINTABLE,
     matches,
