@@ -44,7 +44,7 @@ def _making(attempts: list[Attempt], named: list[tuple[type[Command], Template]]
     verbs = {v for attempt in attempts for v in verbs_of(attempt.template)}
     tried = {attempt.cls for attempt in attempts}
     lines = (
-        usage(tuple(n for n in template if not isinstance(n, Options)))
+        usage(tuple(n for n in template if not isinstance(n, Options))).replace(", ...", "", 1)
         for cls, template in named
         if cls not in tried and verbs.intersection(verbs_of(template)) and makes_new(template)
     )

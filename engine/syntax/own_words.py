@@ -113,29 +113,27 @@ def _among(word: str, words: Collection[str]) -> bool:
 
 
 def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Refused:
-    key = plain(word)
-    lines = _lines_by_word(game).get(key, [])
-    what = "one of the game's own words"
+    key, literal = plain(word), f"If {quote(name)} is just a name, put it in quotes."
+    if key == "and":
+        return Refused(f"Give one thing on a line. {literal}")
     if _NUMBER.fullmatch(key):
-        what, lines = "a number", [line for line in _lines(game) if _takes_a_number(cls, line)]
-    lines = sorted(lines, key=lambda line: (line[0].spec.ruling, len(usage(line[1]))))
+        problem = f"“{word}” is a number. {literal} An amount is in digits, and stands alone."
+        lines = [line for line in _lines(game) if line[0] is cls or _counts(cls, line[1])]
+    else:
+        problem = f"“{word}” is one of the game's own words. {literal}"
+        lines = _lines_by_word(game).get(key, [])
+    lines = sorted(lines, key=lambda line: line[0].spec.ruling)
     shown = ["ruling ...: " * other.spec.ruling + usage(template) for other, template in lines]
     shown = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else shown[:_MOST_LINES]
-    advice = " Or else try, with any amount in digits:" if what == "a number" else " Or else try:"
-    return Refused(
-        f"“{word}” is {what}. If {quote(name)} is just a name, put it in quotes."
-        + (advice if shown else "")
-        + "".join(f"\n  {line}" for line in shown)
-    )
+    return Refused("\n  ".join([f"{problem} Or else try:", *shown]) if shown else problem)
 
 
-def _takes_a_number(cls: type[Command], line: Line) -> bool:
-    """Whether a line is one of `cls`, or has the same verb with an amount after it."""
-    own = {verb for template in templates(cls) for verb in verbs_of(template)}
-    match line[1]:
-        case (Slot(), Word(verbs), Slot(shape=Number()), *_) if own.intersection(verbs):
-            return True
-    return line[0] is cls
+def _counts(cls: type[Command], template: Template) -> bool:
+    """Whether a template has a verb of `cls`, and makes an amount of something new."""
+    match template:
+        case (Slot(), Word(verbs), Slot(shape=Number()), *_) if makes_new(template):
+            return any(verb in verbs for own in templates(cls) for verb in verbs_of(own))
+    return False
 
 
 def refuse_own_words(
