@@ -95,10 +95,11 @@ class _Parting(Command):
         held, bare = _counted(table.state, who), without_article(typed)
         thing = either_number(typed, held) or either_number(bare, held)
         if not (thing or matches(bare, held, fragment=True)):
-            raise Refused(
-                f"{who} has no counted thing “{bare}”.{suggestion(bare, held)} What is not "
-                "counted changes with `gains` and `loses`."
-            )
+            advice = "What is not counted comes and goes with `gains` and `loses`."
+            if to := getattr(self, "to", None):
+                gained = f"{count} {bare}" if count else typed
+                advice = f"If nobody counts what {who} has, type: {to} gains {gained}"
+            raise Refused(f"{who} has no counted thing “{bare}”.{suggestion(bare, held)} {advice}")
         thing = thing or pick(bare, held, "counted thing", who, fragment=True)
         one = any(plain(form).endswith(plain(bare)) for form in singulars(thing))
         one = one or typed.lower().startswith(("a ", "an "))

@@ -20,7 +20,7 @@ from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.engine.syntax.reading import apart, understand
 from legendlog.engine.syntax.resolving import candidates, resolve
-from legendlog.events.base import Document
+from legendlog.events.base import Document, altered
 from legendlog.events.codec import encode
 from legendlog.events.errors import Refused
 from legendlog.projections.projection import Projection
@@ -81,7 +81,7 @@ def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Comma
     if copies == 1:
         return cast(Command, command)
     if isinstance(command, BringIn):
-        return resolve(game, state, evolve(command, copies=copies))
+        return resolve(game, state, altered(command, copies=copies))
     return resolve(game, state, Several(copies, step_of(command, private=False)))
 
 

@@ -73,7 +73,7 @@ def complaint(
         stuck = [attempt for attempt in attempts if attempt.fit.at == at]
         attempt = stuck[0]
         wanted = dict.fromkeys(w for a in stuck if a.wanted for w in _wanted(a.wanted))
-        if at < len(found) and wanted.keys() >= set(SIGNS) and found[at].key not in (",", "="):
+        if at < len(found) and wanted.keys() >= set(SIGNS) and found[at].text[:1] not in ",=+-":
             problem = f"“{matcher.span(at, len(found)):.80}” needs + or - in front."
         elif any(a.wanted is None for a in stuck):
             problem = f"“{matcher.span(at, len(found)):.80}” is not understood here."

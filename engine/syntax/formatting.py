@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from legendlog.engine.declaring.command import Order
+from legendlog.engine.declaring.command import New, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
@@ -97,6 +97,8 @@ def format_value(game: Game[Any], shape: Shape, value: Any) -> str:
             return ", ".join(format_value(game, item, one) for one in value)
         case Record(file=file):
             return quote(value.name) if file else _AFTER_SIGN.sub("", _record(game, value))
+        case Text(new=New(), tiered=None) if any(map(str.isdigit, value)):
+            return quote(value)
         case Text(rest=None):
             return typed(game, value)
         case Text() if [token.quoted for token in tokens(value)] in ([], [True]):

@@ -81,13 +81,13 @@ def _lines_by_word(game: Game[Any]) -> dict[str, list[Line]]:
 
 
 @cache
-def _misleading(game: Game[Any], cls: type[Command], counted: bool) -> frozenset[str]:
-    """The words that suggest another line was meant, if they stand in what `cls` puts on a sheet.
+def _misleading(game: Game[Any], wire: str, counted: bool) -> frozenset[str]:
+    """The words that suggest another line was meant, in what a command would put on a sheet.
 
-    They are the game's verbs, and all words of the lines that share a verb with `cls`. For a
+    They are the game's verbs, and all words of the lines that share a verb with it. For a
     `counted` thing, they are also the words that follow a number, such as `damage`.
     """
-    own = {verb for template in templates(cls) for verb in verbs_of(template)}
+    own = {verb for template in templates(game.commands[wire]) for verb in verbs_of(template)}
     found = {"and"}
     for _, template in _lines(game):
         parts = list(leaves(template))
@@ -122,7 +122,7 @@ def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Refus
     else:
         problem = f"“{word}” is one of the game's own words. {literal}"
         lines = _lines_by_word(game).get(key, [])
-    lines = sorted(lines, key=lambda line: line[0].spec.ruling)
+    lines = sorted(lines, key=lambda line: (line[0].spec.ruling, len([*leaves(line[1])])))
     shown = ["ruling ...: " * other.spec.ruling + usage(template) for other, template in lines]
     shown = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else shown[:_MOST_LINES]
     return Refused("\n  ".join([f"{problem} Or else try:", *shown]) if shown else problem)
@@ -141,15 +141,20 @@ def refuse_own_words(
 ) -> None:
     """Refuse the unquoted `name` of something that `cls` would make, for the sheet of `who`.
 
+    What goes on a sheet may not be one of the game's terms, nor end in a word of its templates.
     A word with a capital is taken to be part of a name, as in `Secret Door` or `Seven Oaks`.
     """
-    misleading = () if new.kind == "name" else _misleading(game, cls, new.kind == "counted")
+    counted = new.kind == "counted"
+    misleading = () if new.kind == "name" else _misleading(game, cls.spec.wire, counted)
     for word in name.split():
         if _NUMBER.fullmatch(word) or word in _ON_ANY_LINE or _among(word, misleading):
             raise _refusal(game, cls, name, word)
-    if new.kind == "counted":
+    if counted:
         game.hooks.check_counted(state, name)
-    if new.kind != "name" and (
-        term := either_number(without_article(name), _terms(game, state, who))
-    ):
-        raise _refusal(game, cls, name, term)
+    if new.kind != "name":
+        ending = name.split()[-1]
+        term = either_number(without_article(name), _terms(game, state, who))
+        if not term and ending.islower():
+            term = either_number(ending, _lines_by_word(game))
+        if term:
+            raise _refusal(game, cls, name, term)

@@ -16,6 +16,7 @@ from legendlog.kit import (
     Length,
     Library,
     Name,
+    New,
     Prose,
     Quoted,
     Ref,
@@ -23,6 +24,7 @@ from legendlog.kit import (
     Rest,
     Told,
     altered,
+    either_number,
     key_of,
     locate,
     numbered,
@@ -37,7 +39,6 @@ from legendlog.kit import (
 DEAD = "dead"
 _MOST_MEMBERS = 100
 _LONGEST_NAME = 60
-_SEVERAL = re.compile(r"(?i)([0-9]+x?|two|three|four|five|six) .*(s|men)|.* (x[0-9]+|[0-9]+x)")
 
 Traits = Annotated[Prose, Rest()]
 
@@ -62,7 +63,7 @@ class Entered(Event):
 
 @frozen(slots=False)
 class _Making(Command):
-    who: Name
+    who: Annotated[Name, New()]
     has: Traits = ""
 
     def understood(self, table: Table) -> Command:
@@ -105,18 +106,14 @@ class Face(_Making):
     def understood(self, table: Table) -> Command:
         state, meant = table.state, super().understood(table)
         assert isinstance(meant, Face)
-        if isinstance(self.who, Quoted) or same(meant.who, state.common.prepared):
-            return meant
-        twin = state.creatures.get(same(meant.who, state.creatures) or "")
-        if _SEVERAL.fullmatch(meant.who):
-            line = "Bring in one, and then each of the rest with `another NAME`"
-        elif person := same(meant.who, state.common.people):
-            line = f"{person} is known already, so give the foe another name"
-        elif twin and twin.kind == "foe" and twin.figures and not meant.has:
-            line = f"For one more like it, type: another {twin.name}"
-        else:
-            return meant
-        raise Refused(f"{line}. For just what you typed, put “{meant.who}” in quotes.")
+        twin = state.creatures.get(either_number(meant.who, state.creatures) or "")
+        bare = not (meant.has or isinstance(self.who, Quoted))
+        if bare and twin and twin.figures and not same(twin.name, state.common.prepared):
+            raise Refused(
+                f"For one more like it, type: another {twin.name}. For one with an empty sheet, "
+                f"put “{meant.who}” in quotes."
+            )
+        return meant
 
     def run(self, table: Table) -> None:
         name = numbered(self.who, every_name(table.state))

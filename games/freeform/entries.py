@@ -1,6 +1,5 @@
 """Writing numbers and tags on a sheet, and rubbing them out."""
 
-import re
 from typing import Annotated
 
 from legendlog.games.freeform.creatures import Traits
@@ -22,13 +21,13 @@ from legendlog.kit import (
     Command,
     Event,
     Name,
+    New,
     Part,
     Quoted,
     Ref,
     Refused,
     change_count,
     same,
-    thing_named,
 )
 
 
@@ -42,7 +41,7 @@ class FigureSet(Event):
         state.creatures[self.who].figures[self.label] = self.figure
 
 
-@game.event("freeform.tag_gained", "{who} gains the tag {label}.", part="label")
+@game.event("freeform.tag_gained", "{who} gains the new tag {label}.", part="label")
 class TagGained(Event):
     who: str
     label: Part
@@ -133,7 +132,7 @@ class Set(Command):
 
 @game.command(
     "freeform.tag",
-    "{who} gains|is|gets|finds|takes {tag}",
+    "{who} gains|is|finds {tag}",
     examples=("thorin is poisoned", "thorin gains silver key"),
     seat="who",
     each="who",
@@ -142,22 +141,7 @@ class AddTag(Command):
     """Put a tag on a sheet: a condition, a thing, or anything else."""
 
     who: Who
-    tag: Name
-
-    def understood(self, table: Table) -> Command:
-        if not isinstance(self.tag, Quoted) and re.search(
-            r"(?i)(^| )[-+]?d?[0-9]|^(not|no) ", self.tag
-        ):
-            raise Refused(
-                f'If "{self.tag}" is a tag, put it in quotes. A number changes like this: '
-                f"{self.who} gains 2 hp"
-            )
-        if " and " in self.tag and not isinstance(self.tag, Quoted):
-            raise Refused(
-                f"For several tags, type: {self.who} has {self.tag.replace(' and ', ', ')}. If "
-                f'"{self.tag}" is one, put it in quotes.'
-            )
-        return AddTag(self.who, thing_named(self.tag))
+    tag: Annotated[Name, New("thing")]
 
     def run(self, table: Table) -> None:
         _tag(table, table.state.creatures[self.who], self.tag)

@@ -8,6 +8,7 @@ from attrs import frozen
 from legendlog.games.freeform.dice import refuse_if_misleading, throw
 from legendlog.games.freeform.state import (
     HEALTH,
+    WHY,
     Amount,
     Creature,
     Figure,
@@ -37,10 +38,7 @@ from legendlog.kit import (
     same,
 )
 
-_DAMAGE = re.compile(
-    r"(?i)((.* )?(damage|dmg)|slashing|piercing|bludgeoning|fire|cold|acid|poison|lightning|thunder"
-    r"|force|necrotic|radiant|psychic)( (from|for|each|because)\b.*)?"
-)
+_DAMAGE = re.compile(r"(?i)([^\W\d]+ )?(damage|dmg)")
 
 Dealer = Annotated[Who, Called("who")]
 
@@ -76,7 +74,7 @@ def change(table: Table, name: str, label: str, by: int) -> None:
 
 @game.command(
     "freeform.lose",
-    "{who} loses {amount} {counter}",
+    "{who} loses {amount} {counter} [each] " + WHY,
     examples=("thorin loses 5 hp",),
     seat="who",
     each="who",
@@ -87,6 +85,7 @@ class Lose(Command):
     who: Who
     counter: Label
     amount: Amount
+    why: str | None = None
 
     def run(self, table: Table) -> None:
         change(table, self.who, self.counter, -self.amount)
@@ -94,7 +93,7 @@ class Lose(Command):
 
 @game.command(
     "freeform.gain",
-    "{who} gains|regains|heals|recovers|gets|marks {amount} {counter}",
+    "{who} gains|regains|heals|recovers|gets|marks {amount} {counter} [each] " + WHY,
     examples=("thorin gains 5 hp",),
     seat="who",
     each="who",
@@ -105,6 +104,7 @@ class Gain(Command):
     who: Who
     counter: Gained
     amount: Amount
+    why: str | None = None
 
     def run(self, table: Table) -> None:
         change(table, self.who, self.counter, self.amount)
@@ -112,7 +112,7 @@ class Gain(Command):
 
 @game.command(
     "freeform.take",
-    "{who} takes {amount} {what} [from {cause}]",
+    "{who} takes {amount} {what} [each] [from {cause}]",
     "{by} deals {amount} {what} to {who}",
     examples=("thorin takes 7 damage",),
     each="who",
@@ -129,7 +129,10 @@ class Take(Command):
     def understood(self, table: Table) -> Command:
         who = table.state.creatures[self.who]
         if not _DAMAGE.fullmatch(self.what) or same(self.what, who.figures):
-            raise Refused(f"Say whether {self.who} gains or loses {self.amount} {self.what}.")
+            raise Refused(
+                f"Say whether {self.who} gains or loses {self.amount} {self.what}. For harm to hp, "
+                f"type: {self.who} takes {self.amount} damage"
+            )
         return self
 
     def run(self, table: Table) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from legendlog.games.freeform.figures import Lose, change
 from legendlog.games.freeform.state import (
+    WHY,
     Amount,
     Label,
     Receiver,
@@ -19,12 +20,12 @@ from legendlog.kit import (
     Command,
     GiveSome,
     Name,
+    New,
     Ref,
     Refused,
     altered,
     change_count,
     same,
-    thing_named,
 )
 
 
@@ -49,7 +50,7 @@ def _holdings(state: State, who: str) -> list[str]:
 
 @game.command(
     "freeform.spend",
-    "{who} spends|uses|pays {amount} {counter}",
+    "{who} spends|uses|pays {amount} {counter} " + WHY,
     "{who} spends|uses|loses a|an {counter}",
     examples=("mira spends 2 gold", "mira uses a spell slot"),
     each="who",
@@ -60,20 +61,18 @@ class Spend(Command):
     who: Who
     counter: Label
     amount: Amount = 1
-
-    def understood(self, table: Table) -> Command:
-        return self.stands_for(table)[0]
+    why: str | None = None
 
     def stands_for(self, table: Table) -> list[Command]:
         _refuse_if_short(table, self.who, self.counter, self.amount)
-        return [Lose(self.who, self.counter, self.amount)]
+        return [Lose(self.who, self.counter, self.amount, self.why)]
 
 
 @game.command(
     "freeform.pay",
-    "{who} gives|pays {amount} {counter} to {to}",
-    "{who} gives|pays {to} {amount} {counter}",
-    "{to} takes|steals {amount} {counter} from {who}",
+    "{who} gives|pays {amount} {counter} to {to} [for {why}]",
+    "{who} gives|pays {to} {amount} {counter} [for {why}]",
+    "{to} takes|steals|gets|gains {amount} {counter} from {who}",
     examples=("mira gives 5 gold to thorin",),
     seat="who",
     each="to",
@@ -85,6 +84,7 @@ class Pay(Command):
     counter: Annotated[Name, Ref("number", _holdings, "who", new=True)]
     amount: Amount
     to: Receiver
+    why: str | None = None
 
     def understood(self, table: Table) -> Command:
         counted = self.counter in table.state.common.counts.get(self.who, ())
@@ -92,7 +92,7 @@ class Pay(Command):
         for who in () if both else (self.who, self.to):
             if label := figure_meant(table.state, who, self.counter):
                 return altered(self, counter=label)
-        return GiveSome(self.who, self.counter, self.to, self.amount).understood(table)
+        return GiveSome(self.who, self.counter, self.to, self.amount, self.why).understood(table)
 
     def run(self, table: Table) -> None:
         if self.to == self.who:
@@ -112,11 +112,8 @@ class Buy(Command):
     who: Who
     counter: Label
     amount: Amount
-    goods: Annotated[Name, Called("thing")]
+    goods: Annotated[Name, Called("thing"), New("thing")]
     bought: Amount = 1
-
-    def understood(self, table: Table) -> Command:
-        return altered(self, goods=thing_named(self.goods))
 
     def run(self, table: Table) -> None:
         _move(table, self.who, self.counter, -self.amount)

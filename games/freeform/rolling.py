@@ -16,6 +16,7 @@ from legendlog.kit import (
     Command,
     Event,
     Explanation,
+    Granted,
     Name,
     Named,
     Part,
@@ -175,8 +176,8 @@ class RollByName(Command):
     stat: Annotated[Name, Ref("number", figures_of, "who", new=True), Called("number")] | None = (
         None
     )
-    modifier: Annotated[int, Range(-1_000, 1_000)] | None = None
-    advantage: bool = False
+    modifier: Annotated[Annotated[int, Range(-1_000, 1_000)] | None, Granted()] = None
+    advantage: Annotated[bool, Granted()] = False
     disadvantage: bool = False
     target: Value | None = None
     purpose: str | None = None

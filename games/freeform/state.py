@@ -13,12 +13,10 @@ from legendlog.kit import (
     Name,
     Range,
     Ref,
-    Refused,
     Words,
     either_number,
     matches,
     plain,
-    with_reason,
     without_article,
 )
 
@@ -94,9 +92,9 @@ def figures_of(state: State, who: str) -> Iterable[str]:
 
 
 def figure_meant(state: State, who: str, typed: str) -> str | None:
-    """`a spell slot` is spell slots, `xp each` is xp, and `hit points` is hp."""
+    """The label of the figure that is meant: `a spell slot` is spell slots, `hit points` is hp."""
     known = [*figures_of(state, who)]
-    words = without_article(with_reason(typed, known)[0])
+    words = without_article(typed)
     health = (label for label in known if plain(words) in HEALTH and plain(label) in HEALTH)
     return either_number(typed, known) or either_number(words, known) or next(health, None)
 
@@ -119,10 +117,12 @@ def _a_maximum(state: State, who: str, typed: str) -> str | None:
 
 
 @game.hook
-def check_counted(state: State, thing: str) -> None:
-    if reason := _a_maximum(state, "WHO", thing):
-        raise Refused(reason)
+def own_words(state: State) -> list[str]:
+    labels = (label for who in state.creatures.values() for label in who.figures)
+    return [*HEALTH, *(f"max {label}" for label in labels)]
 
+
+WHY = "[:|for|from|because {why}]"
 
 Who = Annotated[Name, Ref("character or foe", lambda state, _: state.creatures)]
 Receiver = Annotated[Name, Ref("name", lambda state, _: [*state.creatures, *state.common.people])]

@@ -73,7 +73,8 @@ def checked(given: Iterable[Trait]) -> tuple[Trait, ...]:
     return tuple(traits.values())
 
 
-def _split_name(text: str) -> tuple[str, str]:
+def split_name(text: str) -> tuple[str, str]:
+    """A name, and what follows it: after a colon, or else from the first number's label."""
     first = re.split("[,;]", text)[0].strip()
     figure = _FIRST_LABEL.fullmatch(first)
     name, colon, rest = text.partition(" :") if " :" in first else text.partition(": ")
@@ -84,14 +85,3 @@ def _split_name(text: str) -> tuple[str, str]:
     if first != text and " " in first:
         raise Refused(f"Put a colon after the name, as in: {first.replace(' ', ': ', 1):.80}, ...")
     return first, text[len(first) :].strip(",; ")
-
-
-def split_name(text: str) -> tuple[str, str]:
-    """A name, and what follows it: after a colon, or else from the first number's label."""
-    name, rest = _split_name(text)
-    if re.search(r"(?i) [-+]?[0-9]+[ /]| [0-9]*d[0-9]", name):
-        raise Refused(
-            f"If “{name:.60}” is all a name, put it in quotes. On a sheet, a whole number follows "
-            "its label: hp 24/24, strength 3"
-        )
-    return name, rest

@@ -1,5 +1,7 @@
 """Attacks, and the finishing blow."""
 
+from typing import Annotated
+
 from attrs import evolve
 
 from legendlog.games.lamashtu import figures
@@ -27,7 +29,7 @@ from legendlog.games.lamashtu.state import (
 )
 from legendlog.games.lamashtu.turns import end_turn
 from legendlog.games.lamashtu.wounds import become
-from legendlog.kit import Command, Event, Explanation, Named, Part, Refused, Words, step
+from legendlog.kit import Command, Event, Explanation, Granted, Named, Part, Refused, Words, step
 
 _NO_MANEUVER = Maneuver("", cost=0)
 _OUTCOMES = ("miss", "armor", "hit", "no wound", *SEVERITIES)
@@ -173,7 +175,7 @@ class Attack(Command):
     weapon: Wielded | None = None
     maneuver: ManeuverName | None = None
     called: bool = False
-    sneak: bool = False
+    sneak: Annotated[bool, Granted()] = False
 
     def run(self, table: Table) -> None:
         state, rules = table.state, table.state.rules

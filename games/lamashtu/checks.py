@@ -12,6 +12,7 @@ from legendlog.kit import (
     Command,
     Event,
     Explanation,
+    Granted,
     Name,
     Range,
     Refused,
@@ -89,8 +90,8 @@ class Check(Command):
 
     who: Who
     skill: Ability
-    difficulty: Positive | None = None
-    bonus: Annotated[int, Range(-20, 20)] = 0
+    difficulty: Annotated[Positive | None, Granted()] = None
+    bonus: Annotated[int, Range(-20, 20), Granted()] = 0
     purpose: str | None = None
 
     def run(self, table: Table) -> None:

@@ -43,6 +43,7 @@ from legendlog.kit import (
     Length,
     Library,
     Name,
+    New,
     Range,
     Refused,
     Told,
@@ -273,7 +274,7 @@ def described(state: State, stats: Stats, command: Described) -> Stats:
 class Create(Described, Command):
     """Make a hero. An attribute that is left out is 0, that of an average adult."""
 
-    who: Name
+    who: Annotated[Name, New()]
 
     def run(self, table: Table) -> None:
         enter(table, described(table.state, Stats(self.who), self), "party", "hero")

@@ -1,6 +1,6 @@
 """The start and the end of an encounter."""
 
-import re
+from typing import Annotated
 
 from legendlog.games.lamashtu.grit import release_held
 from legendlog.games.lamashtu.refusals import pass_turn, refuse_if_waiting, refuse_unless_fighting
@@ -10,14 +10,10 @@ from legendlog.kit import (
     Command,
     Event,
     Name,
-    Quoted,
+    New,
     Refused,
     Words,
-    matches,
-    plain,
-    same,
     sentence,
-    singulars,
 )
 
 
@@ -85,22 +81,7 @@ def begin(table: Table, title: str, who: str | None = None) -> None:
 class Begin(Command):
     """Start an encounter with everyone who is there. Initiative is fixed, and nobody rolls."""
 
-    title: Name = UNTITLED
-
-    def understood(self, table: Table) -> Command:
-        state, title = table.state, self.title
-        if isinstance(title, Quoted) or title == UNTITLED:
-            return self
-        literal = f'For a title, type: encounter "{title}"'
-        if plain(title) in ("end", "ended", "is over", "done", "finished", "stops", "finishes"):
-            raise Refused(f"To end it, type: encounter ends. {literal}")
-        foes = re.sub(r"(?i)^(with )?(an? |the )?", "", title)
-        known = [*state.lore.creatures, *state.common.prepared]
-        forms = [form.lstrip("0123456789 ") for form in (foes, *singulars(foes))]
-        here = any(matches(form, state.creatures) for form in forms)
-        if not here and any(same(form, known) for form in forms):
-            raise Refused(f"To bring them in, first type: foe {foes}. {literal}")
-        return self
+    title: Annotated[Name, New()] = UNTITLED
 
     def run(self, table: Table) -> None:
         begin(table, self.title)

@@ -1,6 +1,5 @@
 """Foes and allies: from the bestiary or private preparation, new, or changing sides."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Literal
 
@@ -23,6 +22,7 @@ from legendlog.kit import (
     Command,
     Event,
     Name,
+    New,
     Quoted,
     Range,
     Ref,
@@ -35,6 +35,7 @@ from legendlog.kit import (
     same,
     singulars,
     structure,
+    without_article,
 )
 
 
@@ -60,6 +61,10 @@ def any_creature(state: State, _: str = "") -> list[str]:
 Like = Annotated[Name, Ref("creature", any_creature)]
 
 
+def _met(state: State) -> list[str]:
+    return [*_prepared(state), *state.creatures, *state.common.people]
+
+
 def like_one(state: State, name: str) -> Stats:
     return state.lore.creatures[pick(name, state.lore.creatures, "creature")]
 
@@ -79,7 +84,9 @@ def like_one(state: State, name: str) -> Stats:
 class Summon(Described, Command):
     """Bring in foes or allies from the bestiary, or make one. Latecomers act from next round."""
 
-    what: Annotated[Name, Ref("creature", lambda state, _: state.lore.creatures, new=True)]
+    what: Annotated[
+        Name, Ref("creature", lambda state, _: state.lore.creatures, new=True), New(among=_met)
+    ]
     number: Annotated[int, Range(1, 100)] = 1
     name: Name | None = None
     kind: Kind | None = None
@@ -106,25 +113,16 @@ class Summon(Described, Command):
         known, new = [*{**state.lore.creatures, **_prepared(state)}], self.kind or details(self)
         if isinstance(self.what, Quoted):
             return same(self.what, known) or self.what
-        typed = re.sub(r"(?i)^(an?|the) ", "", self.what)
+        typed = without_article(self.what)
         forms = [self.what, typed, *(singulars(typed) if self.number > 1 else ())]
         if exact := next(filter(None, (same(form, known) for form in forms)), None):
             return exact
-        if plain(typed) in ("flee", "leave") and not new:
-            raise Refused("To have them all go, type: the foes flee")
         if not new:
             typed = next((form for form in forms if matches(form, known)), typed)
             fitting = [name for name in known if matches(typed, [name])]
             if fitting[1:] and any(name in state.common.prepared for name in fitting):
                 raise Refused(f"“{typed}” could be {listed(fitting[:12], 'or')}. Type more of it.")
             return _pick(typed, known)
-        words = {*plain(typed).split()}
-        for name in (*known, *state.creatures, *state.common.people):
-            if words < {*plain(name).split()} and not name.split()[-1].isdigit():
-                raise Refused(
-                    f'“{typed}” is close to {name}. For that one, type "{name}". For a new one, '
-                    f'type "{self.what}" in quotes.'
-                )
         return self.what
 
     def _pattern(self, state: State) -> Stats:

@@ -1,9 +1,8 @@
 """Gaining and losing weapons, armor and other things."""
 
-import re
 from typing import Annotated
 
-from legendlog.games.lamashtu.lore import ATTRIBUTES, SEVERITIES, Armor, Weapon
+from legendlog.games.lamashtu.lore import ATTRIBUTES, Armor, Weapon
 from legendlog.games.lamashtu.poise import Draw
 from legendlog.games.lamashtu.refusals import alive, refuse_if_fighting
 from legendlog.games.lamashtu.state import State, Table, Who, game
@@ -14,6 +13,7 @@ from legendlog.kit import (
     Event,
     Library,
     Name,
+    New,
     Part,
     Quoted,
     Ref,
@@ -21,11 +21,9 @@ from legendlog.kit import (
     altered,
     change_count,
     pick,
-    plain,
     same,
     sentence,
     suggestion,
-    thing_named,
     without_article,
 )
 
@@ -46,26 +44,10 @@ class WeaponGained(Event):
         who.footing.pick_up(self.weapon.name)
 
 
-_SEVERITY = "|".join((*SEVERITIES, "lethal", "severe"))
-_FIGURES = (
-    (
-        rf"(({_SEVERITY}) )?(wound|damage|hit|blow)s?|{_SEVERITY}",
-        "suffers a minor wound (or moderate, major or critical)",
-    ),
-    (r"ranks?( (in|of) .+)?", "improves SKILL"),
-)
-
-
-def _right_line(thing: str) -> str | None:
-    """For words that name a wound or a rank, and no thing."""
-    words = plain(without_article(thing))
-    return next((line for pattern, line in _FIGURES if re.fullmatch(pattern, words)), None)
-
-
 @game.hook
-def check_counted(state: State, thing: str) -> None:
-    if plain(thing) != "wounds" and (line := _right_line(thing)):
-        raise Refused(f'For that, type: WHO {line}. To count a thing of that name: "{thing}"')
+def own_words(state: State) -> list[str]:
+    lore = state.lore
+    return [*lore.armor, *lore.spells, *lore.skills, *lore.stances, *lore.guards, *ATTRIBUTES]
 
 
 def _loose_weapons(state: State, _: str) -> list[str]:
@@ -78,8 +60,6 @@ def _any_weapon(state: State, _: str, typed: str) -> str | None:
 
 
 def _no_weapon(state: State, who: str, typed: str) -> str:
-    if line := _right_line(typed):
-        return f"For that, type: {who} {line}"
     hint = suggestion(typed, _loose_weapons(state, who))
     return f"There is no weapon “{typed}”.{hint} To carry something else: {who} gains {typed}"
 
@@ -187,7 +167,7 @@ class Lose(Command):
 
 @game.command(
     "lamashtu.gain",
-    "{who} gains|finds|gets|buys [a|an|the] {thing}",
+    "{who} gains|finds|buys [a|an|the] {thing}",
     examples=("ash finds a silver ring", "ash buys a spear"),
     each="who",
 )
@@ -195,32 +175,11 @@ class Gain(Command):
     """Gain a weapon of the armory, or carry anything else. Either can be `secret`."""
 
     who: Who
-    thing: Annotated[Name, Called("thing")]
+    thing: Annotated[Name, Called("thing"), New("thing")]
 
     def understood(self, table: Table) -> Command:
-        if isinstance(self.thing, Quoted):
-            return self
-        lore, thing = table.state.lore, without_article(self.thing)
-        if weapon := same(thing, lore.weapons):
-            return Arm(self.who, weapon)
-        lines = (
-            (lore.armor, "wears {}"),
-            (lore.spells, "learns {}"),
-            ([*lore.skills, *ATTRIBUTES], "improves {}"),
-            (lore.stances, "stance {}"),
-            (lore.guards, "guards {}"),
-            ([thing] * bool(right := _right_line(thing)), right or ""),
-            (("insight", "insights"), "earns 1 insight in SKILL"),
-            (("poise", "stamina", "action point"), "gains 1 {}"),
-            (("rest", "breather"), "rests"),
-        )
-        for names, line in lines:
-            if known := same(thing, names):
-                raise Refused(
-                    f"For that, type: {self.who} {line.format(known)}. To carry a thing of that "
-                    f'name: {self.who} gains "{thing}"'
-                )
-        return Gain(self.who, thing_named(self.thing))
+        weapon = not isinstance(self.thing, Quoted) and same(self.thing, table.state.lore.weapons)
+        return Arm(self.who, weapon) if weapon else self
 
     def run(self, table: Table) -> None:
         change_count(table, alive(table.state, self.who).name, self.thing, 1)

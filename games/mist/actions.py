@@ -1,11 +1,9 @@
 """Quick, Detailed and Simple outcomes, alone or together."""
 
-import re
 from typing import Annotated
 
 from legendlog.games.mist.camp import sojourn_bonus, take_activity
 from legendlog.games.mist.consequences import ChallengeAdvanced, owe
-from legendlog.games.mist.doubts import meant_purpose
 from legendlog.games.mist.fields import During, Standing, Who, able, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import Invoked, Pooled, count_tags
@@ -19,7 +17,7 @@ from legendlog.kit import (
     Called,
     Command,
     Event,
-    Name,
+    Granted,
     Quoted,
     Refused,
     Told,
@@ -27,8 +25,6 @@ from legendlog.kit import (
     altered,
     matches,
     pick,
-    plain,
-    same,
     suggestion,
     without_article,
 )
@@ -73,13 +69,12 @@ class Act(Command):
     challenge: During | None = None
     burning: Invocable | None = None
     might: Might = 0
-    allowing: Reachable | None = None
+    allowing: Annotated[Reachable | None, Granted()] = None
     cautious: bool | None = None
     hedging: bool | None = None
     against: Annotated[str, Called("enemy")] | None = None
 
     def understood(self, table: Table) -> Command:
-        meant_purpose(table.state, self.who, self.purpose)
         return _aimed(table.state, self)
 
     def run(self, table: Table) -> None:
@@ -90,8 +85,8 @@ class Act(Command):
     "mist.together",
     f"{{heroes}} act|acts|try|tries together [to] {{purpose}} {_ACTION}",
     f"{{heroes}} act|acts together {_ACTION}",
-    f"party act|acts|try|tries together [to] {{purpose}} {_ACTION}",
-    f"party act|acts together {_ACTION}",
+    f"party|everyone act|acts|try|tries together [to] {{purpose}} {_ACTION}",
+    f"party|everyone act|acts together {_ACTION}",
     examples=('oriel, bram act together "raise the gate" +pole +shoulders',),
     dice=True,
 )
@@ -101,7 +96,7 @@ class Together(Command):
     The first hero spends any Power.
     """
 
-    heroes: tuple[Annotated[Name, Called("hero")], ...] = ()
+    heroes: tuple[Annotated[Who, Called("hero")], ...] = ()
     purpose: str = ""
     tags: tuple[Pooled, ...] = ()
     addressing: tuple[Standing, ...] = ()
@@ -109,24 +104,15 @@ class Together(Command):
     challenge: During | None = None
     burning: Poolable | None = None
     might: Might = 0
-    allowing: Poolable | None = None
+    allowing: Annotated[Poolable | None, Granted()] = None
     cautious: bool | None = None
     hedging: bool | None = None
     against: Annotated[str, Called("enemy")] | None = None
 
     def understood(self, table: Table) -> Command:
         state = table.state
-        names: list[str] = []
-        for typed in self.heroes or ("party",):
-            if isinstance(typed, Quoted) or same(typed, state.heroes):
-                names.append(typed)
-            elif plain(typed) in ("party", "the party", "everyone", "everybody", "all"):
-                names += [hero.name for hero in state.present() if not state.overcome_by(hero)]
-            else:
-                names += filter(None, re.split(r"(?i)(?:^|\s+)and\s+", typed))
-        return _aimed(
-            state, altered(self, heroes=tuple(pick(n, state.heroes, "hero") for n in names))
-        )
+        party = tuple(hero.name for hero in state.present() if not state.overcome_by(hero))
+        return _aimed(state, altered(self, heroes=self.heroes or party))
 
     def run(self, table: Table) -> None:
         require(table.state, "together", "acting together")
@@ -147,11 +133,10 @@ def _aimed(state: State, action: Act | Together) -> Command:
         return altered(
             action, purpose=action.purpose or f"take on {foe}", challenge=foe, against=None
         )
-    if (tool := re.fullmatch(r"(.+) (?:with|using) (.+)", name)) and matches(tool[1], foes):
-        raise Refused(f"A tag goes after its sign: {tool[1]} +{without_article(tool[2])}")
     if not action.purpose or isinstance(action.purpose, Quoted):
         raise Refused(
-            f"A roll is against one foe, and “{typed}” is not it.{suggestion(typed, foes)}"
+            f"A roll is against one foe, and “{typed}” is not it.{suggestion(typed, foes)} "
+            "A tag goes after its sign, as in: +rope"
         )
     return altered(action, purpose=f"{action.purpose} against {typed}", against=None)
 

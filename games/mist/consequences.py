@@ -2,9 +2,8 @@
 
 from typing import Annotated, Literal
 
-from legendlog.games.mist.doubts import meant_marks
-from legendlog.games.mist.fields import Anyone, Held, Target, Toward, Who, Wordings
-from legendlog.games.mist.marking import TAG_COST, Mark, meant_giving, put, read_marks, split_tier
+from legendlog.games.mist.fields import Anyone, Held, Limits, Marks, Target, Toward, Who
+from legendlog.games.mist.marking import TAG_COST, Mark, put, read_marks
 from legendlog.games.mist.marks import TagLost
 from legendlog.games.mist.state import Attempt, Owed, State, Table, game
 from legendlog.games.mist.tags import Gain, scratch_out
@@ -20,7 +19,6 @@ from legendlog.kit import (
     Told,
     Words,
     sentence,
-    thing_named,
 )
 
 _WHY = "Consequences"
@@ -190,14 +188,11 @@ class Suffer(Command):
     """
 
     who: Who
-    tags: Wordings
+    tags: Marks
     target: Target | None = None
     cause: Cause | None = None
     toward: Toward | None = None
     narration: Annotated[Prose, Rest()] | None = None
-
-    def understood(self, table: Table) -> Command:
-        return meant_giving(table.state, table.state.holder(self.target or self.who), self)
 
     def run(self, table: Table) -> None:
         state, who = table.state, self.who
@@ -291,7 +286,7 @@ class Spare(Command):
 
 @game.command(
     "mist.take",
-    "{who} takes|is|are {tags} [toward|towards {toward}]",
+    "{who} takes|is {tags} [toward|towards {toward}]",
     examples=("oriel takes hurt-2", "bram is tired-2"),
     each="who",
 )
@@ -299,18 +294,13 @@ class Take(Command):
     """Suffer these if Consequences are coming, or else gain them."""
 
     who: Anyone
-    tags: Wordings
+    tags: Limits
     toward: Toward | None = None
 
     def understood(self, table: Table) -> Command:
         hero = table.state.heroes.get(self.who)
-        if not self.tags[1:] and " and " not in self.tags[0]:
-            thing_named(self.tags[0])
-        if not (hero and hero.owed):
-            return Gain(self.who, self.tags, toward=self.toward).understood(table)
-        if not all(split_tier(text).tier for text in meant_marks(table.state, hero, self.tags)):
-            raise Refused(f"{self.who} has Consequences coming, so say `suffers` or `gains`.")
-        return Suffer(self.who, self.tags, toward=self.toward).understood(table)
+        kind = Suffer if hero and hero.owed else Gain
+        return kind(self.who, self.tags, toward=self.toward)
 
     def stands_for(self, table: Table) -> list[Command]:
         return [self.understood(table)]

@@ -5,8 +5,7 @@ from typing import Annotated, ClassVar
 from attrs import frozen
 
 from legendlog.games.mist.cards import Conceal, Status, bring_status
-from legendlog.games.mist.doubts import meant_marks, meant_name
-from legendlog.games.mist.fields import Limits, Wording, Wordings, require
+from legendlog.games.mist.fields import Limits, Marks, NewTags, Wording, Wordings, require
 from legendlog.games.mist.marking import put, read_marks, split_tier
 from legendlog.games.mist.state import Feature, State, Table, Tag, game
 from legendlog.games.mist.terms import FELLOWSHIP, FROM_THE_START, Limit, Presence
@@ -19,8 +18,10 @@ from legendlog.kit import (
     Library,
     Name,
     Named,
+    New,
     NoteAttached,
     Part,
+    Person,
     Prose,
     Quoted,
     Range,
@@ -92,17 +93,28 @@ def read_limit(text: str) -> Limit:
     return Limit(None if plain(status) == "any" else status, tier)
 
 
+def places(state: State) -> list[str]:
+    """The places that the story has had, in a scene or from `location`."""
+    known = (*state.stage.items(), *state.offstage.items(), *state.common.people.items())
+    return [name for name, each in known if each.kind == "place"]
+
+
+def _met(state: State) -> list[str]:
+    everything = *state.stage, *state.offstage, *state.common.people
+    return sorted({*everything} - {*places(state)})
+
+
 @frozen(slots=False)
 class Enter(Command):
     """What the lines that bring something in share. The fields that no line has are for files."""
 
     kind: ClassVar[Presence]
 
-    who: Name
-    tags: Wordings = ()
+    who: Annotated[Name, New(among=_met)]
+    tags: Marks = ()
     limits: Limits = ()
     immune: Annotated[tuple[Annotated[Wording, Called("status")], ...], Length(100)] | None = None
-    weakness: Wordings | None = None
+    weakness: NewTags | None = None
     statuses: tuple[Status, ...] | None = None
     about: Annotated[Prose, Rest()] | None = None
     rating: Annotated[int, Range(0, 100)] | None = None
@@ -114,30 +126,26 @@ class Enter(Command):
         state = table.state
         if self.limits:
             require(state, "statuses", "statuses and limits")
-        if self.limits[:1] and self.limits[0].isdigit():
-            raise Refused(
-                f"A limit names its status: hurt-{self.limits[0]}, or any-{self.limits[0]}"
-            )
         if self.immune:
             require(state, "challenges", "immunities")
-        if self.kind != "place" and (other := self._prepared_otherwise(state)):
-            return other
-        return altered(
-            self,
-            who=meant_name(state, self.who, self.kind, not (self.tags or self.limits)),
-            tags=meant_marks(state, None, self.tags),
-            limits=meant_marks(state, None, self.limits),
-            weakness=self.weakness and meant_marks(state, None, self.weakness),
-        )
+        if self.kind == "place" or isinstance(self.who, Quoted) or self != type(self)(self.who):
+            return self
+        return self._prepared_otherwise(state) or self._returning(state)
+
+    def _returning(self, state: State) -> Command:
+        """Some whole words of a name bring back the one who has it, if only one does."""
+        words = {*plain(self.who).split()}
+        found = [name for name in _met(state) if words <= {*plain(name).split()}]
+        return type(self)(found[0]) if len(found) == 1 and found[0] not in state.stage else self
 
     def _prepared_otherwise(self, state: State) -> Command | None:
         """`enemy NAME` also brings in what was prepared as a challenge, and the reverse."""
         other = OpenChallenge if self.kind == "enemy" else AddEnemy
         prepared = state.common.prepared
-        found = matches(self.who, prepared) if self == type(self)(self.who) else []
+        found = matches(self.who, prepared)
         if len(found) == 1 and prepared[found[0]][0].command == other.spec.wire:
             whole_words = {*plain(self.who).split()} <= {*plain(found[0]).split()}
-            return other(found[0]) if whole_words and not isinstance(self.who, Quoted) else None
+            return other(found[0]) if whole_words else None
         return None
 
     def as_typed(self) -> Command:

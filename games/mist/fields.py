@@ -3,9 +3,21 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated
 
-from legendlog.games.mist.state import Hero, Holder, State, Theme
+from legendlog.games.mist.state import Hero, Holder, State, Theme, game
 from legendlog.games.mist.terms import BOXES, FELLOWSHIP, THEME_TYPES, THEMES
-from legendlog.kit import Called, Length, Name, Range, Ref, Refused, listed, matches, suggestion
+from legendlog.kit import (
+    Called,
+    Length,
+    Name,
+    New,
+    Range,
+    Ref,
+    Refused,
+    Tiered,
+    listed,
+    matches,
+    suggestion,
+)
 
 
 def _challenges(state: State, _: str) -> list[str]:
@@ -26,6 +38,20 @@ def _themes(state: State, who: str) -> Iterable[str]:
 
 def holders(state: State, _: str = "") -> list[str]:
     return [*state.heroes, *state.stage, *_shared(state)]
+
+
+def known_statuses(state: State) -> list[str]:
+    """The statuses that anyone in the scene has or is limited by, and the commonest of all."""
+    if not state.rules.on("statuses"):
+        return []
+    limits = [limit.status for foe in state.foes() for limit in foe.limits if limit.status]
+    tags = (tag for who in holders(state) for tag in state.holder(who).tags.values())
+    return ["hurt", *limits, *(tag.name for tag in tags if tag.boxes)]
+
+
+@game.hook
+def own_words(state: State) -> list[str]:
+    return [*known_statuses(state), *holders(state), "detail"]
 
 
 def _after(word: str, noun: str, among: Callable[[State, str], list[str]]) -> Ref:
@@ -62,7 +88,12 @@ Toward = Annotated[str, Length(120), Called("limit")]
 ThemeType = Annotated[Name, Ref("theme type", lambda state, _: THEME_TYPES, new=True)]
 Wording = Annotated[str, Length(120), Called("tag")]
 Wordings = Annotated[tuple[Wording, ...], Length(100)]
-Limits = Annotated[tuple[Annotated[Wording, Called("status-tier")], ...], Length(100)]
+NewTag = Annotated[Wording, New("tag")]
+NewTags = Annotated[tuple[NewTag, ...], Length(100)]
+TagOrStatus = Annotated[NewTag, Tiered(BOXES, known_statuses)]
+Marks = Annotated[tuple[TagOrStatus, ...], Length(100)]
+WithTier = Annotated[Wording, Called("status-tier"), Tiered(BOXES, known_statuses, required=True)]
+Limits = Annotated[tuple[WithTier, ...], Length(100)]
 Held = Annotated[
     str, Ref("tag", lambda state, who: state.holder(who).tags, of="who", fragment=True)
 ]

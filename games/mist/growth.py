@@ -4,8 +4,17 @@ from collections.abc import Iterable
 
 from attrs import asdict
 
-from legendlog.games.mist.doubts import plain_tags
-from legendlog.games.mist.fields import Grower, Held, Which, Why, Wording, growing, require, whose
+from legendlog.games.mist.fields import (
+    Grower,
+    Held,
+    NewTag,
+    Which,
+    Why,
+    Wording,
+    growing,
+    require,
+    whose,
+)
 from legendlog.games.mist.marking import refuse_repeats
 from legendlog.games.mist.marks import TagGained, reword
 from legendlog.games.mist.state import Holder, State, Table, Tag, Theme, game
@@ -145,15 +154,11 @@ class Milestone(Command):
 
     who: Grower
     theme: Which = ""
-    adding: Wording | None = None
+    adding: NewTag | None = None
     strengthening: Held | None = None
     wording: Wording | None = None
     why: Why = ""
     weakness: Wording | None = None
-
-    def understood(self, table: Table) -> Command:
-        plain_tags([self.adding])
-        return self
 
     def run(self, table: Table) -> None:
         owner, theme = questing(table.state, self.who, self.theme)
@@ -185,16 +190,12 @@ class Improve(Command):
 
     who: Grower
     theme: Which
-    adding: Wording | None = None
+    adding: NewTag | None = None
     strengthening: Held | None = None
     wording: Wording | None = None
     why: Why = ""
     weakness: Wording | None = None
     special: Prose | None = None
-
-    def understood(self, table: Table) -> Command:
-        plain_tags([self.adding])
-        return self
 
     def run(self, table: Table) -> None:
         owner, theme = growing(table.state, self.who, self.theme)
@@ -220,4 +221,4 @@ class ImproveShared(Improve):
     def understood(self, table: Table) -> Command:
         owner, theme = growing(table.state, self.who, self.theme)
         named = {"who": owner.name, "theme": theme.name}
-        return Improve(**asdict(self, recurse=False) | named).understood(table)
+        return Improve(**asdict(self, recurse=False) | named)

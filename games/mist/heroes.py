@@ -41,6 +41,7 @@ from legendlog.kit import (
     Event,
     FromFile,
     Name,
+    New,
     NoteAttached,
     Part,
     Ref,
@@ -253,7 +254,7 @@ class Adopt(Command):
 class Create(Command):
     """Begin a hero, who can act once four themes are given."""
 
-    who: Name
+    who: Annotated[Name, New()]
 
     def run(self, table: Table) -> None:
         _refuse_if_taken(table.state, self.who)

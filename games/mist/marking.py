@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from legendlog.games.mist.doubts import meant_marks
 from legendlog.games.mist.fields import require
 from legendlog.games.mist.limits import (
     LimitMissed,
@@ -16,15 +15,12 @@ from legendlog.games.mist.limits import (
 from legendlog.games.mist.marks import StatusMarked, TagGained, TagLost, TagPlaced
 from legendlog.games.mist.state import Feature, Holder, State, Table, Tag
 from legendlog.games.mist.terms import BOXES, FROM_THE_START, TagKind, Until, marked
-from legendlog.kit import Command, Refused, altered, plain, same
+from legendlog.kit import Refused, plain, same
 
 TAG_COST = 2
 """In Power, where a tier of a status costs 1."""
 
 _STATUS = re.compile(r"(.*\S)[-‐‑–−]([0-9])")
-
-
-C = TypeVar("C", bound=Command)
 
 
 class Mark(NamedTuple):
@@ -136,12 +132,3 @@ def expire(table: Table, until: Until) -> None:
         for tag in [*holder.tags.values()]:
             if tag.until == until:
                 table.record(TagLost(holder.name, tag.name, f"the {until} ended"))
-
-
-def meant_giving(state: State, holder: Holder, giving: C) -> C:
-    """For a typed line with `tags` and `toward`, which is part of a tag if there is no status."""
-    typed: Any = giving
-    *others, last = tags = meant_marks(state, holder, typed.tags)
-    if typed.toward and not any(map(_STATUS.fullmatch, tags)):
-        return altered(giving, tags=(*others, f"{last} toward {typed.toward}"), toward=None)
-    return altered(giving, tags=tags)

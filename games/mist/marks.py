@@ -41,7 +41,9 @@ def because(text: str, why: str) -> str:
 
 def _gains(who: str, tag: str, why: str, until: Until | None) -> Told:
     lasts = f" ({LASTS[until]})" if until else ""
-    return Told(f"{who} gains “{tag}”{lasts}.", "quiet" if why == FROM_THE_START else "plain")
+    return Told(
+        f"{who} gains the new tag “{tag}”{lasts}.", "quiet" if why == FROM_THE_START else "plain"
+    )
 
 
 @game.event("mist.tag_gained", part="loose")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from legendlog.games.mist.doubts import plain_tags
 from legendlog.games.mist.fields import (
     Grower,
     Held,
+    NewTags,
     ThemeType,
     Which,
     Why,
@@ -159,12 +159,8 @@ class Evolve(Command):
     quest: Why = ""
     into: ThemeType | None = None
     losing: tuple[Held, ...] = ()
-    gaining: Wordings = ()
+    gaining: NewTags = ()
     weakness: Wordings = ()
-
-    def understood(self, table: Table) -> Command:
-        plain_tags(self.gaining)
-        return self
 
     def run(self, table: Table) -> None:
         owner, theme = _ended(table.state, self.who, self.theme)

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from legendlog.games.mist.consequences import ConsequencesLessened, owe
-from legendlog.games.mist.doubts import meant_purpose
 from legendlog.games.mist.fields import Who, able, in_play, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import Invoked, Modifiers, count_tags, judge
@@ -16,6 +15,7 @@ from legendlog.kit import (
     Command,
     Event,
     Explanation,
+    Granted,
     Length,
     Refused,
     Told,
@@ -47,11 +47,7 @@ class React(Command):
     tags: tuple[Invoked, ...] = ()
     burning: Invocable | None = None
     might: Might = 0
-    allowing: Reachable | None = None
-
-    def understood(self, table: Table) -> Command:
-        meant_purpose(table.state, self.who, self.purpose)
-        return self
+    allowing: Annotated[Reachable | None, Granted()] = None
 
     def run(self, table: Table) -> None:
         require(table.state, "reactions", "reactions")

@@ -13,6 +13,7 @@ from legendlog.games.mist.tracks import mark_improve
 from legendlog.kit import (
     Event,
     Explanation,
+    Granted,
     Named,
     Odds,
     Part,
@@ -26,7 +27,7 @@ from legendlog.kit import (
 )
 
 Names = tuple[str, ...]
-Might = Annotated[int, Range(-6, 6)]
+Might = Annotated[int, Range(-6, 6), Granted()]
 FULL = "[burning|burn {burning}] [might {might}] [allowing {allowing}]"
 _OUTCOMES: dict[Outcome, Told] = {
     "success": Told("a success", "good"),

@@ -4,10 +4,9 @@ import re
 from typing import Annotated
 
 from legendlog.games.mist.camp import CampBroken
-from legendlog.games.mist.doubts import meant_marks, meant_name
-from legendlog.games.mist.entrances import AddPlace
+from legendlog.games.mist.entrances import AddPlace, places
 from legendlog.games.mist.exits import take_off
-from legendlog.games.mist.fields import Wordings
+from legendlog.games.mist.fields import Marks
 from legendlog.games.mist.helping import end_offers
 from legendlog.games.mist.marking import expire
 from legendlog.games.mist.spending import lapse
@@ -17,6 +16,7 @@ from legendlog.kit import (
     Command,
     Event,
     Name,
+    New,
     Prose,
     Quoted,
     Ref,
@@ -24,17 +24,11 @@ from legendlog.kit import (
     Rest,
     Words,
     bring_back,
-    matches,
     same,
     sentence,
 )
 
-_TIME = re.compile(
-    r"(?i)dawn|dusk|night(fall)?|noon|mid(day|night)|sun(rise|set|down)|twilight|daybreak|last"
-    r"|(first|last) light|(low|high) tide"
-)
-
-Met = Annotated[Name, Ref("name", lambda state, _: state.offstage, new=True)]
+Met = Annotated[Name, Ref("name", lambda state, _: state.offstage, new=True), New(among=places)]
 
 
 def _clear_stage(state: State, clears: bool | None) -> None:
@@ -90,34 +84,7 @@ class Establish(Command):
 
     title: Name
     place: Met | None = None
-    tags: Wordings = ()
-
-    def understood(self, table: Table) -> Command:
-        state = table.state
-        title, place = self.title, self.place
-        if not isinstance(title, Quoted):
-            self._refuse_if_misread(state)
-            if place and not isinstance(place, Quoted) and _TIME.fullmatch(place):
-                title, place = f"{title} at {place}", None
-        if place and not isinstance(place, Quoted):
-            here = [name for name, each in state.stage.items() if each.kind == "place"]
-            found = [] if same(place, state.offstage) else matches(place, here)
-            place = (
-                found[0] if len(found) == 1 else meant_name(state, place, "place", not self.tags)
-            )
-        return Establish(title, place, meant_marks(state, None, self.tags))
-
-    def _refuse_if_misread(self, state: State) -> None:
-        if state.scene and re.match("(?:gains|loses|has) ", self.title):
-            places = (name for name, each in state.stage.items() if each.kind == "place")
-            raise Refused(f"A scene's tags are on its place: {next(places, 'PLACE')} {self.title}")
-        for tag in () if self.place or self.tags[1:] else self.tags:
-            person = same(tag, (*state.heroes, *state.common.people, *state.offstage))
-            if not isinstance(tag, Quoted) and (person or tag.lower().startswith("the ")):
-                raise Refused(
-                    f'Put the title in quotes: "{self.title} with {tag}", or for a tag on its '
-                    f'place, "{self.title}" with {tag}'
-                )
+    tags: Marks = ()
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -3,23 +3,23 @@
 from typing import Annotated
 
 from legendlog.games.mist.consequences import Narrated
-from legendlog.games.mist.doubts import known_statuses
 from legendlog.games.mist.fields import (
+    Marks,
     Target,
     Tiers,
     Toward,
     Who,
     Wording,
-    Wordings,
     holders,
+    known_statuses,
     require,
 )
-from legendlog.games.mist.marking import TAG_COST, lower, meant_giving, put, read_marks, split_tier
+from legendlog.games.mist.marking import TAG_COST, lower, put, read_marks, split_tier
 from legendlog.games.mist.marks import TagLost, TagRecovered
 from legendlog.games.mist.reach import Reachable, reached
 from legendlog.games.mist.state import Hero, State, Table, game
 from legendlog.games.mist.tags import scratch_out
-from legendlog.games.mist.terms import FELLOWSHIP
+from legendlog.games.mist.terms import BOXES, FELLOWSHIP
 from legendlog.kit import (
     Command,
     Event,
@@ -27,6 +27,7 @@ from legendlog.kit import (
     Quoted,
     Refused,
     Rest,
+    Tiered,
     Told,
     altered,
     listed,
@@ -88,26 +89,25 @@ class Spend(Command):
     """
 
     who: Who
-    tags: Wordings
+    tags: Marks
     target: Target | None = None
     toward: Toward | None = None
     once: bool | None = None
 
     def understood(self, table: Table) -> Command:
         """A status that is a foe's limit is not meant for the hero."""
-        state, target = table.state, self.target
-        meant = meant_giving(state, state.holder(target or self.who), self)
-        named = [meant.toward or "", *(split_tier(text).name for text in meant.tags)]
+        state = table.state
+        named = [self.toward or "", *(split_tier(text).name for text in self.tags)]
         foes = [
             foe.name
             for foe in state.foes()
             if any(same(limit.status or "any", named) for limit in foe.limits)
         ]
-        if target or not foes:
-            return meant
+        if self.target or not foes:
+            return self
         if foes[1:]:
             raise Refused(f"Say whom that is for: on {listed([*foes, self.who], 'or')}.")
-        return meant_giving(state, state.stage[foes[0]], altered(self, target=foes[0]))
+        return altered(self, target=foes[0])
 
     def run(self, table: Table) -> None:
         holder = table.state.holder(self.target or self.who)
@@ -133,7 +133,7 @@ class SpendCounted(Command):
 
     who: Who
     power: Tiers
-    tag: Wording
+    tag: Annotated[Wording, Tiered(BOXES, lambda _: ())]
     target: Target | None = None
 
     def understood(self, table: Table) -> Command:

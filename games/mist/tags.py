@@ -2,11 +2,19 @@
 
 from typing import Annotated, Literal
 
-from legendlog.games.mist.fields import Anyone, Held, Tiers, Toward, Who, Why, Wordings
+from legendlog.games.mist.fields import (
+    Anyone,
+    Held,
+    Marks,
+    NewTags,
+    Tiers,
+    Toward,
+    Who,
+    Why,
+)
 from legendlog.games.mist.marking import (
     expire,
     lower,
-    meant_giving,
     put,
     read_marks,
     refuse_repeats,
@@ -19,18 +27,16 @@ from legendlog.kit import (
     Event,
     Name,
     Part,
-    Quoted,
     Ref,
     Refused,
     change_count,
-    matches,
     same,
 )
 
 
 @game.command(
     "mist.gain",
-    "{who} gains|finds|gets {tags} [until [the] [end of [the]] {until} [ends]] "
+    "{who} gains|finds {tags} [until [the] [end of [the]] {until} [ends]] "
     "[toward|towards {toward}] [because {why}]",
     examples=(
         "oriel gains borrowed lantern, dry socks",
@@ -46,13 +52,10 @@ class Gain(Command):
     """
 
     who: Anyone
-    tags: Wordings
+    tags: Marks
     until: Until | None = None
     why: Why = ""
     toward: Toward | None = None
-
-    def understood(self, table: Table) -> Command:
-        return meant_giving(table.state, table.state.holder(self.who), self)
 
     def run(self, table: Table) -> None:
         holder = table.state.holder(self.who)
@@ -71,15 +74,8 @@ class GainWeakness(Command):
     """Gain tags that only work against their holder: a hero, the Fellowship or a foe."""
 
     who: Anyone
-    tags: Wordings
+    tags: NewTags
     why: Why = ""
-
-    def understood(self, table: Table) -> Command:
-        themes = table.state.holder(self.who).themes
-        for tag in (tag for tag in self.tags if not isinstance(tag, Quoted)):
-            if " in " in tag and matches(tag.rpartition(" in ")[2], themes, fragment=True):
-                raise Refused("A theme gains a weakness as it grows: ... adding weakness TAG")
-        return self
 
     def run(self, table: Table) -> None:
         holder = table.state.holder(self.who)

@@ -6,7 +6,6 @@ from typing import Annotated
 from legendlog.games.rising.characters import refuse_if_few_keywords, roll_keyword
 from legendlog.games.rising.obstacles import lose_if_all_are_down
 from legendlog.games.rising.state import (
-    ATTRIBUTES,
     Attribute,
     Character,
     Keyword,
@@ -21,13 +20,12 @@ from legendlog.games.rising.state import (
 from legendlog.kit import (
     Command,
     Event,
-    Quoted,
+    New,
     Range,
     Refused,
     Told,
     Words,
     count,
-    plain,
     same,
     sentence,
     step,
@@ -154,7 +152,10 @@ class Abandon(Command):
 
 
 @game.command(
-    "rising.fame", "{who} gains|earns|gets {fame} fame", examples=("ash gains 3 fame",), each="who"
+    "rising.fame",
+    "{who} gains|earns|gets {fame} fame [each]",
+    examples=("ash gains 3 fame",),
+    each="who",
 )
 class Honour(Command):
     """House: fame for a single deed. It earns rewards as any fame does, but no keyword."""
@@ -200,19 +201,9 @@ class Reward(Command):
     """Give a reward that fame has earned. It may raise an attribute for good."""
 
     who: Who
-    reward: str
+    reward: Annotated[str, New()]
     attribute: Attribute | None = None
     by: Annotated[int, Range(1, 10)] = 1
-
-    def understood(self, table: Table) -> Command:
-        named = [each for each in ATTRIBUTES if each in plain(self.reward).split()]
-        counted = any(map(str.isdigit, self.reward))
-        if named and counted and not (self.attribute or isinstance(self.reward, Quoted)):
-            raise Refused(
-                f"To raise it: reward {self.who} with training raising {named[0]} by 1. For only "
-                "the words, put them in quotes."
-            )
-        return self
 
     def run(self, table: Table) -> None:
         who = table.state.characters[self.who]
@@ -254,14 +245,7 @@ class Learn(Command):
     """Choose the keyword that an adventure earned, from the world's list or made to fit."""
 
     who: Who
-    keyword: Keyword
-
-    def understood(self, table: Table) -> Command:
-        if not isinstance(self.keyword, Quoted) and self.keyword.startswith(("that ", "about ")):
-            raise Refused(
-                f"`learns` takes a keyword. For news: note {self.who} learns {self.keyword}"
-            )
-        return self
+    keyword: Annotated[Keyword, New("tag")]
 
     def run(self, table: Table) -> None:
         who = _learner(table.state, self.who)

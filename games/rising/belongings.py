@@ -21,25 +21,14 @@ from legendlog.kit import (
     Event,
     Library,
     Name,
+    New,
     Part,
-    Quoted,
     Range,
     Ref,
     Refused,
-    altered,
     change_count,
     same,
-    thing_named,
 )
-
-_EARNED = {
-    "fame": "{} gains 3 fame",
-    "hurt": "{} takes 2 athletics",
-    "keyword": "{} rolls keyword",
-    "reward": "reward {} with REWARD",
-    "scar": "ruling ...: set {} has scar WORDS",
-    "trauma": "ruling ...: set {} trauma 3",
-}
 
 
 @game.event("rising.item_gained", tone="good", part="name")
@@ -56,7 +45,7 @@ class ItemGained(Event):
 
     def told(self) -> str:
         about = ", ".join(filter(None, (self.item.kind, self.item.effect)))
-        return f"{self.who} gains {self.name} ({about})."
+        return f"{self.who} gains {self.name} (new {about})."
 
 
 @game.event("rising.item_lost", "{who} no longer has {name}.", part="name")
@@ -79,7 +68,7 @@ def _refuse_if_owned(state: State, who: str, name: str) -> None:
 
 @game.command(
     "rising.gain",
-    "{who} gains|finds|gets {name} [as {kind}] [protects {protects}] [aids {aids}] [by {by}]",
+    "{who} gains|finds {name} [as {kind}] [protects {protects}] [aids {aids}] [by {by}]",
     examples=(
         'ash gains "Oak shield" protects athletics by 2',
         "bryn gains Old Mabb as helper aids savvy",
@@ -90,48 +79,16 @@ class Gain(Command):
     """Gain gear, magic or a helper. It may lower harm to an attribute, or rolls that use it."""
 
     who: Who
-    name: Supply
+    name: Annotated[Supply, New("thing")]
     kind: ItemKind = "gear"
     protects: Attribute | None = None
     aids: Attribute | None = None
     by: Annotated[int, Range(1, 20)] = 1
 
-    def understood(self, table: Table) -> Command:
-        name = thing_named(self.name)
-        if not isinstance(name, Quoted) and name.lower().startswith("keyword "):
-            raise Refused(f"A keyword is earned by an adventure: {self.who} learns {name[8:]}")
-        if not isinstance(name, Quoted) and (line := _EARNED.get(name.lower())):
-            raise Refused(f"For that, type: {line.format(self.who)}. To carry it, use quotes.")
-        return altered(self, name=name)
-
     def run(self, table: Table) -> None:
         _refuse_if_owned(table.state, self.who, self.name)
         item = Item(self.name, self.kind, self.protects, self.aids, self.by)
         table.record(ItemGained(self.who, stocked(table.state.world, item)))
-
-
-@game.command("rising.pick_up", "{who} takes {name}", examples=("ash takes a lantern",))
-class PickUp(Command):
-    """Gain a thing that nobody else is carrying."""
-
-    who: Who
-    name: Supply
-
-    def understood(self, table: Table) -> Command:
-        state, name = table.state, thing_named(self.name)
-        if not isinstance(name, Quoted):
-            for other in state.characters.values():
-                if other.name != self.who and (theirs := same(name, other.items)):
-                    raise Refused(
-                        f"{other.name} has {theirs}. Type `{self.who} takes {theirs} from "
-                        f"{other.name}`, or for another: {self.who} gains {theirs}"
-                    )
-            if name == self.name and not same(name, (item.name for item in state.world.supplies)):
-                raise Refused(f"If “{name}” is a thing to carry, type: {self.who} gains {name}")
-        return Gain(self.who, name)
-
-    def stands_for(self, table: Table) -> list[Command]:
-        return [Gain(self.who, self.name)]
 
 
 @game.command("rising.lose", "{who} loses|drops|eats|drinks {item}", examples=("ash loses rope",))

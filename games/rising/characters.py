@@ -1,7 +1,5 @@
 """Making characters, new or seasoned."""
 
-import re
-from collections.abc import Collection
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
@@ -29,12 +27,11 @@ from legendlog.kit import (
     Length,
     Library,
     Name,
+    New,
     Prose,
-    Quoted,
     Range,
     Refused,
     Words,
-    altered,
     change_count,
     listed,
     loader,
@@ -194,16 +191,6 @@ def _admit(table: Table, members: tuple[Member, ...]) -> None:
             change_count(table, m.name, thing.name, thing.count)
 
 
-def _apart(typed: tuple[str, ...], known: Collection[str]) -> tuple[str, ...]:
-    """`bold and brave` is two, unless the world has it as one."""
-    parts: list[str] = []
-    for text in typed:
-        parts += (
-            [text] if isinstance(text, Quoted) or text in known else re.split(r"(?:^| )and ", text)
-        )
-    return tuple(filter(None, parts))
-
-
 _MORE = "[keywords {keywords}] [supplies {supplies}] [fame {fame}]"
 
 
@@ -224,18 +211,13 @@ class Create(Command):
     With `fame` they are a veteran, who may have other numbers and more keywords.
     """
 
-    who: Name
+    who: Annotated[Name, New()]
     savvy: int = 0
     athletics: int = 0
     weird: int = 0
     keywords: tuple[Keyword, ...] = ()
     supplies: tuple[Supply, ...] = ()
     fame: Fame | None = None
-
-    def understood(self, table: Table) -> Command:
-        world = table.state.world
-        supplies = _apart(self.supplies, [item.name for item in world.supplies])
-        return altered(self, keywords=_apart(self.keywords, world.keywords), supplies=supplies)
 
     def run(self, table: Table) -> None:
         scores, supplies = (self.savvy, self.athletics, self.weird), tuple(map(Item, self.supplies))

@@ -1,19 +1,18 @@
 """House: conditions, such as poisoned. They are words on a sheet, and change no roll."""
 
-from typing import Annotated, get_args
+from typing import Annotated
 
 from legendlog.games.rising.fates import FATES
-from legendlog.games.rising.state import State, Status, Table, Who, game, in_play
+from legendlog.games.rising.state import State, Table, Who, game, in_play
 from legendlog.kit import (
     Command,
     Event,
     Name,
+    New,
     Part,
-    Quoted,
     Ref,
     Refused,
     same,
-    thing_named,
 )
 
 
@@ -31,7 +30,14 @@ class ConditionSet(Event):
             conditions.remove(self.condition)
 
     def told(self) -> str:
-        return f"{self.who} is {'' if self.on else 'no longer '}{self.condition}."
+        if self.on:
+            return f"{self.who} is {self.condition} (a new condition)."
+        return f"{self.who} is no longer {self.condition}."
+
+
+@game.hook
+def own_words(state: State) -> tuple[str, ...]:
+    return (*FATES,)
 
 
 @game.command("rising.afflict", "{who} is {condition}", examples=("ash is poisoned",), each="who")
@@ -39,20 +45,7 @@ class Afflict(Command):
     """House: write a condition on a sheet. Give it weight with a `penalty` on the rolls."""
 
     who: Who
-    condition: Name
-
-    def understood(self, table: Table) -> Command:
-        if isinstance(self.condition, Quoted):
-            return self
-        if " and " in self.condition:
-            raise Refused("Give one condition on a line, or put them in quotes to make one.")
-        words = thing_named(self.condition)
-        if ruled := same(words, [*get_args(Status), *FATES, "hurt", "harmed", "healed", "down"]):
-            raise Refused(
-                f"The rules decide who is {ruled}. See `help harm`, `help fate` and `help set`, "
-                "or put it in quotes to write only the word."
-            )
-        return self
+    condition: Annotated[Name, New("tag")]
 
     def run(self, table: Table) -> None:
         if known := same(self.condition, in_play(table.state, self.who).conditions):

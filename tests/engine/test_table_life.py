@@ -167,8 +167,8 @@ def test_the_games_own_words_never_become_gear_unless_quoted(table):
     table.when("character Dag 12/9/6 keywords bold, vengeful fame 10")
     assert table.state.characters["Dag"].keywords == ["bold", "vengeful"]
     table.refuses("ash gains 2 athletics", "WHO heals")
-    table.refuses("ash loses 2 fame", "game's own words")
-    table.refuses("ash gains cursed weird 3", "game's own words")
+    table.refuses("ash loses 2 fame", "no counted thing")
+    table.refuses("ash gains cursed weird 3", "is a number")
     assert table.when('ash gains "3 fame"').one(rising.ItemGained).name == "3 fame"
 
 
@@ -225,17 +225,15 @@ def test_news_of_several_sessions_numbers_each_rightly(tmp_path):
 @pytest.mark.parametrize(
     ("line", "because"),
     [
-        ("ash takes 1d6 athletics", "holds an amount"),
-        ("ash gains 2d6 silver", "holds an amount"),
-        ("ash gains 10 silver and 5 gold", "holds an amount"),
-        ("ash gains ten silver", "in digits: 10 silver"),
-        ("ash takes the lantern", "takes lantern from Bryn"),
-        ("ash takes cover", "If “cover” is a thing"),
-        ("ash gains keyword brave", "learns brave"),
+        ("ash takes 1d6 athletics", "stops short"),
+        ("ash gains 2d6 silver", "is a number"),
+        ("ash gains 10 silver and 5 gold", "one thing on a line"),
+        ("ash gains ten silver", "is a number"),
+        ("ash takes the lantern", "takes ITEM from"),
+        ("ash takes cover", "For something new"),
         ("ash gains a second wind", "no wind yet"),
-        ("ash gains 5 savy", "close to Savvy"),
         ("ash is dead", "by a fate or a ruling"),
-        ("ash is a legend", "The rules decide"),
+        ("ash is a legend", "own words"),
         ("ash attacks bryn", "overcomes OBSTACLE"),
         ("ash rolls savvy +2", "needs its reason"),
     ],
@@ -245,7 +243,7 @@ def test_loose_talk_is_refused_with_the_right_line(table, line, because):
 
 
 def test_loose_talk_that_is_plain_is_done(table):
-    lines = """npc Tobin; ash finds a sword; ash takes wax earplugs; tobin holds 30 silver
+    lines = """npc Tobin; ash finds a sword; ash gains wax earplugs; tobin holds 30 silver
     ash takes 12 silver from tobin; ash pays tobin 2 silver; ash gives 1 silver to bryn and corvin
     ash buys 2 healing potions for 3 silver; ash uses a healing potion; ash gains 1 arrow
     ash gains 5 arrows; ash is poisoned; ash is ill; ash is no longer ill

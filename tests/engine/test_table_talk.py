@@ -29,7 +29,6 @@ def table():
         ("party gains 10 silver each", 10, 0),
         ("ash gains 9 silver; ash pays 5 silver for a room", 4, 0),
         ("ash gains 9 silver; ash gives old mabb 2 silver for ale", 7, 2),
-        ("ash gains 9 silver; ash gives all her silver to mabb", 0, 9),
     ],
 )
 def test_a_reason_is_no_part_of_a_counted_thing(anywhere, lines, ash, mabb):
@@ -43,12 +42,10 @@ def test_a_reason_is_no_part_of_a_counted_thing(anywhere, lines, ash, mabb):
 @pytest.mark.parametrize(
     ("line", "because"),
     [
-        ("ash finds a rope and a lantern", "a line each"),
+        ("ash finds a rope and a lantern", "one thing on a line"),
         ("ash finds 3 torches and rope", "one thing on a line"),
-        ("ash gains 10gp", "10 gp"),
-        ("ash gets a short rest", "would write “short rest”"),
-        ("mabb gives ash a map", "Ash gains a map"),
-        ("ash gains 2 silver from mabb", "Ash takes 2 silver from Old Mabb"),
+        ("ash gains 10gp", "is a number"),
+        ("mabb gives ash a map", "no counted thing"),
         ("roll 20", "no dice"),
     ],
 )
@@ -75,9 +72,9 @@ def test_rising_talk(table):
     table.when("corvin is next")
     assert table.waiting == "Corvin to act."
     assert table.when("ash takes 2 weird from the fall").one(rising.Harmed).score == 4
-    for line in ("ash gains fame", "ash gains a scar", "ash takes the lead", "ash is out"):
+    for line in ("ash gains fame", "ash gains a scar", "ash is out"):
         table.refuses(line, "quotes")
-    table.refuses("ash uses rope", "Ash loses rope")
+    table.refuses("ash uses rope", "`loses`")
     table.when("the troll is dead")
     assert not table.state.obstacles
 
@@ -129,8 +126,7 @@ def test_talk_of_fates_and_rewards_is_no_condition(table):
     table.when("corvin rolls fate", [3])
     for line in ("corvin is crippled in weird", "adventure A", "adventure ends with 10 fame each"):
         table.when(line)
-    table.refuses("reward ash with +1 savvy", "raising savvy")
-    table.refuses("ash learns that the miller lies", "note Ash learns")
+    table.refuses("reward ash with +1 savvy", "raising ATTRIBUTE")
     for line in ("ash is rewarded with a horse", "ash learns the keyword brave"):
         table.when(line)
     ash, _, corvin = table.state.characters.values()

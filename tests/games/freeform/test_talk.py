@@ -22,7 +22,6 @@ def table():
 @pytest.mark.parametrize(
     ("line", "who", "label", "value"),
     [
-        ("goblin takes 5 slashing", "Cave Goblin", "hp", 4),
         ("goblin takes 5 damage from the fall", "Cave Goblin", "hp", 4),
         ("goblin loses 5 hit points", "Cave Goblin", "hp", 4),
         ("thorin hits the goblin for 5", "Cave Goblin", "hp", 4),
@@ -48,7 +47,7 @@ def test_a_figure_changes_as_was_said(table, line, who, label, value):
 def test_the_one_who_hits_rolls_the_damage(table):
     roll = table.when("thorin hits goblin for d8 + strength", [2]).one(RollTotalled)
     assert (roll.who, roll.total) == ("Thorin", 5)
-    table.when("goblin takes 1d4 fire damage from the torch", [1])
+    table.when("goblin takes 1d4 fire damage", [1])
     assert table.state.creatures["Cave Goblin"].figures["hp"].value == 3
 
 
@@ -65,11 +64,10 @@ def test_gold_moves_between_a_number_and_a_counted_thing(table):
     [
         ("mira spends 15 gold", "too few"),
         ("mira gives thorin 11 gold", "too few"),
-        ("mira is poisoned and prone", "has poisoned, prone"),
-        ("mira takes a short rest", "would write"),
+        ("mira is poisoned and prone", "one thing on a line"),
+        ("mira takes a short rest", "For something new"),
         ("mira gains 1 max hp", "hp 25/25"),
         ("mira takes 5 and is prone", "Say whether|one thing"),
-        ("foe 3 orcs hp 5/5", "another NAME"),
         ("foe cave goblin", "another Cave Goblin"),
         ("thorin rolls perception d20+2", r"rolls d20\+2 perception"),
     ],

@@ -120,14 +120,12 @@ def test_a_later_foe_does_not_inherit_the_purse_of_its_namesake():
     [
         ("ash gains 3 strength", "own words"),
         ("ash takes 3 damage", "suffers a minor wound"),
-        ("ash gets a wound", "suffers"),
-        ("ash gains swords", "improves Swords"),
-        ("ash gains ember", "learns Ember"),
-        ("ash finds three torches", "in digits: 3 torches"),
+        ("ash gets a wound", "For something new"),
+        ("ash gains swords", "own words"),
+        ("ash gains ember", "own words"),
+        ("ash finds three torches", "is a number"),
         ("ash takes cover", "no weapon"),
         ("foe captain strength 3", "close to Toll captain"),
-        ("fight bandit", "foe bandit"),
-        ("encounter ended", "encounter ends"),
     ],
 )
 def test_a_line_does_not_succeed_with_another_meaning(line, because):
@@ -201,14 +199,12 @@ def test_a_party_file_brings_a_veterans_figures(tmp_path):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("ash gains a minor wound", "suffers a minor wound"),
+        ("ash gains a minor wound", "suffers"),
         ("ash takes 2 minor wounds", "suffers a minor wound"),
         ("ash takes a lethal wound", "critical"),
-        ("ash gains a rank in swords", "improves SKILL"),
-        ("ash gains 2 ranks in swords", "improves SKILL"),
         ("ash takes a torch", "Ash gains torch"),
         ("ash takes the light", "Ash gains light"),
-        ("foes flee", "the foes flee"),
+        ("foes flee", "no creature"),
     ],
 )
 def test_loose_words_get_the_right_line_and_change_no_sheet(line, advice):

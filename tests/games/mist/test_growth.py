@@ -108,7 +108,7 @@ def test_promise_is_a_track_of_five():
 
 
 def test_tracks_can_be_turned_on_in_mid_quest():
-    game = table(*[f"oriel marks milestone in trade adding knack {n}" for n in range(4)])
+    game = table(*[f"oriel marks milestone in trade adding knack {n}" for n in "abcd"])
     game.when("rule tracks = on")
     game.when("oriel fulfils trade")
     assert theme(game, TRADE).ended == "fulfilled"

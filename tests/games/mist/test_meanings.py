@@ -17,7 +17,7 @@ def game():
     )
 
 
-@pytest.mark.parametrize("status", ["hurt 2", "hurt - 2", "tier 2 hurt", "hurt-2 on gannet"])
+@pytest.mark.parametrize("status", ["hurt 2", "hurt - 2", "hurt tier 2", "hurt-2 on gannet"])
 def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_that_limit(
     game, status
 ):
@@ -29,36 +29,29 @@ def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_tha
     ("line", "reason"),
     [
         ("enemy gannet", "close to Mother Gannet"),
-        ("enemy 3 wolves", "another NAME"),
-        ("enemy Wolf hurt-3", "NAME limits"),
+        ("enemy Wolf hurt-3", "limits STATUS-TIER"),
         ("gannet gains hurt", "hurt-2"),
         ("gannet takes 2 hurt", "hurt-2"),
-        ("bram takes 3 damage", "damage-2"),
+        ("bram takes 3 damage", "no status with its tier"),
         ("oriel spends hurt", "hurt-2"),
-        ("oriel spends hurt-2 gannet", "on NAME"),
-        ("oriel spends on a detail", "to learn"),
-        ("oriel gains a milestone", "marks milestone"),
-        ("oriel gains power tag keen eyes", "adding TAG"),
-        ("oriel gains courage for the scene", "until scene"),
-        ("oriel gains weakness vain in trade", "as it grows"),
-        ("oriel suffers the consequences", "suffers TAG"),
-        ("oriel tries to climb using rope", r"\+coil of tarred rope"),
-        ("oriel acts steady hands", r"\+steady hands"),
+        ("oriel spends hurt-2 gannet", "on TARGET"),
+        ("oriel spends on a detail", "own words"),
+        ("oriel gains a milestone", "marks .a. milestone"),
+        ("oriel gains power tag keen eyes", "own words"),
+        ("oriel gains courage for the scene", "own words"),
+        ("oriel suffers the consequences", "own words"),
         ("oriel spends 2 on gannet", "what the Power buys"),
-        ("oriel takes a lantern", "`suffers` or `gains`"),
+        ("oriel takes a lantern", "no status with its tier"),
         ("bram acts bonus 1 for luck against gannet", "Put the modifier last"),
         ("oriel spends 1 on hurt-2", "costs 2 Power"),
-        ("oriel gives gannet hurt-2", "spends hurt-2 on NAME"),
+        ("oriel gives gannet hurt-2", "no counted thing"),
         ("oriel, bram are wet-1", "one thing for Oriel and another for Bram"),
-        ("oriel suffers no consequences", "is spared"),
+        ("oriel suffers no consequences", "own words"),
         ("gannet suffers hurt-1", "Mother Gannet gains TAG"),
-        ("bram acts +2", "bonus 2 for REASON"),
-        ("bram acts lift shoulders like an ox", r"\+shoulders"),
-        ("bram attacks gannet with his hammer", r"gannet \+hammer"),
-        ("bram takes a rest", "would write"),
+        ("bram acts +2", "needs its reason"),
+        ("bram attacks gannet with his hammer", "after its sign"),
+        ("bram takes a rest", "no status with its tier"),
         ("bram gains ten silver", "in digits"),
-        ("scene gains fog", "Hut gains fog"),
-        ("scene Dinner with the reeve", "title in quotes"),
         ("threat river ends", "end threat The river rises"),
     ],
 )
@@ -80,8 +73,7 @@ def test_part_of_a_name_brings_back_the_one_who_left(game):
 
 def test_the_games_words_stay_in_a_phrase_where_they_name_nothing(game):
     assert roll(game, "bram tries to lean against the door").purpose == "lean against the door"
-    game.when("bram gains a path toward the sea")
-    assert "a path toward the sea" in tags(game, "Bram")
+    game.refuses("bram gains a path toward the sea", "no named limits")
 
 
 def test_counted_things_and_new_names(game):
@@ -96,7 +88,7 @@ def test_table_talk(game):
     assert roll(game, "pike attacks the gannet +his sling").kind == "detailed"
     for line in (
         "oriel takes cut 2",
-        "bram takes a lantern",
+        "bram gains a lantern",
         "the gannet attacks bram",
         "gannet runs away",
     ):
@@ -147,13 +139,8 @@ def test_power_is_spent_with_its_cost_said_aloud(game, line):
     assert tags(game, "Mother Gannet")["hurt"].tier == 2
 
 
-def test_the_hour_of_a_scene_is_not_its_place(game):
-    game.when("scene The mill at dusk")
-    assert [*game.state.stage] == [game.state.scene] == ["The mill at dusk"]
-
-
 def test_two_finds_are_two_tags(game):
-    game.when("bram finds a sword and a shield, salt and rowan")
+    game.when('bram finds a sword and a shield, "salt and rowan"')
     assert [*tags(game, "Bram")][-3:] == ["a sword", "a shield", "salt and rowan"]
 
 
