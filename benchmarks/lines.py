@@ -14,6 +14,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from typing import Any
+from legendlog.engine.declaring.game import DECLARED, Game
 from legendlog import Campaign, Refused
 from legendlog.engine.declaring.shapes import Word, leaves, templates
 from legendlog.engine.syntax.parser import LONGEST_LINE
@@ -31,10 +33,10 @@ def seconds(job: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def hard_lines(campaign: Campaign, who: str) -> Iterator[str]:
+def hard_lines(game: Game[Any], who: str) -> Iterator[str]:
     """The start of each template, and then its own words or a filler, over and over."""
     starts = {}
-    for cls in campaign.game.commands.values():
+    for cls in game.commands.values():
         for template in templates(cls):
             words = [leaf.spellings[0] for leaf in leaves(template) if isinstance(leaf, Word)]
             if words:
@@ -54,10 +56,11 @@ def main() -> int:
             tempfile.TemporaryDirectory() as folder,
             Campaign.create(Path(folder) / "lines.legend", name) as campaign,
         ):
-            for line in ("session start", *campaign.game.opening):
+            game = DECLARED[name]
+            for line in ("session start", *game.opening):
                 campaign.play(line)
             who = next(sheet.name for sheet in campaign.sheets() if sheet.seat)
-            times = [(seconds(partial(campaign.play, n)), n) for n in hard_lines(campaign, who)]
+            times = [(seconds(partial(campaign.play, n)), n) for n in hard_lines(game, who)]
         took, line = max(times)
         print(f"{name}: {len(times)} lines, at worst {took:.3f} s ({took / peer:.0f}x): {line:.50}")
         worst = max(worst, took)

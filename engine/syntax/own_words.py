@@ -28,7 +28,8 @@ from legendlog.engine.syntax.tokens import quote
 from legendlog.events.errors import Refused
 
 _NUMBER = re.compile(
-    r".*[0-9].*|(twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(-\w+)?|one|two|three|four"
+    r"(.*\W)?[dx]?[0-9].*"
+    r"|(twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(-\w+)?|one|two|three|four"
     r"|five|six|seven|eight|nine|ten|eleven|twelve|(thir|four|fif|six|seven|eigh|nine)teen"
     r"|dozen|hundred|thousand"
 )
@@ -112,6 +113,13 @@ def _among(word: str, words: Collection[str]) -> bool:
     return word in words or word.removesuffix("s") in words
 
 
+def _plainest(line: Line) -> tuple[bool, bool, int]:
+    """Orders lines for a refusal: ordinary before rulings, those with an amount, short ones."""
+    parts = list(leaves(line[1]))
+    amounts = any(isinstance(part, Slot) and isinstance(part.shape, Number) for part in parts)
+    return line[0].spec.ruling, not amounts, len(parts)
+
+
 def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Refused:
     key, literal = plain(word), f"If {quote(name)} is just a name, put it in quotes."
     if key == "and":
@@ -122,7 +130,7 @@ def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Refus
     else:
         problem = f"“{word}” is one of the game's own words. {literal}"
         lines = _lines_by_word(game).get(key, [])
-    lines = sorted(lines, key=lambda line: (line[0].spec.ruling, len([*leaves(line[1])])))
+    lines = sorted(lines, key=_plainest)
     shown = ["ruling ...: " * other.spec.ruling + usage(template) for other, template in lines]
     shown = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else shown[:_MOST_LINES]
     return Refused("\n  ".join([f"{problem} Or else try:", *shown]) if shown else problem)
@@ -141,7 +149,7 @@ def refuse_own_words(
 ) -> None:
     """Refuse the unquoted `name` of something that `cls` would make, for the sheet of `who`.
 
-    What goes on a sheet may not be one of the game's terms, nor end in a word of its templates.
+    A tag or a thing may not be one of those words, and a thing may not end in one: `minor wound`.
     A word with a capital is taken to be part of a name, as in `Secret Door` or `Seven Oaks`.
     """
     counted = new.kind == "counted"
@@ -154,7 +162,7 @@ def refuse_own_words(
     if new.kind != "name":
         ending = name.split()[-1]
         term = either_number(without_article(name), _terms(game, state, who))
-        if not term and ending.islower():
+        if not term and new.kind != "tag" and ending.islower():
             term = either_number(ending, _lines_by_word(game))
         if term:
             raise _refusal(game, cls, name, term)

@@ -21,7 +21,6 @@ from legendlog.kit import (
     New,
     NoteAttached,
     Part,
-    Person,
     Prose,
     Quoted,
     Range,
@@ -95,8 +94,9 @@ def read_limit(text: str) -> Limit:
 
 def places(state: State) -> list[str]:
     """The places that the story has had, in a scene or from `location`."""
-    known = (*state.stage.items(), *state.offstage.items(), *state.common.people.items())
-    return [name for name, each in known if each.kind == "place"]
+    kinds = {name: each.kind == "place" for name, each in state.common.people.items()}
+    kinds |= {name: each.kind == "place" for name, each in (state.offstage | state.stage).items()}
+    return [name for name, is_place in kinds.items() if is_place]
 
 
 def _met(state: State) -> list[str]:

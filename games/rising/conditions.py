@@ -37,7 +37,7 @@ class ConditionSet(Event):
 
 @game.hook
 def own_words(state: State) -> tuple[str, ...]:
-    return (*FATES,)
+    return (*FATES, "out")
 
 
 @game.command("rising.afflict", "{who} is {condition}", examples=("ash is poisoned",), each="who")

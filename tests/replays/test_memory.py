@@ -47,7 +47,7 @@ def test_about_follows_a_rename_and_leaves_out_the_undone_and_the_secret(players
     assert told(players, "wren") == [
         (1, "Ash joins: hp 9/9."),
         (1, "Note: Mabb owes Ash's mother a crossing."),
-        (1, "Ash gains the tag silver key."),
+        (1, "Ash gains the new tag silver key."),
         (2, "Ash is now called Wren."),
         (2, "Wren loses 2 hp, and has 7/9."),
         (2, "Note: Ash answers to a new name."),

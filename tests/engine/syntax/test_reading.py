@@ -73,14 +73,14 @@ def test_gaining_from_someone_who_has_it_moves_it(campaign):
     assert campaign.state().common.counts == {"Mabb": {"silver": 3}, "Ash": {"silver": 3}}
 
 
-def test_a_number_brings_in_that_many_and_the_log_verifies(campaign):
+def test_a_number_brings_in_that_many_and_the_log_verifies(campaign, request):
     lines = {
         "rising": "obstacle 3 Goblins monster 2",
         "lamashtu": "foe 3 Goblins kind regular",
         "mist": "enemy 3 Goblins with sly",
         "freeform": "foe 3 Goblins hp 7/7",
     }
-    campaign.play(lines[campaign.game.name])
+    campaign.play(lines[request.node.callspec.id])
     goblins = [name for name in names(campaign) if name.startswith("Goblin")]
     assert goblins[0] in ("Goblin", "Goblin 1") and goblins[1:] == ["Goblin 2", "Goblin 3"]
     assert campaign.verify().ok

@@ -200,8 +200,8 @@ def test_a_party_file_brings_a_veterans_figures(tmp_path):
     ("line", "advice"),
     [
         ("ash gains a minor wound", "suffers"),
-        ("ash takes 2 minor wounds", "suffers a minor wound"),
-        ("ash takes a lethal wound", "critical"),
+        ("ash takes 2 minor wounds", "no weapon"),
+        ("ash takes a lethal wound", "no weapon"),
         ("ash takes a torch", "Ash gains torch"),
         ("ash takes the light", "Ash gains light"),
         ("foes flee", "no creature"),

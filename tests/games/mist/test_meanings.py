@@ -38,7 +38,6 @@ def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_tha
         ("oriel spends on a detail", "own words"),
         ("oriel gains a milestone", "marks .a. milestone"),
         ("oriel gains power tag keen eyes", "own words"),
-        ("oriel gains courage for the scene", "own words"),
         ("oriel suffers the consequences", "own words"),
         ("oriel spends 2 on gannet", "what the Power buys"),
         ("oriel takes a lantern", "no status with its tier"),
