@@ -13,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-
 from typing import Any
-from legendlog.engine.declaring.game import DECLARED, Game
+
 from legendlog import Campaign, Refused
+from legendlog.engine.declaring.game import DECLARED, Game
 from legendlog.engine.declaring.shapes import Word, leaves, templates
 from legendlog.engine.syntax.parser import LONGEST_LINE
 

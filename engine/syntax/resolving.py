@@ -107,7 +107,7 @@ class Resolver:
         earlier = dict(outer)
         for field, shape in shapes(cls).items():
             value = getattr(record, field)
-            if value != "" or getattr(cls.__attrs_attrs__, field).default != "":
+            if value not in (None, (), "") or value != getattr(cls.__attrs_attrs__, field).default:
                 value = self.value(field, shape, value, earlier)
             values[field] = earlier[field] = value
         resolved: T = cls(**values)

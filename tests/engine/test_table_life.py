@@ -166,7 +166,7 @@ def test_the_games_own_words_never_become_gear_unless_quoted(table):
     assert table.when("ash takes 2 athletics").one(rising.Harmed).score == 10
     table.when("character Dag 12/9/6 keywords bold, vengeful fame 10")
     assert table.state.characters["Dag"].keywords == ["bold", "vengeful"]
-    table.refuses("ash gains 2 athletics", "WHO heals")
+    table.refuses("ash gains 2 athletics", "own words")
     table.refuses("ash loses 2 fame", "no counted thing")
     table.refuses("ash gains cursed weird 3", "is a number")
     assert table.when('ash gains "3 fame"').one(rising.ItemGained).name == "3 fame"

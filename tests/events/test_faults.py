@@ -86,11 +86,11 @@ def test_a_full_disk_refuses_the_command_and_play_goes_on_once_there_is_room(tmp
         resource.setrlimit(resource.RLIMIT_FSIZE, (path.stat().st_size + 8192, most))
         try:
             for kept in range(500):
-                campaign.play(f"ash gains pebble {kept}")
+                campaign.play(f'ash gains "pebble {kept}"')
         except BadInput as error:
             print(error, file=pipe)
         resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
-        campaign.play(f"ash gains pebble {kept}")
+        campaign.play(f'ash gains "pebble {kept}"')
         print(kept + 1, file=pipe)
 
     message, pebbles = said_by(fill).splitlines()

@@ -4,7 +4,7 @@ import pytest
 
 from legendlog import Campaign
 from legendlog.games.freeform import game
-from legendlog.table import Seat
+from legendlog.table import ProposalForms, Seat
 from tests.machine import playtest
 
 
@@ -60,10 +60,11 @@ def test_a_seat_rolls_and_changes_its_own_counters(referee):
     assert "only for Mira" in Seat(players, "Mira").preview("thorin loses 5 hp").problem
 
 
-def test_a_seat_is_offered_advantage_and_a_target(referee):
+def test_a_seat_may_ask_for_advantage_and_a_target(referee):
     referee.play("define attack as d20: miss, hit target")
-    picks = {"roll": ["attack"], "stat": ["wits"], "advantage": ["yes"], "target": ["14"]}
-    form = Seat(Campaign(referee.source), "Mira").form("freeform.roll", picks)
+    picks = {"who": ["Mira"], "roll": ["attack"], "stat": ["wits"]}
+    picks |= {"advantage": ["yes"], "target": ["14"]}
+    form = ProposalForms(Campaign(referee.source)).form("freeform.roll", picks)
     assert [share[:2] for share in form.odds] == [("miss", 0.25), ("hit", 0.75)]
 
 
