@@ -1,6 +1,7 @@
 """Verification: three separate findings on a log. What could not be checked never passes."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from attrs import evolve, field, frozen
 
@@ -8,7 +9,7 @@ from legendlog.engine.playing.reader import LogReader
 from legendlog.events.chain import read_receipt, receipt
 from legendlog.events.common import CampaignCreated
 from legendlog.events.errors import Damaged
-from legendlog.events.log import Line, Source, read, scan
+from legendlog.events.log import Line, Source, read
 from legendlog.projections.timeline import commands
 from legendlog.replays.verification.chain import Watched
 from legendlog.replays.verification.dice import DiceCheck
@@ -88,19 +89,25 @@ def _follow(
     return rules.finding(), names.found
 
 
+def _is_a_kept_run(source: Source) -> bool:
+    with suppress(Damaged):
+        for first in read(source, gm=True, check=False):
+            return isinstance(first.event, CampaignCreated) and bool(first.event.origin)
+    return False
+
+
 def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Verification:
     held = [read_receipt(text) for text in receipts]
     watched, dice, hindsight = Watched(source, held), DiceCheck(source, gm), Hindsight()
     rules, lookalikes = _follow(source, watched, gm, dice, hindsight)
     chain, head = watched.outcome()
-    kept_run = any(getattr(line.event, "origin", None) for line in scan(source, CampaignCreated))
     return Verification(
         chain,
         dice.finding(),
         rules,
         receipt(head),
         len(held),
-        1 if kept_run else dice.simulated_from,
+        1 if _is_a_kept_run(source) else dice.simulated_from,
         *hindsight.notable(dice.placing.hidden),
         tuple(lookalikes),
     )

@@ -42,13 +42,13 @@ class Guards:
         if was_sealed(line):
             if isinstance(event, _NEVER_SEALED):
                 return f"it was logged in secret, which {event.wire} never is"
-        elif isinstance(event, CommandIssued):
+        elif type(event) is CommandIssued:
             if event.command == "reveal_seed" and not event.args.get("sure"):
                 return "a secret seed is revealed only on `anyway`"
             self._commands.append(line.seq)
             if event.command not in _NOT_UNDONE:
                 self._standing.append((line.seq, line.seq + event.events))
-        elif isinstance(event, CommandRetracted):
+        elif type(event) is CommandRetracted:
             if not self._takes_back_latest(line.seq, event):
                 return "it retracts something other than the latest command"
         elif cause == SEALED and not (

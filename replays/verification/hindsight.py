@@ -5,14 +5,21 @@ from typing import Generic, NamedTuple, TypeVar
 
 from attrs import astuple, frozen
 
-from legendlog.events.base import subject
 from legendlog.events.codec import canonical
-from legendlog.events.common import CommandIssued, CommandRetracted, DiceRolled, SessionOpened
+from legendlog.events.common import (
+    CommandIssued,
+    CommandRetracted,
+    DiceRolled,
+    NameChanged,
+    SessionOpened,
+    Withheld,
+)
 from legendlog.events.log import Line
 
 T = TypeVar("T")
 
 _ANYONE = object()
+_BEARING = {CommandRetracted, DiceRolled, NameChanged, SessionOpened, Withheld}
 
 
 @frozen
@@ -98,6 +105,8 @@ class Hindsight:
         retracted, hides_dice = None, False
         for line in group:
             event = line.event
+            if type(event) not in _BEARING:
+                continue
             if type(event) is DiceRolled:
                 draws[line.seq] = event
                 hides_dice |= line.secret
@@ -111,10 +120,10 @@ class Hindsight:
                 self.session += 1
                 del self._rolls[:-1]
                 self._chosen += [line.seq] * event.chosen
-            elif event.wire == "name.changed":
-                self._first_names[getattr(event, "name", None)] = self._known_as(subject(event))
+            elif type(event) is NameChanged:
+                self._first_names[event.name] = self._known_as(event.who)
             else:
-                hides_dice |= event.wire == "withheld"
+                hides_dice = True
         if hides_dice:
             self.secrets.setdefault(self.session, []).append(group[0].seq)
         if draws or retracted:
