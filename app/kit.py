@@ -1,16 +1,12 @@
-"""All that a game imports from legendlog. docs/writing-a-game.md is the guide."""
+"""All that a game imports from legendlog. docs/kit.md lists each name."""
 
 from legendlog.engine import expressions
 from legendlog.engine.common import (
     Another,
     BringIn,
-    CountChanged,
     Left,
     NoteAttached,
-    NoteOn,
-    Prepare,
     Returned,
-    Roll,
 )
 from legendlog.engine.common.counts import Buy, Carried, GiveSome, change_count
 from legendlog.engine.common.people import bring_back
@@ -49,7 +45,6 @@ from legendlog.engine.declaring.corrections import (
 from legendlog.engine.declaring.explanation import Explanation, Odds, odds, shares
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.packages import gather
-from legendlog.engine.declaring.registry import own_folder
 from legendlog.engine.declaring.steps import step
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.assigning import with_values
@@ -83,9 +78,9 @@ from legendlog.events.fields import (
     Words,
 )
 from legendlog.projections.projector import Waiting
-from legendlog.projections.sheet import Mark, Row, Section, Sheet, rows, sections
+from legendlog.projections.sheet import Row, Section, Sheet, rows, sections
 from legendlog.projections.state import Person, Settings, State
-from legendlog.projections.wording import added, count, listed, percent, sentence
+from legendlog.projections.wording import added, count, listed, sentence
 
 __all__ = [
     "SET_FIGURE",
@@ -99,7 +94,6 @@ __all__ = [
     "Carried",
     "Chance",
     "Command",
-    "CountChanged",
     "Details",
     "Duel",
     "Event",
@@ -112,18 +106,15 @@ __all__ = [
     "Left",
     "Length",
     "Library",
-    "Mark",
     "Metric",
     "Name",
     "NameChanged",
     "Named",
     "New",
     "NoteAttached",
-    "NoteOn",
     "Odds",
     "Part",
     "Person",
-    "Prepare",
     "Prose",
     "Quoted",
     "Range",
@@ -131,7 +122,6 @@ __all__ = [
     "Refused",
     "Rest",
     "Returned",
-    "Roll",
     "RollTotalled",
     "Row",
     "Run",
@@ -167,8 +157,6 @@ __all__ = [
     "matches",
     "numbered",
     "odds",
-    "own_folder",
-    "percent",
     "phrase",
     "pick",
     "plain",

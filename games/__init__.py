@@ -1,5 +1,5 @@
 """The bundled games, each in a folder, and the files that the user has added."""
 
-from legendlog.kit import own_folder
+from legendlog.engine.declaring.registry import own_folder
 
 __path__.append(str(own_folder()))

@@ -150,7 +150,7 @@ class Given:
         return events
 
     def refuses(self, line: Move, because: str = "") -> None:
-        """Assert that a line is refused before any roll, in words that the regex `because` finds."""
+        """Assert that a line is refused before any roll, in words that match `because`."""
         try:
             order = self._order(line)
             parts = order.command.stands_for(Glance(self.state, self.game))
