@@ -1,6 +1,6 @@
 """What an event is, and how its class is declared."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, ClassVar, Literal, NamedTuple, NewType, TypeVar, cast, dataclass_transform
 
@@ -77,6 +77,8 @@ class Event(metaclass=_Plain):
     wire: ClassVar[str]
     version: ClassVar[int]
     traits: ClassVar[Traits] = Traits()
+    commutes: ClassVar[bool] = False
+    """Whether its fold gives the same result before or after any other kind of event's."""
     __attrs_attrs__: ClassVar[Any]
 
     def apply(self, state: Any) -> None:
@@ -132,17 +134,3 @@ def altered(record: T, **changes: Any) -> T:
 def subject(happened: Event) -> str | None:
     """The name that an event is about, if any."""
     return getattr(happened, happened.traits.about, None)
-
-
-def texts(value: object) -> Iterator[str]:
-    """Every string inside an event or a command."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, tuple | list):
-        for item in value:
-            yield from texts(item)
-    elif isinstance(value, dict):
-        yield from texts(list(value.values()))
-    elif attrs.has(cls := type(value)):
-        for field in attrs.fields(cls):
-            yield from texts(getattr(value, field.name))

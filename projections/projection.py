@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right, insort
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Generic
+from typing import Any, Generic, Protocol
 
 from attrs import define, field
 
-from legendlog.events.base import Event
+from legendlog.events.base import Event, subject
 from legendlog.events.chain import Head
 from legendlog.events.codec import decode
 from legendlog.events.common import (
@@ -45,8 +45,18 @@ _TRACKED = frozenset(
     | {NameChanged}
 )
 
-Refold = Callable[[Collection[int], int], View[S]]
-"""Reads the log again up to an event, leaving out some lines."""
+
+class Log(Protocol):
+    """What a projection may ask of the whole log, beyond the lines that it has been given."""
+
+    def view_without(self, sealed: Collection[int], at: int) -> View[Any]:
+        """The view as of an event, read afresh and leaving out some lines."""
+
+    def taken_back(self, seq: int) -> int | None:
+        """The later event that retracts a line, if any does."""
+
+    def rules_give(self, first: int) -> bool:
+        """Whether the rules give a command's events. It raises `GameError` if they do not fold."""
 
 
 @define
@@ -90,7 +100,7 @@ class Retractions:
 class Projection(Generic[S]):
     """It has the reader's own view and, if asked, the one that the players had at the time."""
 
-    def __init__(self, projector: Projector[S], first: Line) -> None:
+    def __init__(self, projector: Projector[S], first: Line, log: Log | None = None) -> None:
         assert isinstance(first.event, CampaignCreated)
         self.projector, self.folds = projector, projector.folds
         self.created = first.event
@@ -117,11 +127,9 @@ class Projection(Generic[S]):
         self.awaiting_referee = False
         self.branched = False
         """A simulated run was forked from the log, which is no record of play from there on."""
-        self.blame: Callable[[int], object] = lambda first: None
-        """Raises `GameError` if the misfit in a command is the game's fault."""
-        self.taken_back: Callable[[int], object] = lambda seq: None
-        """Looks ahead for the event that retracts a line."""
-        self._refold: Refold[S] | None = None
+        self.named_openly: set[str] = set()
+        """The subjects of the effects that the players have seen, if it follows the players."""
+        self._log, self._follows_players = log, False
         self._revealed: list[int] = []
         self._line = first
         self._setup = self.created.setup
@@ -166,9 +174,9 @@ class Projection(Generic[S]):
                 name = rename.name
         return name
 
-    def follow_players(self, refold: Refold[S]) -> None:
+    def follow_players(self) -> None:
         """From the first line on, keep `players` too."""
-        self._refold = refold
+        self._follows_players = True
 
     def split(self) -> View[S]:
         """The players' view, as one of its own."""
@@ -185,11 +193,13 @@ class Projection(Generic[S]):
         seen.own = self.players
         return seen
 
-    def as_logged(self) -> "Projection[S]":
-        """Without what rules have done since the last line, to be read and not kept."""
-        before = copy(self)
-        before.own, before.players = self.own.copy(), self.players.copy()
-        return before
+    def before(self, seq: int) -> "Projection[S]":
+        """Its views without the changes from `seq` on, to be read and not kept."""
+        earlier = copy(self)
+        earlier.own = earlier.players = self.own.before(seq)
+        if self.players is not self.own:
+            earlier.players = self.players.before(seq)
+        return earlier
 
     def sheets(self) -> list[Sheet]:
         """With what is secret marked, if it follows the players too."""
@@ -243,35 +253,47 @@ class Projection(Generic[S]):
 
     def _fold(self, line: Line, sealed: bool, folded: bool) -> None:
         try:
-            if sealed and self._refold:
+            if self._follows_players and sealed:
                 self.split()
                 self.sealed_effects[line.seq] = line.event
-            elif self.players is not self.own:
-                self.players.take(line.seq, line.event, folded)
+            elif self._follows_players:
+                self._name_openly(line.event)
+                if self.players is not self.own:
+                    self.players.take(line.seq, line.event, folded)
             self.own.take(line.seq, line.event, folded)
         except Misfit:
-            if not self.complete and line.revealed and self.taken_back(line.seq):
+            log = self._log
+            if log and not self.complete and line.revealed and log.taken_back(line.seq):
                 # It may rest on what is still withheld, and it does not stand.
                 self.own.state = self.own.logged_state()
                 return
-            if self._current:
-                self.blame(self._current.first)
+            if log and self._current:
+                log.rules_give(self._current.first)
             raise
+
+    def _name_openly(self, event: Event) -> None:
+        self.named_openly.add(event.name if type(event) is NameChanged else subject(event) or "")
+
+    def players_with(self, seqs: Collection[int]) -> View[S]:
+        """The view that the players would have, given those sealed lines. It may raise `Misfit`."""
+        revealed = {seq: self.sealed_effects[seq] for seq in seqs if seq in self.sealed_effects}
+        if len(revealed) == len(self.sealed_effects):
+            return self.own
+        if not revealed:
+            return self.players
+        assert self._log
+        view = self.players.including(revealed) or self._log.view_without(
+            self.sealed.difference(seqs), self._line.seq
+        )
+        view.await_referee(self.awaiting_referee)
+        return view
 
     def uncover(self, seqs: Collection[int]) -> None:
         """Between commands: show the players those lines. After a `Misfit`, nothing has changed."""
-        effects = self.sealed_effects
-        revealed = {seq: effects[seq] for seq in seqs if seq in effects}
-        if len(revealed) == len(effects):
-            self.players = self.own
-        elif revealed:
-            assert self._refold
-            self.players = self.players.including(revealed) or self._refold(
-                self.sealed.difference(seqs), self._line.seq
-            )
-            self.players.await_referee(self.awaiting_referee)
-        for seq in revealed:
-            del effects[seq]
+        self.players = self.players_with(seqs)
+        for seq in seqs:
+            if event := self.sealed_effects.pop(seq, None):
+                self._name_openly(event)
 
     def _keep_track(self, line: Line, folded: bool) -> None:
         match event := line.event:

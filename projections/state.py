@@ -51,14 +51,14 @@ class Common:
     counts: dict[str, Annotated[dict[str, int], Library()]] = field(factory=dict)
     """Each holder's counted things."""
     notes: dict[str, list[Words]] = field(factory=dict)
-    prepared: Annotated[dict[str, list[Step]], Library()] = field(factory=dict)
+    prepared: Annotated[dict[str, tuple[Step, ...]], Library()] = field(factory=dict)
     awaiting_referee: bool = field(default=False, eq=False)
     """Only in the players' view: something that they cannot see must act."""
 
 
 @define
 class State:
-    """A tree of attrs classes that can be pickled and compared."""
+    """All that is true now, as a tree of attrs classes. No object stands in two places in it."""
 
     rules: Any
     common: Common = field(factory=Common, kw_only=True)

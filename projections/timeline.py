@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import frozen
 
-from legendlog.events.base import Event, Tone, subject, texts
+from legendlog.events.base import Event, Tone, subject
 from legendlog.events.common import (
     CommandIssued,
     CommandRetracted,
@@ -17,6 +17,7 @@ from legendlog.events.common import (
     Withheld,
 )
 from legendlog.events.log import Line
+from legendlog.events.references import names_in
 from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.sheet import Change, Sheet, changes
 from legendlog.projections.telling import Formatter, tell
@@ -146,7 +147,7 @@ def _stale(
         if type(event) in projection.folds:
             if event.traits.wide or (event.traits.wide is None and subject(event) not in names):
                 return None
-            stale.update(texts(event))
+            stale |= names_in(event)
     return stale
 
 

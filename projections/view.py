@@ -1,7 +1,6 @@
 """The state as one side of the table knows it, with enough of its past to go back."""
 
-import pickle
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Mapping
 from math import inf
 from typing import Generic
@@ -10,6 +9,7 @@ from attrs import define, field
 
 from legendlog.events.base import Event
 from legendlog.events.errors import Damaged
+from legendlog.projections.copying import copy_of
 from legendlog.projections.projector import Folds
 from legendlog.projections.state import S
 
@@ -25,10 +25,10 @@ class Misfit(Damaged):
 
 
 @define
-class _Checkpoint:
+class _Checkpoint(Generic[S]):
     seq: int
-    state: bytes
-    """As it was just before `seq`."""
+    state: S
+    """The state just before `seq`. Views share it, so it never changes."""
     changes: list[tuple[int, Event]] = field(factory=list)
 
 
@@ -36,28 +36,26 @@ def _seq(change: tuple[int, Event]) -> int:
     return change[0]
 
 
-def copy_of(state: S) -> S:
-    copy: S = pickle.loads(pickle.dumps(state))
-    return copy
-
-
 class View(Generic[S]):
     def __init__(self, folds: Folds, state: S, seq: int) -> None:
         self.state = state
         self._folds = folds
         self._awaiting_referee = False
-        self._checkpoints = [_Checkpoint(seq, pickle.dumps(state))]
+        self._checkpoints = [_Checkpoint(seq, copy_of(state))]
 
     def await_referee(self, on: bool) -> None:
         self._awaiting_referee = self.state.common.awaiting_referee = on
 
+    def _fold(self, seq: int, event: Event, state: S) -> None:
+        try:
+            self._folds[type(event)](event, state)
+        except MISFIT as error:
+            raise Misfit(seq) from error
+
     def take(self, seq: int, event: Event, folded: bool = False) -> None:
         """Take in an event that has a fold. It is `folded` if `state` already shows it."""
         if not folded:
-            try:
-                self._folds[type(event)](event, self.state)
-            except MISFIT as error:
-                raise Misfit(seq) from error
+            self._fold(seq, event, self.state)
         self._checkpoints[-1].changes.append((seq, event))
 
     @property
@@ -68,7 +66,7 @@ class View(Generic[S]):
         """Between commands: now and then save the state, so that going back stays cheap."""
         points = self._checkpoints
         if len(points[-1].changes) >= _CHANGES_A_CHECKPOINT:
-            points.append(_Checkpoint(self.last_change + 1, pickle.dumps(self.state)))
+            points.append(_Checkpoint(self.last_change + 1, copy_of(self.state)))
             while len(points) > 1 and points[1].seq < floor:
                 del points[0]
 
@@ -78,7 +76,7 @@ class View(Generic[S]):
     def state_before(self, seq: int) -> S:
         """A new copy of the state, without the standing changes from `seq` on."""
         point = self._checkpoints[self._before(seq)]
-        state: S = pickle.loads(point.state)
+        state = copy_of(point.state)
         for changed, event in point.changes:
             if changed >= seq:
                 break
@@ -98,46 +96,57 @@ class View(Generic[S]):
         while changes and changes[-1][0] >= first:
             changes.pop()
 
-    def _like(self, state: S, checkpoints: list[_Checkpoint]) -> "View[S]":
+    def _like(self, state: S, checkpoints: list[_Checkpoint[S]]) -> "View[S]":
         view: View[S] = object.__new__(View)
         view.state, view._folds, view._checkpoints = state, self._folds, checkpoints
         view.await_referee(self._awaiting_referee)
         return view
 
-    def copy(self) -> "View[S]":
-        points = [_Checkpoint(p.seq, p.state, [*p.changes]) for p in self._checkpoints]
-        return self._like(self.logged_state(), points)
+    def _points(self, start: int) -> list[_Checkpoint[S]]:
+        return [_Checkpoint(p.seq, p.state, [*p.changes]) for p in self._checkpoints[start:]]
 
-    def _followed_by(self, changes: list[tuple[int, Event]]) -> "View[S]":
-        try:
-            for seq, event in changes:
-                self.take(seq, event)
-        except Misfit:
-            self.retract(changes[0][0], folded=False)
-            raise
-        return self
+    def copy(self) -> "View[S]":
+        return self._like(self.logged_state(), self._points(0))
+
+    def before(self, seq: int) -> "View[S]":
+        """The view without the changes from `seq` on, to be read and not kept."""
+        return self._like(self.state_before(seq), [])
 
     def including(self, revealed: Mapping[int, Event]) -> "View[S] | None":
-        """The view that takes this one's place once it has these events, each in its own place.
+        """A new view that also has these events, each in its own place. This one is unchanged.
 
-        None if they are further back than it reaches.
+        It is None if they are further back than this view reaches.
         """
         if (start := self._before(min(revealed))) < 0:
             return None
         points, due = self._checkpoints, sorted(revealed.items(), key=_seq, reverse=True)
-        if start == len(points) - 1 and min(revealed) > self.last_change:
-            return self._followed_by(due[::-1])
-        view = self._like(pickle.loads(points[start].state), points[:start])
+        latest = start == len(points) - 1 and min(revealed) > self.last_change
+        if latest or all(event.commutes for event in revealed.values()):
+            return self._with_last(due[::-1], start)
+        view = self._like(copy_of(points[start].state), points[:start])
         for at in range(start, len(points)):
             point, end = points[at], points[at + 1].seq if points[at + 1 : at + 2] else inf
             # Once what was revealed has left no trace, the rest is as it was.
-            if not due and pickle.loads(point.state) == view.state:
-                return self._like(self.logged_state(), view._checkpoints + points[at:])
-            saved = point.state if at == start else pickle.dumps(view.state)
+            if not due and point.state == view.state:
+                return self._like(copy_of(self.state), view._checkpoints + self._points(at))
+            saved = point.state if at == start else copy_of(view.state)
             view._checkpoints.append(_Checkpoint(point.seq, saved))
             more = []
             while due and due[-1][0] < end:
                 more.append(due.pop())
             for seq, event in sorted([*point.changes, *more], key=_seq):
                 view.take(seq, event)
+        return view
+
+    def _with_last(self, changes: list[tuple[int, Event]], start: int) -> "View[S]":
+        """`including`, for events that can be folded after those that follow them in the log."""
+        points = self._checkpoints[:start] + self._points(start)
+        view = self._like(copy_of(self.state), points)
+        for seq, event in changes:
+            at = self._before(seq)
+            insort(points[at].changes, (seq, event), key=_seq)
+            for point in points[at + 1 :]:
+                point.state = copy_of(point.state)
+                self._fold(seq, event, point.state)
+            self._fold(seq, event, view.state)
         return view

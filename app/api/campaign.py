@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from attrs import evolve
 
-from legendlog.engine.common import ChangeRule, Undo
+from legendlog.engine.common import ChangeRule, Reveal, Undo
 from legendlog.engine.common.preparation import command_of
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.declaring.explanation import Explanation
@@ -29,12 +29,13 @@ from legendlog.engine.syntax.formatting import format_command
 from legendlog.engine.syntax.parser import Parsed, parse
 from legendlog.events.chain import Head, receipt
 from legendlog.events.codec import Undecodable, decode, encode
-from legendlog.events.common import SecretRevealed
+from legendlog.events.common import DiceRolled, SecretRevealed
 from legendlog.events.errors import BadInput, Refused
 from legendlog.events.jsonl import Export
-from legendlog.events.log import Line, Location, Source, open_source, read, withheld
+from legendlog.events.log import Line, Location, Source, line_of, open_source, read, withheld
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet
+from legendlog.projections.telling import tell
 from legendlog.projections.timeline import Beat, beat, commands
 from legendlog.projections.wording import listed
 from legendlog.replays.audit import Audit, audit
@@ -149,6 +150,24 @@ class Campaign:
                     raise refusal if self.gm else self._for_the_players(refusal, parsed) from None
             shown = lines if self.gm else [withheld(line) for line in lines]
             return self._beat(writer.projection(self.gm), shown)
+
+    def would_reveal(self, line: str | Parsed) -> list[str]:
+        """The sentences that a `reveal` would publish, without logging it. Other lines give none.
+
+        They are secret until then, so they are for the referee's eyes even without `gm`.
+        """
+        parsed = self.parse(line) if isinstance(line, str) else line
+        if not (parsed and any(isinstance(order.command, Reveal) for order in parsed.readings)):
+            return []
+        writer = self.writer
+        writer.catch_up()
+        try:
+            command = choose(writer.game, writer.projection(), parsed).command
+            records = writer.to_reveal(command) if isinstance(command, Reveal) else []
+        except Refused as refusal:
+            raise refusal if self.gm else self._for_the_players(refusal, parsed) from None
+        lines = (line_of(record) for record in records if record.type != DiceRolled.wire)
+        return [tell(writer.projection(), n, self.reader.format_command).text for n in lines]
 
     def _for_the_players(self, refusal: Refused, parsed: Parsed) -> Refused:
         """Reword a refusal from the players' state alone, so that it gives no secret away."""

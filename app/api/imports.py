@@ -180,7 +180,7 @@ def _adopt(campaign: Campaign, command: Command) -> Beat | Copied:
     with campaign.batch():
         if isinstance(command, Prepare):
             ready = campaign.writer.projection().state.common.prepared
-            same = all(ready.get(entry.name) == [*entry.steps] for entry in command.entries)
+            same = all(ready.get(entry.name) == entry.steps for entry in command.entries)
             return Copied(0) if same else campaign.run(command)
         parts = command.stands_for(Glance(campaign.state(), campaign.reader.game)) or [command]
         wanted = {(part.spec.wire, canonical(encode(part))) for part in parts}

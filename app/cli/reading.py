@@ -9,9 +9,10 @@ from legendlog.api.campaign import Campaign
 from legendlog.cli.chances import Worth, show_with_worth
 from legendlog.cli.options import File, Gm, Json, Session
 from legendlog.engine.inputs.names import pick, plain
-from legendlog.events.base import EVENT_TYPES, texts
+from legendlog.events.base import EVENT_TYPES
 from legendlog.events.common import NameChanged
 from legendlog.events.errors import BadInput
+from legendlog.events.references import names_in
 from legendlog.projections.timeline import Beat, Entry, beat
 from legendlog.replays.memory import Cast, with_histories
 from legendlog.terminal.checks import audit_view, verification_view
@@ -103,7 +104,7 @@ def log(
         found: Iterator[tuple[Beat, Entry]] = (
             (told, entry)
             for told in _beats(campaign, session)
-            if not who or not who.names_at(told.seq).isdisjoint(texts(told.events))
+            if not who or not who.names_at(told.seq).isdisjoint(names_in(*told.events))
             for entry in told.entries
             if plain(kind or "") in entry.type and (not text or plain(text) in plain(entry.text))
         )

@@ -13,9 +13,11 @@ from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.shortcuts import confirm
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Quit
+from legendlog.engine.syntax.parser import Parsed
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.projections.timeline import Beat
@@ -90,13 +92,24 @@ class Prompt:
     def _start_watching(self) -> None:
         self._session.app.create_background_task(self._watch())
 
+    def _confirmed(self, parsed: Parsed) -> bool:
+        """A reveal cannot be undone, so its words are shown first."""
+        if not (words := self._campaign.would_reveal(parsed)):
+            return True
+        show(line("This will show the players:", "bold"), *(line(f"  {each}") for each in words))
+        with suppress(EOFError, KeyboardInterrupt):
+            if confirm("It cannot be undone. Reveal it?"):
+                return True
+        show(text("Nothing was revealed.", "dim"))
+        return False
+
     def _handle(self, typed: str) -> bool:
         """Whether to go on."""
         campaign = self._campaign
         parsed = campaign.parse(typed)
         if parsed and parsed.query:
             show(*answer(campaign, parsed.query))
-        elif parsed:
+        elif parsed and self._confirmed(parsed):
             beat = campaign.play(parsed)
             self._tell(self._news())
             if beat.entries[0].secret and not campaign.gm:

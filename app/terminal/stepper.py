@@ -10,7 +10,7 @@ from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
 from rich.console import Console, RenderableType
 
 from legendlog.api.campaign import Campaign
-from legendlog.events.base import texts
+from legendlog.events.references import names_in
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.screen import console
@@ -38,7 +38,7 @@ def _rendered(things: list[RenderableType]) -> list[str]:
 def frame(steps: list[tuple[Beat, list[Sheet]]], at: int) -> ANSI:
     height = console().height - 1
     beat, sheets = steps[at]
-    named = {*texts(beat.events), *(change.who for change in beat.changes)}
+    named = {*names_in(*beat.events), *(change.who for change in beat.changes)}
     below = _rendered([sheet_panel(sheet) for sheet in sheets if sheet.name in named])
     below = below[: height * 2 // 3]
     room = height - len(below)

@@ -1,24 +1,17 @@
 """What must hold of any game's campaign, as assertions."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.playing.hidden import drift, hidden_names, hidden_parts, part_of
 from legendlog.engine.syntax.formatting import format_command, order_of
 from legendlog.engine.syntax.parser import parse
-from legendlog.events.base import subject
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput
 from legendlog.projections.projection import Projection
-from legendlog.projections.projector import Folds
 from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import audits
-from legendlog.testing.lines import MARK
-
-_MARKED = re.compile(f"{MARK}[b-m]{{6}}")
 
 
 def examples_fit_their_lines(game: Game[Any]) -> None:
@@ -49,68 +42,6 @@ def can_be_typed_again(game: Game[Any], beat: Beat) -> None:
 def only_events_change_the_state(projection: Projection[Any]) -> None:
     for view in projection.views:
         assert view.state == view.logged_state(), "a rule changed the state without an event"
-
-
-def views_agree(projection: Projection[Any]) -> None:
-    """On all that the players know of, but for the parts that are secret."""
-    projector, ours, theirs = projection.projector, projection.state, projection.players.state
-    secret, hidden = hidden_parts(projection), hidden_names(projection)
-    for sheet in projector.sheets(theirs):
-        real = projector.sheet(ours, sheet.name)
-        assert real, f"the players still see {sheet.name}, and the referee does not"
-        differing = drift(projection, sheet.name)
-        assert not differing, (
-            f"{sheet.name} differs from the players' to the referee's: {differing}"
-        )
-    due, real_due = projector.waiting_for(theirs), projector.awaited(ours)
-    # With a hidden foe there, the referee may be waiting for another kind of move altogether.
-    same_kind = due.moves == real_due.moves or not hidden
-    if due.who and same_kind and not secret:
-        assert {*due.who} == {*real_due.who} & {*projector.names(theirs)}, (
-            f"the players wait for {due.who}, and the referee for {real_due.who}"
-        )
-
-
-class Leaks:
-    """Follows the words that were first typed in secret."""
-
-    def __init__(self, folds: Folds) -> None:
-        self._folds = folds
-        self._hidden: set[str] = set()
-        self._public: set[str] = set()
-        self._typed: set[str] = set()
-        self._defined: list[set[str]] = []
-
-    def use(self, line: str, names: set[str], secrets: set[str]) -> None:
-        """A line without `secret` may show what was defined in secret, such as a kind of weapon.
-
-        So it may a hidden thing's own belonging that it puts on an open sheet. `names` are
-        those of the hidden things, and `secrets` are those with the secret parts.
-        """
-        typed = {*_MARKED.findall(line)} - names
-        self._typed = typed - secrets
-        for words in self._defined:
-            if words & typed:
-                self._public |= words
-                self._hidden -= words
-
-    def follow(self, beat: Beat) -> None:
-        for entry in beat.entries:
-            words = {*_MARKED.findall(repr(entry.event))}
-            if entry.secret:
-                self._hidden |= words - self._public
-                event = entry.event
-                if type(event) in self._folds and not (subject(event) or event.traits.private):
-                    self._defined.append(words)
-            elif entry.type in ("command.issued", "secret.revealed"):
-                self._public |= words
-                self._hidden -= words
-            else:
-                handed_over = self._typed.intersection([part_of(entry.event)])
-                self._public |= handed_over
-                self._hidden -= handed_over
-                assert self._hidden.isdisjoint(words), f"{entry.event} gives away a secret"
-        self._typed = set()
 
 
 def reopens_the_same(campaign: Campaign, path: Path) -> None:

@@ -18,14 +18,14 @@ from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.dice import live
 from legendlog.engine.playing.choices import Choices
 from legendlog.engine.playing.dry_run import DryRun
-from legendlog.engine.playing.hidden import hidden_names, hidden_parts
+from legendlog.engine.playing.hidden import NamesASecret
 from legendlog.engine.playing.refusing import Drift
 from legendlog.engine.syntax.formatting import format_command
 from legendlog.engine.syntax.tokens import quote
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import Refused
 from legendlog.projections.timeline import Beat
-from legendlog.testing import contract
+from legendlog.testing import contract, secrecy
 from legendlog.testing.lines import LineWriter
 
 _TRIES = 30
@@ -48,15 +48,15 @@ class _Playtest:
         self._path = folder / "playtest.legend"
         self.campaign = Campaign.create(self._path, plan.game.name, plan.rules, gm=True)
         self._players = Campaign(self.campaign.source)
-        self._leaks = contract.Leaks(plan.game.projector.folds)
+        self._oracle = secrecy.Oracle(self.campaign)
         self._told: list[Beat] = []
-        self.script: list[str] = []
+        self.script: list[tuple[str, str | None]] = []
+        """Each line that was played, with the seat that gave it."""
 
     def attempt(self, line: str, seat: str | None = None) -> Beat | None:
         campaign, plan = self.campaign, self._plan
         before, head, draws = campaign.state(), campaign.head, self._draws.call_count
-        secrets = self._secrets()
-        self.script.append(line)
+        self.script.append((line, seat))
         try:
             beat = campaign.play(line, seat=seat)
         except Refused as refusal:
@@ -70,19 +70,13 @@ class _Playtest:
         projection = campaign.projection()
         contract.only_events_change_the_state(projection)
         contract.can_be_typed_again(self._game, beat)
-        contract.views_agree(projection)
-        if "secret" not in line:
-            self._leaks.use(line, hidden_names(projection), secrets)
-        self._leaks.follow(beat)
+        secrecy.views_agree(projection)
+        self._oracle.follow(line, beat)
         if plan.check:
             plan.check(projection.state)
         if plan.step:
             plan.step(before, beat, projection.state)
         return beat
-
-    def _secrets(self) -> set[str]:
-        projection = self.campaign.projection()
-        return {*hidden_names(projection), *(part for _, part in hidden_parts(projection))}
 
     def _from_the_rules(self, refusal: Refused) -> bool:
         frames = [frame for frame, _ in traceback.walk_tb(refusal.__traceback__)]
@@ -117,7 +111,9 @@ class _Playtest:
 
     def keep_house(self, random: Random) -> None:
         projection, last = self.campaign.projection(), self.campaign.head.seq
-        hidden = sorted(self._secrets())
+        hidden = sorted(self._oracle.secret_now)
+        hidden = random.sample(hidden, min(4, len(hidden)))
+        noted = [*projection.state.common.notes][-1:]
         choices = [
             ["undo"],
             ["undo", "undo", "undo"],
@@ -126,7 +122,8 @@ class _Playtest:
             ["secret note a", "undo", "roll d6 rolled 4"],
             ["session end", "session start"],
             [f"reveal {random.randint(max(1, last - 40), last)}" for _ in range(4)],
-            *([f"reveal {quote(name)}"] for name in hidden[:4]),
+            *([f"reveal {quote(name)}"] for name in hidden),
+            *([f"reveal note on {quote(name)}"] for name in noted),
             *([f"bring in {quote(name)}"] for name in [*projection.state.common.prepared][:3]),
         ]
         for line in random.choice(choices):
@@ -145,8 +142,8 @@ class _Playtest:
 
     def run(self, seeds: Sequence[int]) -> None:
         for line in ("session start", *self._plan.opening):
-            self.script.append(line)
-            self._leaks.follow(self.campaign.play(line))
+            self.script.append((line, None))
+            self._oracle.follow(line, self.campaign.play(line))
         steps = [self.play] * 4 + [self.take_a_seat] * 2 + [self.keep_house] * 2
         for seed in seeds:
             random, head = Random(seed), self.campaign.head
@@ -160,16 +157,37 @@ class _Playtest:
         contract.tells_the_same_story(self.campaign, self._players, self._told)
         contract.verifies(self.campaign, self._players, self._folder)
 
+    def looks_the_same_with_other_secrets(self) -> None:
+        """Play the same lines again with other words for all that stayed secret."""
+        words, path = self._oracle.other_words(), self._folder / "twin.legend"
+        with Campaign.create(path, self._game.name, self._plan.rules, gm=True) as twin:
+            with twin.batch():
+                for line, seat in self.script:
+                    try:
+                        twin.play(other := secrecy.with_other_words(line, words), seat=seat)
+                    except Refused as refusal:
+                        # The rules may forbid a name, and the referee is asked about loose words.
+                        assert other != line or isinstance(refusal, NamesASecret), (
+                            f"“{line}” is refused if the secrets are {words}: {refusal}"
+                        )
+                        break
+            views = map(secrecy.as_the_players_see, (self.campaign, twin))
+            for seq, (one, other_one) in enumerate(zip(*views, strict=False), 2):
+                assert one == other_one, f"#{seq} is {other_one} if the secrets are {words}"
+
 
 def _playtest(plan: _Plan, dice: int, seeds: Sequence[int]) -> None:
     spy = mock.patch.object(live.LiveDice, "draw", autospec=True, side_effect=live.LiveDice.draw)
-    seeded = mock.patch.object(live, "os", mock.Mock(os, urandom=Random(dice).randbytes))
+    seeds_of_dice = Random(dice)
+    seeded = mock.patch.object(live, "os", mock.Mock(os, urandom=seeds_of_dice.randbytes))
     with TemporaryDirectory() as folder, seeded, spy as draws:
         playtest = _Playtest(plan, Path(folder), draws)
         try:
             playtest.run(seeds)
+            seeds_of_dice.seed(dice)
+            playtest.looks_the_same_with_other_secrets()
         except Exception as error:
-            error.add_note("The lines so far:\n  " + "\n  ".join(playtest.script))
+            error.add_note("\n  ".join(["The lines so far:", *(n for n, _ in playtest.script)]))
             raise
         finally:
             playtest.campaign.close()

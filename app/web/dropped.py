@@ -15,10 +15,10 @@ class DropWatcher(Projection[Any]):
     """A projection, since a roll is explained from the state in the middle of its command."""
 
     def __init__(self, reader: LogReader) -> None:
-        super().__init__(reader.game.projector, next(reader.lines()))
+        super().__init__(reader.game.projector, next(reader.lines()), reader)
         if reader.gm:
-            self.follow_players(reader.view_without)
-        self._game, self.taken_back = reader.game, reader.taken_back
+            self.follow_players()
+        self._game = reader.game
         self._drawn: dict[tuple[int, int], int] = {}
         self._dropped: list[tuple[int, int]] = []
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from legendlog.api.plain import to_json
 from legendlog.engine.playing.reader import LogReader
-from legendlog.events.base import texts
 from legendlog.events.chain import START, Head, checked
 from legendlog.events.common import CommandIssued, RollImported, SecretRevealed
 from legendlog.events.log import read
+from legendlog.events.references import names_in
 from legendlog.projections.projector import Waiting
 from legendlog.projections.sheet import Sheet, with_secrets_marked
 from legendlog.projections.timeline import Beat, Retractions, timeline
@@ -120,7 +120,7 @@ class Feed:
 
     def _frame(self, beat: Beat, changed: dict[str, object], dropped: list[tuple[int, int]]) -> str:
         first = beat.entries[0]
-        named = {*texts(beat.events), *(change.who for change in beat.changes)}
+        named = {*names_in(*beat.events), *(change.who for change in beat.changes)}
         visitors = [e.who for e in beat.events if isinstance(e, RollImported) and e.who]
         frame = {
             "seq": beat.seq,

@@ -17,6 +17,7 @@ from legendlog.engine.common.log import (
 from legendlog.engine.common.rolls import Again, PassedOver, Roll, RollCompared
 from legendlog.engine.common.people import (
     Depart,
+    HandedOut,
     Introduce,
     PersonChanged,
     Retire,
@@ -73,6 +74,7 @@ __all__ = [
     "GainAnother",
     "GainSome",
     "GiveSome",
+    "HandedOut",
     "Have",
     "Help",
     "Hold",

@@ -1,6 +1,6 @@
 """Lines about the log itself: sessions, stirs, reveals, undo and house rules."""
 
-from typing import Any
+from typing import Any, Literal
 
 from legendlog.engine.common.fields import Seq, Text
 from legendlog.engine.declaring.command import Command, LogCommand
@@ -61,11 +61,17 @@ class RevealSeed(LogCommand):
     sure: bool = False
 
 
-@COMMON.command("reveal", "reveal {what}", examples=("reveal 42", "reveal lurker"))
+@COMMON.command(
+    "reveal",
+    "reveal {what}",
+    "reveal [the] {notes} on|about {what}",
+    examples=("reveal 42", "reveal lurker", "reveal note on Mabb"),
+)
 class Reveal(LogCommand):
-    """Show the players a secret: a command by its event number, or a foe or a thing by name."""
+    """Show the players a secret: a foe or a thing by name, your note on one, or an event number."""
 
     what: str
+    notes: Literal["note", "notes"] | None = None
 
 
 @COMMON.on(RuleChanged)

@@ -77,6 +77,31 @@ class NoteOn(Command):
         table.record(NoteAttached(self.who, self.text))
 
 
+@COMMON.command(
+    "handout",
+    "handout {who} : {text}",
+    examples=("prepare handout The letter: Come at dusk, and come alone.",),
+    enters="who",
+)
+class HandOut(Command):
+    """Give the players something to read, such as a letter. It can be prepared ahead."""
+
+    who: Name
+    text: Text
+
+    def run(self, table: Table[Any]) -> None:
+        table.record(HandedOut(self.who, self.text))
+
+
+@COMMON.event("handout.given", "Handout, {who}: {text}", tone="note", wide=False)
+class HandedOut(Event):
+    who: str
+    text: Words
+
+    def apply(self, state: State) -> None:
+        state.common.notes.setdefault(self.who, []).append(self.text)
+
+
 @COMMON.event("person.introduced")
 class PersonIntroduced(Event):
     who: str

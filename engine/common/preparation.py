@@ -9,7 +9,7 @@ import orjson
 from attrs import frozen
 
 from legendlog.engine.common.log import ChangeRule, Undo
-from legendlog.engine.common.people import Introduce, Locate, NoteOn
+from legendlog.engine.common.people import HandOut, Introduce, Locate, NoteOn
 from legendlog.engine.declaring.command import Command, FromFile, LogCommand, Query, Ref
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
@@ -42,9 +42,11 @@ class Prepared(Event):
     step: Annotated[Step, Library()]
     opens: bool
 
+    commutes = True
+
     def apply(self, state: State) -> None:
-        earlier = [] if self.opens else state.common.prepared.get(self.who, [])
-        state.common.prepared[self.who] = [*earlier, self.step]
+        earlier = () if self.opens else state.common.prepared.get(self.who, ())
+        state.common.prepared[self.who] = (*earlier, self.step)
 
     def told(self) -> str:
         if self.step.private:
@@ -127,9 +129,11 @@ class File:
     name: Annotated[str, Length(5_000)]
 
 
-@COMMON.command("prepare_file", "prepare from {file}", examples=("prepare from marsh.toml",))
+@COMMON.command(
+    "prepare_file", "prepare from {file}", examples=("prepare from marsh.toml",), sealed=True
+)
 class PrepareFile(Command):
-    """Prepare the foes, people, places and notes of a TOML file, or another tool's foe."""
+    """Prepare a TOML file's foes, people, places, handouts and notes, or another tool's foe."""
 
     file: Annotated[
         File, FromFile(lambda typed, folder: File(str(folder / Path(typed).expanduser())))
@@ -148,16 +152,18 @@ class PrepareFile(Command):
 def _kinds(game: Game[Any]) -> dict[str, type[Command]]:
     """By a file's heading: the first word of the line that brings such a thing in, as a plural."""
     own = [cls for cls in game.commands.values() if cls.spec.enters and not cls.spec.common]
-    kinds: dict[str, type[Command]] = {"people": Introduce, "places": Locate, "notes": NoteOn}
+    kinds: dict[str, type[Command]] = {"people": Introduce, "places": Locate}
+    kinds |= {"handouts": HandOut, "notes": NoteOn}
     for cls in reversed([cls for cls in own if cls.spec.lines]):
         word = cls.spec.lines[0].split()[0].partition("|")[0]
         kinds |= {"foes": cls, f"{word[:-1]}ies" if word.endswith("y") else f"{word}s": cls}
     return kinds
 
 
-def _from_file(game: Game[Any], path: Path) -> Iterator[Prepare]:
+def _from_file(game: Game[Any], path: Path) -> Iterator[Command]:
     kinds, data = _kinds(game), read_toml(path)
     names: set[str] = set()
+    notes: list[NoteOn] = []
     for heading, given in data.items():
         if key_of(heading) in ("name", "about") and isinstance(given, str):
             continue
@@ -170,9 +176,13 @@ def _from_file(game: Game[Any], path: Path) -> Iterator[Prepare]:
             keys = {key_of(key): value for key, value in table.items()}
             note = structure(keys.pop("secret", ""), str, f"{where}, secret")
             command = structure({field: keys.pop("name"), **keys}, cls, where)
+            if isinstance(command, NoteOn):
+                notes += [command, *([NoteOn(command.who, note)] if note else [])]
+                continue
             if plain(name := cast(str, getattr(command, field))) in names:
                 raise Refused(f"{where}: {name} is there twice.")
             names.add(plain(name))
             yield prepared(name, *command.in_parts(), note=note)
-    if not names:
+    yield from notes
+    if not (names or notes):
         raise Refused(f"{path} has nothing to prepare. Its headings can be {', '.join(kinds)}.")

@@ -52,13 +52,12 @@ class Rulebook(Generic[S]):
 
         `words` is a template of its fields and properties. `about` is the field that names whom
         it is about. `part` is the field that names an item, tag or status of theirs, as their
-        sheet labels it: a new one can then be secret. A `private` event, such as the referee's
-        note, is not revealed along with what it is about. An effect changes only the sheets that
-        it names, or any if it names none. `wide` says otherwise.
+        sheet labels it, and a new one can then be secret. A `private` event, such as the referee's
+        note, is not revealed along with what it is about. An `aside` is an effect that keeps words
+        of its line, and so is sealed and revealed with that line. An effect changes only the sheets
+        that it names, or any sheet if it names none. `wide` says otherwise.
         """
-        declare = base.event(
-            wire, traits=Traits(words, tone, about, part, private or aside, wide, aside)
-        )
+        declare = base.event(wire, traits=Traits(words, tone, about, part, private, wide, aside))
 
         def add(cls: type[E]) -> type[E]:
             if not issubclass(cls, Event):

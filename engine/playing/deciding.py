@@ -10,14 +10,16 @@ from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.recording import BadDice, RecordingTable
 from legendlog.engine.syntax.resolving import check_text, resolve
-from legendlog.events.base import Event, texts
+from legendlog.events.base import Event
 from legendlog.events.codec import encode
 from legendlog.events.common import CommandIssued, CommandRetracted, DiceRolled
 from legendlog.events.errors import Refused
 from legendlog.events.log import Line
+from legendlog.events.references import texts
+from legendlog.projections.copying import copy_of
 from legendlog.projections.projection import Projection, UndoEntry
 from legendlog.projections.state import S, State
-from legendlog.projections.view import View, copy_of
+from legendlog.projections.view import View
 
 _LARGEST_BONUS = 1_000
 _MOST_BONUSES = 20
@@ -58,7 +60,7 @@ def starting_state(projection: Projection[S], order: Order, view: View[S] | None
 
 def refuse_if_away(state: State, order: Order) -> None:
     if (away := state.common.away) and not order.ruling:
-        named = () if order.command.spec.common else texts(order.command)
+        named = () if order.command.spec.common else (text.value for text in texts(order.command))
         for name in (name for name in (*named, *order.helpers) if name in away):
             raise Refused(f"{name} {_AWAY[away[name]]}. `{name} returns` brings them back.")
 

@@ -1,6 +1,5 @@
 """Trying an order on a copy of the state. No real die is drawn, and nothing is logged."""
 
-import pickle
 from collections.abc import Sequence
 from typing import Any, Generic
 
@@ -13,6 +12,7 @@ from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event
 from legendlog.events.common import DiceRolled
 from legendlog.events.errors import Refused
+from legendlog.projections.copying import copy_of
 from legendlog.projections.state import S
 
 
@@ -38,18 +38,18 @@ class DryRun(Generic[S]):
 
     def __init__(self, game: Game[S], state: S, in_session: bool = True) -> None:
         self.game, self._in_session = game, in_session
-        self._saved = pickle.dumps(state)
-        self.state: S = pickle.loads(self._saved)
+        self._saved = copy_of(state)
+        self.state: S = copy_of(self._saved)
 
     def events(self, order: Order, keep: bool = False) -> list[Event]:
         """What would happen if every die showed 1. It may raise `Refused`."""
         try:
             table = run(self.game, self.state, _resolved(self, order), _Pretend(stop=False))
             if keep:
-                self._saved = pickle.dumps(table.state)
+                self._saved = table.state
             return table.events
         finally:
-            self.state = pickle.loads(self._saved)
+            self.state = copy_of(self._saved)
 
     def rolls(self, order: Order) -> bool:
         """Whether it would draw dice. It may raise `Refused`."""
@@ -65,7 +65,7 @@ class DryRun(Generic[S]):
             return True
         finally:
             if any(type(event) in self.game.folds for event in recorded):
-                self.state = pickle.loads(self._saved)
+                self.state = copy_of(self._saved)
         return False
 
     def allows(self, command: Command) -> bool:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from textwrap import shorten
 from typing import Any, NamedTuple, cast
 
 from attrs import evolve
@@ -20,12 +19,12 @@ from legendlog.engine.common import (
     Reveal,
     Undo,
 )
-from legendlog.engine.common.preparation import Entry, command_of, step_of
+from legendlog.engine.common.preparation import Entry, step_of
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Text, shapes
 from legendlog.engine.declaring.table import Glance
-from legendlog.engine.inputs.names import matches, numbered, pick, same
+from legendlog.engine.inputs.names import matches, pick, same
 from legendlog.engine.playing.choosing import refuse_a_guess
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
@@ -37,6 +36,7 @@ from legendlog.events.common import CommandIssued, DiceRolled
 from legendlog.events.errors import Refused
 from legendlog.events.log import Line, scan
 from legendlog.projections.projection import Projection
+from legendlog.projections.state import Step
 
 _FIRST_REACH = 64
 
@@ -47,25 +47,23 @@ class Expanded(NamedTuple):
     """For a reveal: its lines, where they are already known."""
 
 
-def _preparing(game: Game[Any], state: Any, order: Order) -> Prepare:
+def _preparing(state: Any, order: Order) -> Command:
+    """A note goes with its subject, if that is prepared, and is otherwise just a secret note."""
     command, known = order.command, state.common.prepared
     extras = order.rolled or order.modifiers or order.helpers or order.each or order.ruling
     if not (command.spec.enters or isinstance(command, Note | NoteOn)) or extras:
-        raise Refused("Only what brings in a foe, a person or a place can be prepared, or a note.")
-    if isinstance(command, NoteOn):
-        joins = command.who in known and not isinstance(
-            command_of(game, known[command.who][0]), NoteOn
-        )
-        entry = Entry(
-            command.who, (step_of(command, order.secret or joins),), command.who not in known
-        )
-    else:
-        if isinstance(command, Note):
-            name = numbered(shorten(command.text, 40, placeholder="") or "Note", known)
-        else:
-            name = same(name := getattr(command, str(command.spec.enters)), known) or name
-        entry = Entry(name, (step_of(command, order.secret),))
-    return Prepare((entry,))
+        raise Refused("Only a foe, a person, a place, a handout or a note can be prepared.")
+    if isinstance(command, NoteOn) and command.who in known:
+        return Prepare((Entry(command.who, (step_of(command, True),), opens=False),))
+    if not command.spec.enters:
+        return command
+    name = same(name := getattr(command, command.spec.enters), known) or name
+    return Prepare((Entry(name, (step_of(command, order.secret),)),))
+
+
+def _is_private(game: Game[Any], step: Step) -> bool:
+    """A note is private even in a log that did not mark it so."""
+    return step.private or game.commands[step.command] in (Note, NoteOn)
 
 
 def _try_out(game: Game[Any], state: Any, prepare: Prepare, first: list[Expanded]) -> None:
@@ -75,7 +73,7 @@ def _try_out(game: Game[Any], state: Any, prepare: Prepare, first: list[Expanded
         trial.events(step.order, keep=True)
     for entry in prepare.entries:
         try:
-            trial.state.common.prepared[entry.name] = [*entry.steps]
+            trial.state.common.prepared[entry.name] = entry.steps
             trial.rolls(Order(BringIn(entry.name)))
         except Refused as error:
             if not same(entry.name, game.projector.names(state)):
@@ -94,7 +92,10 @@ def _another(reader: LogReader, projection: Projection[Any], order: Order, typed
             found = order_of(game, issued, line.seq in projection.sealed)
             if not found.secret or earlier.get(name, found).secret:
                 earlier[name] = found
-    known = projection.state.common.prepared
+    prepared = projection.state.common.prepared
+    known = [
+        name for name, steps in prepared.items() if game.commands[steps[0].command].spec.enters
+    ]
     name = pick(typed, matches(typed, [*{*known, *earlier}]) or earlier, "earlier foe")
     if name in known:
         refuse_a_guess(typed, known)
@@ -142,7 +143,7 @@ def _again(reader: LogReader, projection: Projection[Any], order: Order) -> Orde
 
 def _commands(game: Game[Any], state: Any, order: Order) -> Iterator[Command]:
     if order.prepare:
-        yield _preparing(game, state, order)
+        yield _preparing(state, order)
         return
     parts = order.command.stands_for(Glance(state, game))
     for together, commands in groupby(parts or (), lambda part: isinstance(part, Prepare)):
@@ -166,13 +167,13 @@ def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list
     state = starting_state(projection, order)
     steps: list[Expanded] = []
     for command in _commands(game, state, order):
-        secret = order.secret or command.spec.sealed
+        secret = order.secret or order.prepare or order.command.spec.sealed or command.spec.sealed
         if isinstance(command, Prepare):
             command = resolve(game, state, command)
             _try_out(game, state, command, steps)
         if isinstance(command, BringIn):
             revealed = projection.players is projection.own
-            secret |= state.common.prepared[command.who][0].private and not revealed
+            secret |= _is_private(game, state.common.prepared[command.who][0]) and not revealed
             if lines := () if secret else _open_steps(projection, command.who):
                 steps.append(Expanded(Order(Reveal(command.who)), lines))
         steps.append(Expanded(evolve(order, command=command, secret=secret, prepare=False)))

@@ -93,10 +93,9 @@ class LogReader:
         With `both`, it also keeps the view that the players had at each point.
         """
         lines = read(self.source, self.gm, check=check, known_at=known_at)
-        projection = Projection(self.game.projector, next(lines))
-        projection.blame, projection.taken_back = self.rules_give, self.taken_back
+        projection = Projection(self.game.projector, next(lines), self)
         if both:
-            projection.follow_players(self.view_without)
+            projection.follow_players()
         return projection, lines
 
     def view_without(self, sealed: Collection[int], at: int) -> View[Any]:
@@ -110,7 +109,6 @@ class LogReader:
         lines = read(self.source, self.gm, Head(first - 1), check=False)
         events = [line.event for line in next(commands(lines), [])]
         trial, earlier = self.start(check=False)
-        trial.blame = lambda first: None
         for line in takewhile(lambda line: line.seq < first, earlier):
             trial.apply(line)
         events = [e for e in events if not isinstance(e, CommandSealed | RefereeAwaited)]

@@ -1,89 +1,99 @@
-"""Refusing a secret command that would show after all, or leave the two views at odds."""
+"""Refusing a command that would show a secret after all, or leave the two views at odds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from legendlog.engine.declaring.command import Command
-from legendlog.engine.declaring.shapes import Many, Text, shapes
+from legendlog.engine.declaring.command import Order
 from legendlog.engine.playing.hidden import (
     NO_REASON,
-    Mentions,
+    NamesASecret,
     Sensitive,
     drift,
-    part_of,
+    holds,
+    own_words,
+    without_namesakes,
 )
-from legendlog.events.base import Event, subject, texts
-from legendlog.events.common import NameChanged
+from legendlog.events.base import Event
+from legendlog.events.common import CommandIssued
+from legendlog.events.references import names_in, part_of, texts
 from legendlog.projections.projection import Projection
-
-_ADVICE = "Reveal it first, or use other words. Nothing was logged."
 
 
 class Drift(Sensitive):
     """A game's rule would leave an open sheet different for the referee."""
 
 
-def _free_texts(command: Command, known: set[str]) -> list[str]:
-    """The words of a line that need not be the name of anything."""
-    return [
-        text
-        for field, shape in shapes(type(command)).items()
-        if isinstance(item := shape.item if isinstance(shape, Many) else shape, Text)
-        and (not item.ref or item.ref.new)
-        for text in texts(getattr(command, field))
-        if text and text not in known
-    ]
-
-
-def refuse_if_it_shows(
-    projection: Projection[Any], command: Command, shown: Sequence[Event], known: set[str]
+def refuse_if_words_tell(
+    typed: Order, words: Collection[str], shown: Sequence[Event], unknown: Collection[str]
 ) -> None:
-    """For a line marked `secret`, given its open effects and the names that the players knew."""
+    """Refuse a person's unquoted `words` if they would publish a name that the players lack.
+
+    `shown` are the open events, with the command's own line if that is open.
+    """
+    if typed.quoted is None or not words:
+        return
+    published = {text.value for event in shown for text in texts(event)}
+    published.update(words if shown and isinstance(shown[0], CommandIssued) else ())
+    for name in sorted(without_namesakes(unknown, shown)):
+        used = (any(holds(text, name) for text in each) for each in (words, published))
+        if all(used) and not any(holds(text, name) for text in typed.quoted):
+            advice = "Put `secret` before the line, or put the words in quotes to publish them."
+            raise NamesASecret(
+                f"The players do not know of {name}. {advice}",
+                f"Those words could give a secret away. {advice}",
+            )
+
+
+def refuse_if_it_shows(projection: Projection[Any], order: Order, shown: Sequence[Event]) -> None:
+    """Refuse a line that is meant to be secret, given its open effects."""
     names, why = projection.projector.names, None
-    if any(map(Mentions(_free_texts(command, known), but=known), shown)):
-        why = "its words would stand on an open sheet"
-    elif not command.spec.dice and (part := next(filter(None, map(part_of, shown)), None)):
+    known = {*names(projection.players.state)}
+    said = {text.value for event in shown for text in texts(event)}.difference(known)
+    part = next(filter(None, map(part_of, shown)), None)
+    if part and order.secret and not order.command.spec.dice:
         why = f"the players can already see {part}"
-    elif not {*names(projection.players.state)} <= {*names(projection.state)}:
+    elif any(holds(text, each) for each in own_words(order) for text in said - {part}):
+        why = "its words would stand on an open sheet"
+    elif not known <= {*names(projection.state)}:
         why = "it would take away something that the players can see"
     if why:
+        start = "That" if order.secret else "A correction of a secret is secret, and this one"
         refusal = (
-            f"That cannot be secret, since {why}. Nothing was logged. Play it openly, or keep "
+            f"{start} cannot be secret, since {why}. Nothing was logged. Play it openly, or keep "
             "it for later with: secret note on WHO: TEXT"
         )
         raise Sensitive(refusal, refusal)
 
 
 def refuse_if_it_drifts(
-    projection: Projection[Any],
-    command: Command,
-    sealed: Sequence[Event],
-    known: set[str],
-    hidden: Mentions,
+    projection: Projection[Any], words: Collection[str], sealed: Sequence[Event], unknown: set[str]
 ) -> None:
-    """A sealed effect cannot go on an open sheet, unless it is private or a part of its own."""
-    telling = sorted(filter(hidden, _free_texts(command, known)))
-    effects = [event for event in sealed if not event.traits.private]
-    for event in (e for e in effects if subject(e) in known and not part_of(e)):
-        for text in {*telling}.intersection(texts(event)):
-            why = f"“{text}” names a secret, and would stand on an open sheet."
-            raise Sensitive(f"{why} {_ADVICE}", NO_REASON)
-    if effects and (name := _drifting(projection, sealed, known)):
-        why = f"names a secret, and would change {name} for the referee alone. {_ADVICE}"
-        if telling:
-            raise Sensitive(f"“{telling[0]}” {why}", NO_REASON)
-        raise Drift(f"That {why}", NO_REASON)
+    """Refuse sealed effects that change an open sheet, unless they are private or secret parts."""
+    if not (name := _drifting(projection, sealed)):
+        return
+    why = (
+        f"names a secret, and would change {name} for the referee alone. Reveal it first, or use "
+        "other words. Nothing was logged."
+    )
+    for text in words:
+        if any(holds(text, secret) for secret in unknown):
+            raise Sensitive(f"“{text}” {why}", NO_REASON)
+    raise Drift(f"That {why}", NO_REASON)
 
 
-def _drifting(projection: Projection[Any], sealed: Sequence[Event], known: set[str]) -> str | None:
-    """An open thing that those effects, on the referee's view, have made to differ."""
-    names = projection.projector.sheet_names
-    if gone := {*names(projection.players.state)}.difference(names(projection.state)):
+def _drifting(projection: Projection[Any], sealed: Sequence[Event]) -> str | None:
+    """An open thing that those effects, which the referee's view shows, have made to differ."""
+    if all(event.traits.private for event in sealed):
+        return None
+    known = {*projection.projector.sheet_names(projection.players.state)}
+    if gone := known.difference(projection.projector.sheet_names(projection.state)):
         return min(gone)
-    renames = any(isinstance(event, NameChanged) for event in sealed)
-    touched = sorted(known if renames else known.intersection(texts(sealed)))
-    for name in touched:
-        found = drift(projection, name, sealed)
-        if found and not {*found} <= {*drift(projection.as_logged(), name)}:
-            return name
+    earlier = [*projection.sealed_effects.items()]
+    now = [*earlier, *((projection.head.seq, event) for event in sealed)]
+    wide = any(event.traits.wide for event in sealed)
+    for name in sorted(known if wide else known & names_in(*sealed)):
+        if found := {*drift(projection, projection.players.state, name, now)}:
+            before = projection.before(projection.head.seq + 1)
+            if not found <= {*drift(before, before.players.state, name, earlier)}:
+                return name
     return None

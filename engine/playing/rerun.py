@@ -117,15 +117,19 @@ def rerun(
     try:
         with projection.changing():
             order = order_of(game, issued)
-            issued = altered(issued, args=encode(order.command), events=len(events) - 1)
+            args, caused = encode(order.command), len(events) - 1
+            if (args, caused) != (issued.args, issued.events):
+                issued = altered(issued, args=args, events=caused)
             events = [issued, *(_spelled_out(game, event) for event in events[1:])]
             exact = resolve(game, starting_state(projection, order, view), order.command)
-            order, dice = evolve(order, command=exact), LoggedDice(events)
-            due = decide(game, projection, view, order, dice, open_dice=open_dice)
+            if exact != order.command:
+                order = evolve(order, command=exact)
+            due = decide(game, projection, view, order, LoggedDice(events), open_dice=open_dice)
     except GameError:
         raise
     except (BadInput, *MISFIT) as error:
         return 0, f"the rules do not allow this command: {str(error).rstrip('.')}"
-    if mismatch := _compare(events, due):
-        projection.restore()
-    return mismatch
+    if events == due:
+        return None
+    projection.restore()
+    return _compare(events, due)

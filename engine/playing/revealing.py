@@ -2,222 +2,227 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from heapq import heappop, heappush
+from typing import Any
 
-from attrs import define, field
-
-from legendlog.engine.common import BringIn, Prepare
-from legendlog.engine.declaring.shapes import Text, shapes
+from legendlog.engine.common import NoteAttached, Prepare, Reveal
 from legendlog.engine.inputs.names import plain
-from legendlog.engine.playing.hidden import Mentions, Sensitive, hidden_names, labels, part_of
-from legendlog.engine.playing.reader import LogReader
-from legendlog.events.base import Event, subject, texts
-from legendlog.events.common import CommandIssued, CommandRetracted, NameChanged, NoteMade
+from legendlog.engine.playing.hidden import (
+    Sensitive,
+    drift,
+    holds,
+    unknown_names,
+    without_namesakes,
+)
+from legendlog.engine.playing.secret_index import Sealed, Secret, SecretIndex, Thing
+from legendlog.events.base import subject
+from legendlog.events.common import CommandIssued
 from legendlog.events.errors import Refused
-from legendlog.events.log import Line, read
+from legendlog.events.references import names_in, references
 from legendlog.projections.projection import Projection
-from legendlog.projections.timeline import commands
+from legendlog.projections.view import Misfit
 from legendlog.projections.wording import listed
 
-
-@define(eq=False)
-class _Thing:
-    """Something secret. One that comes back is the same, and a new foe of its name is another."""
-
-    names: set[str]
-    secrets: list["_Secret"] = field(factory=list)
-
-    def first_lines(self) -> list[Line]:
-        """The line that brought it in. One command may bring in several things."""
-        lines = self.secrets[0].lines
-        effects = (line for line in lines if not isinstance(line.event, CommandIssued))
-        return [n for n in effects if self.names.intersection(texts(n.event))][:1] or lines[-1:]
+_MOST_LISTED = 12
 
 
-@define(eq=False)
-class _Secret:
-    lines: list[Line]
-    """Those of one command that were sealed."""
-    about: set[_Thing]
+def lines_to_reveal(index: SecretIndex, now: Projection[Any], command: Reveal) -> set[int]:
+    """The lines that were asked for, and all that happened to each hidden thing that they name."""
+    index.catch_up(now.last_sealed)
+    choice = _Choice(index, now)
+    if number := re.fullmatch("#?([0-9]{1,12})", command.what):
+        choice.ask_for(choice.numbered(int(number[1])))
+    elif things := [] if command.notes else choice.named(command.what):
+        choice.shown.update(things)
+    else:
+        choice.ask_for(choice.notes(command))
+    return choice.settled()
 
 
-class _Change(NamedTuple):
-    """A sealed line that names a part of a sheet."""
+class _Choice:
+    """One reveal, as it is worked out."""
 
-    line: Line
-    secret: _Secret
-    anew: bool
-    """It may be another secret of that name: the part was not there, or it is an amendment."""
+    def __init__(self, index: SecretIndex, now: Projection[Any]) -> None:
+        self._index, self._now = index, now
+        self._unknown = unknown_names(now)
+        self._asked: set[int] = set()
+        self.shown: set[Thing] = set()
 
+    def _is_secret(self, thing: Thing | None) -> bool:
+        return bool(thing and thing.entry in self._now.sealed)
 
-def _undoes(group: list[Line]) -> bool:
-    return any(isinstance(line.event, CommandRetracted) for line in group)
+    def _unrevealed(self, secret: Secret) -> list[Sealed]:
+        return [each for each in secret.lines if each.line.seq in self._now.sealed]
 
-
-def _is_private(line: Line) -> bool:
-    return line.event.traits.private or isinstance(line.event, NoteMade)
-
-
-class Secrets:
-    """The secrets of a log, kept up as it grows."""
-
-    def __init__(self, reader: LogReader) -> None:
-        self._reader = reader
-        self._projection, _ = reader.start(both=True)
-        self._secrets: list[_Secret] = []
-        self._things: dict[str, _Thing] = {}
-        self._spellings: dict[str, dict[str, None]] = defaultdict(dict)
-        """The names in `_things`, by their plain form."""
-        self._parts: set[str] = set()
-        self._changes: dict[tuple[str | None, str | None], list[_Change]] = defaultdict(list)
-        """By whose sheet it is, and the part."""
-        self._sealed: Container[int] = ()
-
-    def _catch_up(self) -> None:
-        projection = self._projection
-        for group in commands(read(self._reader.source, True, projection.head)):
-            sealed = [line for line in group if line.secret or line.revealed]
-            before = hidden_names(projection) if sealed else set()
-            parts = [line for line in sealed if part_of(line.event) and not _is_private(line)]
-            owners = {subject(line.event) or "" for line in parts}
-            had = {who: labels(projection.projector.sheet(projection.state, who)) for who in owners}
-            for line in group:
-                projection.apply(line)
-            if sealed:
-                self._take_in(group, sealed, before)
-            for line in parts:
-                who = subject(line.event) or ""
-                for text in {*texts(line.event)}:
-                    anew = _undoes(group) or plain(text) not in had[who]
-                    self._changes[who, text].append(_Change(line, self._secrets[-1], anew))
-
-    def _take_in(self, group: list[Line], sealed: list[Line], before: set[str]) -> None:
-        things, hidden = self._things, hidden_names(self._projection)
-        undoing = _undoes(group)
-        renamed = {e.name: e.who for _, e, *_ in sealed if isinstance(e, NameChanged)}
-        for name in hidden - before:
-            self._spellings[plain(name)][name] = None
-            if renamed.get(name) in things:
-                things[name] = things[renamed[name]]
-                things[name].names.add(name)
-            elif name not in things or not (undoing or self._comes_back(group[0].event, name)):
-                things[name] = _Thing({name})
-        for line in sealed:
-            on_the_known = before.isdisjoint(named := {*texts(line.event)}) and hidden.isdisjoint(
-                named
-            )
-            its_own = on_the_known or line.event.stays_hidden()
-            if (part := part_of(line.event)) and its_own and not _is_private(line):
-                self._parts.add(part)
-                self._spellings[plain(part)][part] = None
-                things.setdefault(part, _Thing({part}))
-        notes = all(_is_private(n) or isinstance(n.event, CommandIssued) for n in sealed)
-        named = set() if notes and sealed[1:] else {*texts([line.event for line in sealed])}
-        about = {
-            things[n]
-            for n in named
-            if n in things and (n in before or n in hidden or n in self._parts)
-        }
-        self._secrets.append(secret := _Secret(sealed, about))
-        for thing in about:
-            thing.secrets.append(secret)
-
-    def _comes_back(self, issued: Event, name: str) -> bool:
-        """Whether a command names it in a field that takes only what was there before."""
-        if not isinstance(issued, CommandIssued) or issued.command == BringIn.spec.wire:
-            return False
-        cls = self._reader.game.commands.get(issued.command)
-        if not cls or cls.spec.enters:
-            return False
-        naming = (shape for key, shape in shapes(cls).items() if issued.args.get(key) == name)
-        return any(isinstance(shape, Text) and shape.ref and not shape.ref.new for shape in naming)
-
-    def _unrevealed(self, lines: Iterable[Line]) -> list[Line]:
-        return [line for line in lines if line.seq in self._sealed]
-
-    def _numbered(self, seq: int) -> _Secret:
-        at = bisect_right(self._secrets, seq, key=lambda secret: secret.lines[0].seq)
-        for secret in self._secrets[max(0, at - 1) : at]:
-            if seq <= secret.lines[-1].seq + 1 and self._unrevealed(secret.lines):
-                if getattr(secret.lines[0].event, "command", "") == Prepare.spec.wire:
-                    raise Refused(f"Event {seq} is preparation. To use it: bring in NAME")
-                if seq <= secret.lines[-1].seq:
-                    return secret
+    def numbered(self, seq: int) -> list[Sealed]:
+        secrets = self._index.secrets
+        at = bisect_right(secrets, seq, key=lambda secret: secret.seq)
+        for secret in secrets[max(0, at - 1) : at]:
+            first, last = secret.lines[0].line, secret.lines[-1].line
+            if seq <= last.seq + 1 and getattr(first.event, "command", "") == Prepare.spec.wire:
+                raise Refused(f"Event {seq} is preparation. To use it: bring in NAME")
+            if seq <= last.seq and (lines := self._unrevealed(secret)):
+                return lines
         raise Refused(f"Event {seq} is not a secret.")
 
-    def _named(self, typed: str) -> _Thing:
-        def still_secret(name: str) -> bool:
-            return any(self._unrevealed(secret.lines) for secret in self._things[name].secrets)
+    def _spelled(self, spelling: str) -> dict[Thing, str]:
+        """The secrets of one name. A whole thing comes before any parts that are called so too."""
+        index, known = self._index, {"", *self._now.projector.names(self._now.players.state)}
+        found = index.spellings.get(spelling, {})
+        wholes = [key for key in found if not key[1] and self._is_secret(index.thing(key))]
+        keys = wholes or [key for key in found if key[0] in known]
+        return {t: found[key] for key in keys if (t := index.thing(key)) and self._is_secret(t)}
 
+    def named(self, typed: str) -> list[Thing]:
         key = plain(typed)
-        for name in filter(still_secret, self._spellings.get(key, ())):
-            return self._things[name]
-        fitting = [name for name in self._things if key in plain(name) and still_secret(name)]
-        if len({self._things[name] for name in fitting}) > 1:
-            advice = "A reveal cannot be undone, so type the whole name."
-            raise Sensitive(
-                f"“{typed}” could be {listed(fitting[:12], 'or')}. {advice}",
-                f"“{typed}” could be more than one secret. {advice}",
-            )
-        if not (fitting and re.search(rf"(?<!\w){re.escape(key)}", plain(fitting[0]))):
-            hint = "`legendlog log --gm` gives event numbers."
-            raise Refused(f"No secret is named “{typed}”. {hint}")
-        return self._things[fitting[0]]
+        if (exact := self._spelled(key)) or self._notes_on(key):
+            return [*exact]
+        fitting = [self._spelled(spelling) for spelling in self._index.spellings if key in spelling]
+        names = {next(iter(found)): next(iter(found.values())) for found in fitting if found}
+        _refuse_if_unclear(typed, [*names.values()])
+        starts = any(f" {key}" in f" {plain(name)}".replace("-", " ") for name in names.values())
+        return [thing for found in fitting for thing in found] if starts else []
 
-    def _hiding(self, secret: _Secret, but: set[_Thing]) -> set[str]:
-        """The names of the things in a command that the players have yet to see."""
-        hidden = (thing for thing in secret.about - but if self._unrevealed(thing.first_lines()))
-        return {name for thing in hidden for name in thing.names}
+    def _all_notes(self) -> dict[str, list[tuple[Secret, Sealed]]]:
+        """The secret notes that still stand, by the present name of their subject."""
+        found: dict[str, list[tuple[Secret, Sealed]]] = {}
+        for secret in self._index.secrets:
+            for each in secret.lines:
+                event, seq = each.line.event, each.line.seq
+                if isinstance(event, NoteAttached) and seq in self._now.sealed_effects:
+                    found.setdefault(self._now.name_now(event.who, seq), []).append((secret, each))
+        return found
 
-    def _lines_about(self, things: set[_Thing]) -> Iterator[Line]:
-        """All that happened to them, as far as it gives nothing else away."""
-        shown = {name for thing in things for name in thing.names}
-        secrets = {secret for thing in things for secret in thing.secrets}
-        told: set[str] = set()
-        for secret in sorted(secrets, key=lambda secret: secret.lines[0].seq):
-            gives_away = Mentions(others := self._hiding(secret, things), but=shown)
-            for line in self._unrevealed(secret.lines):
-                own = subject(event := line.event) in shown
-                if isinstance(event, CommandIssued):
-                    # Without naming the others, it may count them, or be what brought them in.
-                    safe = not (others or event.ruling or any(map(_is_private, secret.lines)))
-                else:
-                    ours = not others or not shown.isdisjoint(texts(event))
-                    # Whoever is seen to have a thing is seen to part with it, wherever it goes.
-                    had = told.intersection([part_of(event)]) if own else ()
-                    safe = ours and not (_is_private(line) or gives_away(event, had))
-                if safe:
-                    told.update(texts(event) if own else ())
-                    yield line
+    def _notes_on(self, key: str) -> bool:
+        return any(plain(name) == key for name in self._all_notes())
 
-    def _next_change(self, line: Line) -> Line | None:
-        """What next became of the part that a line gave or changed, on the same sheet."""
-        part = part_of(line.event)
-        changes = self._changes.get((subject(line.event), part), [])
-        at = bisect_right(changes, line.seq, key=lambda change: change.line.seq)
-        for later, secret, anew in changes[at : at + 1]:
-            others = self._hiding(secret, set()) - {part, part_of(later.event)}
-            if later.seq in self._sealed and not (anew or Mentions(others)(later.event)):
-                return later
-        return None
+    def notes(self, command: Reveal) -> list[Sealed]:
+        every, typed = self._all_notes(), command.what
+        names = [name for name in every if plain(name) == plain(typed)]
+        _refuse_if_unclear(typed, names := names or [name for name in every if holds(name, typed)])
+        if not names:
+            what = "There is no secret note on" if command.notes else "No secret is named"
+            raise Refused(f"{what} “{typed}”. `legendlog log --gm` gives event numbers.")
+        name, notes = names[0], every[names[0]]
+        if not command.notes and self._index.thing((name, "")):
+            # Otherwise a second `reveal orm`, given by mistake, would publish the notes on Orm.
+            public = f"The players already know of {name}."
+            raise Sensitive(f"{public} For your note, type: reveal note on {name}", public)
+        if notes[1:] and command.notes != "notes":
+            numbers = listed((each.line.seq for _, each in notes), "or")
+            advice = f"Reveal one by its number, {numbers}, or all with: reveal notes on {name}"
+            raise Sensitive(f"There are {len(notes)} secret notes on {name}. {advice}", advice)
+        # A note's own command holds nothing else, so it is shown too.
+        return [n for secret, each in notes for n in ([each] if secret.lines[2:] else secret.lines)]
 
-    def to_reveal(self, what: str, now: Projection[Any]) -> set[int]:
-        """The lines of one command, and all that happened to any hidden thing that it names."""
-        self._sealed = now.sealed
-        if now.last_sealed > self._projection.head.seq:
-            self._catch_up()
-        number = re.fullmatch("#?([0-9]{1,12})", what)
-        asked = self._numbered(int(number[1])) if number else _Secret([], {self._named(what)})
-        due, seqs = [*self._unrevealed(asked.lines), *self._lines_about(asked.about)], set()
-        while due:
-            if (line := due.pop()).seq not in seqs:
-                seqs.add(line.seq)
-                due += filter(None, [self._next_change(line)])
-        entries = [] if number else [n for thing in asked.about for n in thing.first_lines()]
-        if not seqs or not seqs.issuperset(line.seq for line in self._unrevealed(entries)):
-            raise Refused(
-                "That cannot be told apart from another secret. Reveal it by event number."
-            )
+    def ask_for(self, lines: list[Sealed]) -> None:
+        """Show these lines whatever they hold, and so every hidden thing that they name."""
+        for line, things in lines:
+            self._asked.add(line.seq)
+            name = self._now.name_now(subject(line.event) or "", line.seq)
+            later = self._index.thing((name, "")) if line.event.traits.private else None
+            self.shown.update(thing for thing in (*things, later) if thing)
+        self.shown = set(filter(self._is_secret, self.shown))
+
+    def settled(self) -> set[int]:
+        """The lines, with a thing's earlier time in play if they make no sense without it."""
+        while True:
+            seqs, left_out = self._following()
+            earlier = {t.earlier for t in self.shown if t.earlier and self._is_secret(t.earlier)}
+            if not (earlier - self.shown or left_out) or self._fits(seqs):
+                break
+            if earlier <= self.shown:
+                raise Refused(
+                    f"That is bound up with another secret, in event {min(left_out)}. To reveal "
+                    f"both: reveal {min(left_out)}"
+                )
+            self.shown |= earlier
+        if not seqs or any(thing.entry not in seqs for thing in self._standing(self.shown)):
+            raise Refused("That cannot be told apart from another secret. Reveal it by its number.")
         return seqs
+
+    def _standing(self, things: Iterable[Thing]) -> list[Thing]:
+        return [thing for thing in things if not self._now.retractions.of(thing.entry)]
+
+    def _fits(self, seqs: set[int]) -> bool:
+        """Whether the players' sheets would agree with the referee's, given these lines."""
+        now = self._now
+        try:
+            theirs = now.players_with(seqs).state
+        except Misfit:
+            return False
+        sealed = [(seq, event) for seq, event in now.sealed_effects.items() if seq not in seqs]
+        shown = ((seq, now.sealed_effects[seq]) for seq in seqs if seq in now.sealed_effects)
+        names = {now.name_now(name, seq) for seq, event in shown for name in names_in(event)}
+        gone = {*now.projector.sheet_names(theirs)}.difference(now.projector.sheet_names(now.state))
+        return not gone and not any(drift(now, theirs, name, sealed) for name in names)
+
+    def _following(self) -> tuple[set[int], set[int]]:
+        """The lines about the things that are shown, and the effects that other secrets hold back.
+
+        A thing that one of those lines brought in, such as a foe's Threat, is shown too.
+        """
+        seqs, left_out = {*self._asked}, set[int]()
+        due: list[tuple[int, Secret]] = []
+        queued: set[int] = set()
+
+        def follow(things: Iterable[Thing]) -> None:
+            for secret in (secret for thing in things for secret in thing.secrets):
+                if secret.seq not in queued and not self._now.retractions.of(secret.seq):
+                    queued.add(secret.seq)
+                    heappush(due, (secret.seq, secret))
+
+        follow(self.shown)
+        while due:
+            _, secret = heappop(due)
+            lines = self._unrevealed(secret)
+            for line, things in (
+                each for each in lines if each.line.seq in self._now.sealed_effects
+            ):
+                event = line.event
+                if things.isdisjoint(self.shown) or event.traits.private or event.traits.aside:
+                    continue
+                others = self._still_hidden(things)
+                if all(thing.entry == line.seq and not event.stays_hidden() for thing in others):
+                    seqs.add(line.seq)
+                    self.shown |= others
+                    follow(others)
+                elif not event.stays_hidden():
+                    left_out.add(line.seq)
+            seqs.update(self._accounts(secret, lines))
+        return seqs, left_out - seqs
+
+    def _still_hidden(self, things: set[Thing]) -> set[Thing]:
+        return set(filter(self._is_secret, things - self.shown))
+
+    def _accounts(self, secret: Secret, lines: list[Sealed]) -> list[int]:
+        """A whole command if it gives no other secret away, or else its accounts of these."""
+        events = [each.line.event for each in secret.lines]
+        said = {*secret.words, *(text for e in events for text in references(e).undeclared)}
+        named = (name for name in self._unknown if any(holds(text, name) for text in said))
+        others = (self._index.thing((name, "")) for name in without_namesakes(named, events))
+        if not self.shown.issuperset(others):
+            return []
+        first = secret.lines[0].line.event
+        private = any(each.line.event.traits.private for each in lines)
+        ruling = isinstance(first, CommandIssued) and first.ruling
+        if not (private or ruling or any(self._still_hidden(each.things) for each in lines)):
+            return [each.line.seq for each in lines]
+        return [
+            line.seq
+            for line, things in lines
+            if type(line.event) not in self._now.folds
+            and not isinstance(line.event, CommandIssued)
+            and things & self.shown
+            and not self._still_hidden(things)
+        ]
+
+
+def _refuse_if_unclear(typed: str, names: list[str]) -> None:
+    if names[1:]:
+        advice = "A reveal cannot be undone, so type the whole name."
+        raise Sensitive(
+            f"“{typed}” could be {listed(names[:_MOST_LISTED], 'or')}. {advice}",
+            f"“{typed}” could be more than one secret. {advice}",
+        )

@@ -3,46 +3,49 @@
 The players have a state of their own, folded from the open lines. A command that they could give
 runs on that state, so nothing hidden bends it and their copy can check it; only what it would also
 do to hidden things is sealed. Any other command is secret, and only its effects on open things are
-open.
+open. What a command or an event refers to is read from the declarations of its fields.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple
 
-from legendlog.engine.common import BringIn, EndSession, Note, NoteOn, Rename, Undo
-from legendlog.engine.declaring.command import Command, LogCommand, Order
+from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
+from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import Choice, Many, Text, shapes
 from legendlog.engine.inputs.names import plain
+from legendlog.engine.playing import refusing
 from legendlog.engine.playing.deciding import Supply, decide, run, starting_state, target
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import (
     NO_REASON,
-    Mentions,
+    NamesASecret,
     drift,
     hidden_names,
     hidden_parts,
-    part_of,
-    players_see,
-    words,
+    holds,
+    is_offered,
+    own_words,
+    rows_of,
+    unknown_names,
 )
-from legendlog.engine.playing.refusing import refuse_if_it_drifts, refuse_if_it_shows
-from legendlog.engine.syntax.resolving import candidates, resolve
-from legendlog.events.base import Event, altered, subject, texts
+from legendlog.engine.syntax.resolving import resolve
+from legendlog.events.base import Event, altered, subject
 from legendlog.events.common import (
     CommandIssued,
     CommandRetracted,
     CommandSealed,
     DiceRolled,
+    NameChanged,
     RefereeAwaited,
-    RuleChanged,
     SessionClosed,
 )
 from legendlog.events.errors import Refused
+from legendlog.events.references import part_of, references, texts
+from legendlog.projections.copying import copy_of
 from legendlog.projections.projection import Projection
 from legendlog.projections.state import S
-from legendlog.projections.view import MISFIT, View, copy_of
+from legendlog.projections.view import MISFIT, View
 
 Supplies = Callable[[bool], Supply]
 """Given whether its dice are the secret ones."""
@@ -106,189 +109,209 @@ def behind_the_screen(
 
 
 class Secrecy(Generic[S]):
-    """Decides one order, and leaves both views showing it."""
+    """Decides one order, and leaves both views showing it.
+
+    `typed` is the order as a person gave it, of which `order` may be only a step.
+    """
 
     def __init__(
-        self, game: Game[S], projection: Projection[S], order: Order, supplies: Supplies
+        self,
+        game: Game[S],
+        projection: Projection[S],
+        order: Order,
+        typed: Order,
+        supplies: Supplies,
     ) -> None:
         self._game, self._projection, self._order = game, projection, order
-        self._supplies = supplies
+        self._typed, self._supplies = typed, supplies
         self._undone = target(projection, order)
-        self._asked = order.secret or bool(self._undone and self._undone.first in projection.sealed)
+        self._words = [
+            *own_words(typed, partial(is_offered, game, projection.players.state, typed))
+        ]
 
     def decide(self, openly: bool = False) -> list[Marked]:
-        """With `openly`, as for a player's seat, it is refused unless it can be open."""
-        projection, first = self._projection, self._projection.head.seq + 1
-        marked = None
+        """With `openly`, as for a player's seat, the order is refused unless it can be open."""
+        projection, order = self._projection, self._order
+        corrected = self._undone.first if self._undone else order.ruling and order.ruling.concerns
+        corrects_a_secret = corrected in projection.sealed
         alone = projection.players is projection.own
-        if not self._asked and (alone or self._can_be_open(openly)):
+        refers_to_a_secret = not (alone or order.secret) and self._refers_to_a_secret(openly)
+        if not (order.secret or corrects_a_secret or refers_to_a_secret):
             try:
                 with projection.changing():
-                    marked = self._open()
-            except Refused:
-                if openly or alone or isinstance(self._order.command, LogCommand):
+                    return self._open(openly)
+            except Refused as refusal:
+                final = isinstance(refusal, NamesASecret) or isinstance(order.command, LogCommand)
+                if openly or alone or final:
                     raise
-        if marked is None:
-            if openly:
-                raise Refused("The table is waiting for the referee.")
-            with projection.changing():
-                marked = [*self._secret(), Marked(CommandSealed(first))]
-        return marked
+        if openly:
+            raise Refused("The table is waiting for the referee.")
+        end = Marked(CommandSealed(projection.head.seq + 1))
+        with projection.changing():
+            hiding = order.secret or (corrects_a_secret and not refers_to_a_secret)
+            return [*self._secret(hiding), end]
 
-    def _can_be_open(self, openly: bool) -> bool:
+    def _refers_to_a_secret(self, openly: bool) -> bool:
+        """Whether the order means something else on the players' state, or nothing at all."""
         game, projection, order = self._game, self._projection, self._order
-        state = starting_state(projection, order, projection.players)
-        try:
-            if resolve(game, state, order.command) != order.command:
-                return False
-            if not {*order.helpers, *order.each} <= {*game.projector.names(state)}:
-                return False
-            if not openly and self._names_a_secret(state):
-                return False
-            if order.command.spec.common or order.amend or not projection.awaiting_referee:
+        ours, theirs = (starting_state(projection, order, view) for view in projection.views)
+        if not {*order.helpers, *order.each} <= {*game.projector.names(theirs)}:
+            return True
+        for text in () if openly else texts(order.command):
+            if not is_offered(game, theirs, order, text) and is_offered(game, ours, order, text):
                 return True
+        try:
+            if resolve(game, theirs, order.command) != order.command:
+                return True
+            if order.command.spec.common or order.amend or not projection.awaiting_referee:
+                return False
             # While a hidden thing must act, a line such as `next` may be for it.
-            theirs, ours = (DryRun(game, view.state).events(order) for view in projection.views)
+            return DryRun(game, ours).events(order) != DryRun(game, theirs).events(order)
         except Refused:
-            return False
-        return theirs == ours
+            return True
 
-    def _names_a_secret(self, seen: S) -> bool:
-        """In a field that would also take a new name, so that the players could have typed it."""
-        projection, command = self._projection, self._order.command
-        if isinstance(command, LogCommand | Note):
-            return False
-        hidden = hidden_names(projection)
-        if isinstance(command, NoteOn):
-            ours, theirs = projection.state.common, seen.common
-            known = {*self._game.names(seen), *theirs.notes, *theirs.prepared}
-            return command.who in {*hidden, *ours.notes, *ours.prepared} - known
-        typed = {*map(plain, texts(command))}
-        parts = (pair for pair in hidden_parts(projection) if {*map(plain, pair)} <= typed)
-        new = {*map(plain, _new_words(self._game, seen, command))}
-        return not new.isdisjoint(map(plain, hidden)) or not all(
-            players_see(projection, *pair) for pair in parts
-        )
+    def _run(self, view: View[S], secret: bool) -> list[Event]:
+        supply = self._supplies(secret)
+        return decide(self._game, self._projection, view, self._order, supply, open_dice=not secret)
 
-    def _open(self) -> list[Marked]:
+    def _open(self, openly: bool) -> list[Marked]:
         game, projection, order = self._game, self._projection, self._order
-        bookkeeping = isinstance(order.command, LogCommand) and not isinstance(
-            order.command, EndSession
-        )
-        hidden = set() if bookkeeping else hidden_names(projection)
-        parts = set() if bookkeeping else hidden_parts(projection)
-        alone = projection.players is projection.own
-        known = set() if alone or bookkeeping else {*game.projector.names(projection.players.state)}
-        supply = self._supplies(False)
-        events = decide(game, projection, projection.players, order, supply, open_dice=True)
-        marked = [Marked(event) for event in events]
-        if alone:
-            return marked
-        if not hidden.isdisjoint(game.projector.names(projection.players.state)):
+        command, players = order.command, projection.players
+        if players is projection.own:
+            return [*map(Marked, self._run(players, secret=False))]
+        if isinstance(command, Reveal | Stir | Undo):
+            return show(projection.own, projection, map(Marked, self._run(players, secret=False)))
+        hidden, unknown = hidden_names(projection), unknown_names(projection)
+        parts, known = hidden_parts(projection), {*game.projector.names(players.state)}
+        unseen = {pair for pair in parts if not rows_of(projection, players.state, *pair)}
+        events = self._run(players, secret=False)
+        new = {*game.projector.names(players.state)} - known
+        if new and {*map(plain, new)} & {*map(plain, hidden)}:
             raise Conflict
-        everything = isinstance(order.command, BringIn)
-        if (hidden or parts or everything) and not isinstance(order.command, Undo):
-            gives_away = Mentions(hidden, but=known)
+        unknown -= new
+        if not openly:
+            if _any_refers(events[1:], unknown, unseen):
+                raise Conflict
+            refusing.refuse_if_words_tell(self._typed, self._words, events, unknown)
+        marked = [*map(Marked, events)]
+        private_steps = isinstance(command, BringIn)
+        has_rule = isinstance(command, EndSession) or not isinstance(command, LogCommand)
+        if private_steps or ((hidden or parts) and has_rule):
             whole = behind_the_screen(game, projection, order, events, self._supplies(True))
-            marked = _merged(
-                events,
-                whole,
-                lambda e: everything or gives_away(e) or (subject(e), part_of(e)) in parts,
-            )
+
+            def is_hidden(event: Event) -> bool:
+                """A secret part bends no open roll, so only its own changes count."""
+                return _is_on(event, hidden, known, parts if part_of(event) else set())
+
+            marked = _merged(events, whole, is_hidden, private_steps)
         marked = show(projection.own, projection, marked)
-        if not (bookkeeping or isinstance(order.command, Undo | BringIn | Rename)):
-            # What comes back may have changed in secret since the players last saw it.
-            sealed = [each.event for each in marked if each.sealed]
-            for name in {*game.projector.sheet_names(projection.players.state)} - known:
-                if drift(projection, name, sealed):
-                    raise Conflict
+        # What comes back into play may have changed in secret since the players last saw it.
+        pending = ((projection.head.seq, event) for event, sealed in marked if sealed)
+        sealed = [*projection.sealed_effects.items(), *pending] if new else []
+        renamed = {event.name for event in events if isinstance(event, NameChanged)}
+        if any(drift(projection, players.state, name, sealed) for name in new - renamed):
+            raise Conflict
         return marked
 
-    def _secret(self) -> list[Marked]:
+    def _secret(self, hiding: bool) -> list[Marked]:
+        """With `hiding`, the items, tags and statuses that the command gives are secret too."""
         game, projection, order = self._game, self._projection, self._order
-        names = {*game.projector.names(projection.state)}
-        events = decide(game, projection, projection.own, order, self._supplies(True))
-        names.update(game.projector.names(projection.state))
+        start = projection.before(self._undone.first) if self._undone else projection
+        unknown, parts = unknown_names(start), hidden_parts(start)
+        events = self._run(projection.own, secret=True)
         if not any(type(e) in projection.folds or isinstance(e, CommandRetracted) for e in events):
             return [Marked(event, self._is_sealed_account(event)) for event in events]
         players = projection.split()
         if self._undone:
             players.state = players.state_before(self._undone.first)
         known = {*game.projector.names(players.state)}
-        hidden, parts = Mentions(names - known, but=known), hidden_parts(projection)
-        marked = []
+        unknown = (unknown | {*game.projector.names(projection.state)}) - known
+        marked, moving = [], set()
         for event in events:
             if not (fold := projection.folds.get(type(event))):
-                sealed = self._is_sealed_account(event)
-            elif not isinstance(event, RuleChanged) and (
-                event.traits.private
-                or self._gives_away(event, hidden)
-                or self._is_secret_part(event, parts)
-            ):
-                sealed = True
-            else:
+                marked.append(Marked(event, self._is_sealed_account(event)))
+                continue
+            owner, part = subject(event) or "", part_of(event) or ""
+            # A secret part stays secret when it is handed on, or takes another name.
+            if any((owner, label) in parts for label in references(event).parts):
+                moving.add(part)
+            hides = part and (hiding or part in moving)
+            if hides and not rows_of(projection, players.state, owner, part):
+                parts.add((owner, part))
+            traits = event.traits
+            sealed = traits.private or traits.aside or _is_on(event, unknown, known, parts)
+            if not sealed:
                 try:
                     fold(event, players.state)
-                    sealed = False
                 except MISFIT:
                     sealed = True
             marked.append(Marked(event, sealed))
         effects = [each for each in marked if type(each.event) in projection.folds]
-        if self._asked:
-            shown = [each.event for each in effects if not each.sealed]
-            refuse_if_it_shows(projection, order.command, shown, known)
-        unseen = [each.event for each in effects if each.sealed]
-        refuse_if_it_drifts(projection, order.command, unseen, known, hidden)
+        shown = [event for event, sealed in effects if not sealed]
+        if hiding:
+            refusing.refuse_if_it_shows(projection, order, shown)
+        refusing.refuse_if_words_tell(self._typed, self._words, shown, unknown)
+        unseen = [event for event, sealed in effects if sealed]
+        refusing.refuse_if_it_drifts(projection, self._words, unseen, unknown)
         return marked
-
-    def _gives_away(self, event: Event, hidden: Mentions) -> bool:
-        """A part that the players can see is no secret, whatever else has that name."""
-        if not (found := hidden(event)) or not (part := part_of(event)):
-            return found
-        return hidden(event, [part]) or not players_see(
-            self._projection, subject(event) or "", part
-        )
 
     def _is_sealed_account(self, event: Event) -> bool:
         if isinstance(event, DiceRolled) and event.of:
             return event.of in self._projection.sealed
         return not isinstance(event, CommandRetracted)
 
-    def _is_secret_part(self, event: Event, parts: set[tuple[str, str]]) -> bool:
-        if not (part := part_of(event)):
-            return False
-        if (owner := subject(event) or "", part) in parts:
+
+def _any_refers(events: Sequence[Event], unknown: set[str], parts: set[tuple[str, str]]) -> bool:
+    """Whether what a command did on the players' state turns out to be about a secret."""
+    names, labels = {*map(plain, unknown)}, {(owner, plain(part)) for owner, part in parts}
+    for event in events:
+        found = references(event)
+        if not names.isdisjoint(map(plain, found.names | (found.undeclared - found.parts))):
             return True
-        secret = self._asked or any(part == name for _, name in parts)
-        if secret and not players_see(self._projection, owner, part):
-            parts.add((owner, part))
+        if (subject(event), plain(part_of(event) or "")) in labels:
             return True
-        return False
+    return False
 
 
-def _new_words(game: Game[S], state: S, command: Command) -> Iterator[str]:
-    """The words of a resolved line that stand for nothing in `state`."""
-    for field, shape in shapes(type(command)).items():
-        item, value = shape.item if isinstance(shape, Many) else shape, getattr(command, field)
-        if isinstance(item, Text) and item.ref and value:
-            owner = getattr(command, item.ref.of, None) or ""
-            yield from {*texts(value)}.difference(candidates(game, state, item.ref, owner))
-        elif not isinstance(item, Choice):
-            yield from words(value)
+def _is_on(event: Event, unknown: set[str], known: set[str], parts: set[tuple[str, str]]) -> bool:
+    """Whether an event from the referee's state refers to a secret thing or a secret part."""
+    found = references(event)
+    return (
+        not unknown.isdisjoint(found.names)
+        or any((subject(event) or "", part) in parts for part in found.parts)
+        or any(holds(text, name) for text in found.undeclared - known for name in unknown)
+    )
 
 
 def _merged(
-    events: Sequence[Event], whole: Sequence[Event], is_hidden: Callable[[Event], bool]
+    events: Sequence[Event],
+    whole: Sequence[Event],
+    is_hidden: Callable[[Event], bool],
+    private_steps: bool,
 ) -> list[Marked]:
-    """The open events and, each in its place, those of the referee's that are on hidden things."""
+    """The open events and, each in its place, those of the referee's that are on hidden things.
+
+    With `private_steps`, so are all those that have no open counterpart.
+    """
+
+    def concern(event: Event) -> tuple[object, ...]:
+        return type(event), subject(event), part_of(event), getattr(event, "source", None)
+
     head = 2 if isinstance(events[1:] and events[1], CommandRetracted) else 1
-    marked, ours = [Marked(event) for event in events[:head]], events[head:]
-    steps = SequenceMatcher(None, [*map(repr, ours)], [*map(repr, whole)], autojunk=False)
-    for kind, start, end, low, high in steps.get_opcodes():
-        marked += map(Marked, ours[start:end])
-        for event in whole[low:high] if kind != "equal" else ():
-            if event.source == "secret" if isinstance(event, DiceRolled) else is_hidden(event):
-                marked.append(Marked(event, True))
+    marked, rest = [Marked(event) for event in events[:head]], [*events[head:]]
+    # The referee's own events come after the open ones that they stand in for, and so outrank them.
+    pending: list[Marked] = []
+    for event in whole:
+        at = next((n for n, each in enumerate(rest) if concern(each) == concern(event)), None)
+        if at is not None:
+            marked += [*map(Marked, rest[:at]), *pending, Marked(rest[at])]
+            pending = [Marked(event, True)] if event != rest[at] and is_hidden(event) else []
+            del rest[: at + 1]
+        elif isinstance(event, DiceRolled):
+            pending += [Marked(event, True)] if event.source == "secret" else []
+        elif private_steps or is_hidden(event):
+            pending.append(Marked(event, True))
+    marked += [*map(Marked, rest), *pending]
     if all(isinstance(event, DiceRolled) for event, sealed in marked if sealed):
         return [each for each in marked if not each.sealed]
     return marked

@@ -17,11 +17,12 @@ from legendlog.engine.dice.live import LiveDice, Streams
 from legendlog.engine.inputs.lookalikes import refuse_lookalike
 from legendlog.engine.playing.expanding import expand
 from legendlog.engine.playing.reader import LogReader
-from legendlog.engine.playing.revealing import Secrets
+from legendlog.engine.playing.revealing import lines_to_reveal
 from legendlog.engine.playing.secrecy import Marked, Secrecy, finished
+from legendlog.engine.playing.secret_index import SecretIndex
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event
-from legendlog.events.chain import START, now, seal
+from legendlog.events.chain import START, Record, now, seal
 from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.common import FORMAT, CampaignCreated, SecretRevealed
 from legendlog.events.diagnostics import trace
@@ -41,7 +42,7 @@ class CampaignWriter:
         self._reader = LogReader.of(store, gm=True)
         self.game: Game[Any] = self._reader.game
         self._projection: Projection[Any] | None = None
-        self._secrets: Secrets | None = None
+        self._secrets: SecretIndex | None = None
         self._in_transaction = False
         self._streams = Streams(store)
 
@@ -128,9 +129,10 @@ class CampaignWriter:
             try:
                 for each, unseals in expand(self._reader, self.projection(), order):
                     if isinstance(each.command, Reveal):
-                        lines += self._reveal(each, unseals or self._to_reveal(each.command))
+                        known = unseals and self._records(unseals)
+                        lines += self._reveal(each, known or self.to_reveal(each.command))
                     else:
-                        lines += self._commit(each, given, openly)
+                        lines += self._commit(each, order, given, openly)
             except Refused as refusal:
                 # A plain refusal promises that nothing changed, so an outer transaction goes on.
                 if lines:
@@ -140,13 +142,15 @@ class CampaignWriter:
                 raise fault_in(error, f"{self.game.title} has a bug") from error
             return lines
 
-    def _decide(self, order: Order, given: Sequence[Event], openly: bool) -> list[Marked]:
+    def _decide(
+        self, order: Order, typed: Order, given: Sequence[Event], openly: bool
+    ) -> list[Marked]:
         projection, names = self.projection(), self.game.projector.names
         known = {*names(projection.state)}
         if order.rolled and not order.command.spec.common:
             self.game.hooks.physical_dice(projection.state)
         supplies = partial(LiveDice, self._streams, projection, given=given)
-        marked = Secrecy(self.game, projection, order, supplies).decide(openly)
+        marked = Secrecy(self.game, projection, order, typed, supplies).decide(openly)
         try:
             for event, _ in marked:
                 self._refuse_unless_readable(event)
@@ -169,8 +173,10 @@ class CampaignWriter:
                 what = f"{self.game.title} has a bug in {event!r:.200}, so nothing was logged"
                 raise fault_in(error, what) from error
 
-    def _commit(self, order: Order, given: Sequence[Event], openly: bool) -> list[Line]:
-        projection, marked = self.projection(), self._decide(order, given, openly)
+    def _commit(
+        self, order: Order, typed: Order, given: Sequence[Event], openly: bool
+    ) -> list[Line]:
+        projection, marked = self.projection(), self._decide(order, typed, given, openly)
         marked = finished(self.game, projection, marked)
         lines = self.append(marked)
         trace("committed", command="withheld" if marked[0].sealed else order.command.spec.wire)
@@ -189,17 +195,22 @@ class CampaignWriter:
             projection.apply(line, folded=True)
         return lines
 
-    def _to_reveal(self, command: Reveal) -> set[int]:
-        self._secrets = self._secrets or Secrets(self._reader)
-        return self._secrets.to_reveal(command.what, self.projection())
+    def to_reveal(self, command: Reveal) -> list[Record]:
+        """The sealed lines that a reveal would publish."""
+        self._secrets = self._secrets or SecretIndex(self._reader)
+        return self._records(lines_to_reveal(self._secrets, self.projection(), command))
 
-    def _reveal(self, order: Order, seqs: Collection[int]) -> list[Line]:
-        projection, last = self.projection(), max(seqs)
+    def _records(self, seqs: Collection[int]) -> list[Record]:
+        last = max(seqs)
         records = takewhile(lambda record: record.seq <= last, self.store.records(min(seqs) - 1))
-        given = [SecretRevealed(record.document()) for record in records if record.seq in seqs]
-        marked = self._decide(order, given, openly=False)
+        return [record for record in records if record.seq in seqs]
+
+    def _reveal(self, order: Order, records: list[Record]) -> list[Line]:
+        projection = self.projection()
+        given = [SecretRevealed(record.document()) for record in records]
+        marked = self._decide(order, order, given, openly=False)
         try:
-            projection.uncover(seqs)
+            projection.uncover({record.seq for record in records})
         except Misfit as error:
             problem = f"Event {error.seq} rests on an earlier secret. Reveal that one first."
             raise Refused(problem) from error

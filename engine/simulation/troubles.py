@@ -16,9 +16,9 @@ from legendlog.events.base import Event
 from legendlog.events.common import CommandRetracted, DiceRolled
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Line, scan
+from legendlog.projections.copying import copy_of
 from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.timeline import Beat, beat, commands
-from legendlog.projections.view import copy_of
 
 
 class Moment(NamedTuple):

@@ -4,7 +4,7 @@ import gc
 import pickle
 import traceback
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import isfinite
 from typing import Any, NamedTuple, cast
 
@@ -21,7 +21,6 @@ from legendlog.engine.declaring.bots import (
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.simulation.copying import copier
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.first import play_line
 from legendlog.engine.simulation.fork import Fork
@@ -29,6 +28,7 @@ from legendlog.engine.simulation.run import BareRun, OutOfCommands
 from legendlog.engine.simulation.tactics import Measure, Steered, Tactics
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.errors import BadInput, LegendlogError, Refused
+from legendlog.projections.copying import copy_of
 
 _VETTED_COMMANDS = 30
 _PREPARED = " What the referee has prepared takes --gm."
@@ -100,7 +100,7 @@ def _starter(game: Game[Any], rules: bytes, fork: bytes | None) -> Callable[[], 
         run = BareRun(game, state, "", 0, len(setup))
         for command in setup:
             run.do(command)
-    return copier(state)
+    return partial(copy_of, state)
 
 
 class Runner:

@@ -8,7 +8,6 @@ from legendlog.engine.declaring.explanation import Explanation
 from legendlog.engine.declaring.registry import fault_in
 from legendlog.engine.playing.explaining import explain
 from legendlog.engine.playing.reader import LogReader
-from legendlog.events.base import texts
 from legendlog.events.common import (
     CommandIssued,
     DiceRolled,
@@ -16,6 +15,7 @@ from legendlog.events.common import (
 )
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line
+from legendlog.events.references import names_in
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.timeline import beat
@@ -116,7 +116,7 @@ class Auditor:
         rolls = []
         # Of all the commands in a log, only the rolls are looked at beside their sheets.
         sheets: list[Sheet | None] | None = None if self._rules or step.checks else []
-        named, projector = {*texts([line.event for line in group])}, projection.projector
+        named, projector = names_in(*(line.event for line in group)), projection.projector
         drawn: list[tuple[Line, Recomputed]] = []
         for line in group:
             if check := step.checks.get(line.seq):

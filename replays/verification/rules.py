@@ -25,7 +25,7 @@ def _sealed(line: Line) -> bool:
 class RulesCheck:
     def __init__(self, reader: LogReader, projection: Projection[Any]) -> None:
         self._reader, self._projection = reader, projection
-        projection.follow_players(reader.view_without)
+        projection.follow_players()
         self._checked = self._imports = 0
         self._withheld = False
         self._unexplained: list[int] = []

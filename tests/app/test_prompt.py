@@ -64,3 +64,11 @@ def test_a_step_shows_the_story_so_far_and_the_sheet_of_that_moment(tmp_path):
         "harms Ash" not in frame(steps, harm - 3).value and "12/12" in frame(steps, harm - 3).value
     )
     typing(RIGHT * 4 + "bq", lambda _: step_through(campaign, None))
+
+
+def test_a_reveal_shows_its_words_and_asks_first(tmp_path, capsys):
+    campaign = logs.played(tmp_path / "a.legend", "secret npc Orm: a monk")
+    typing("reveal orm\rnquit\r", lambda _: Prompt(campaign).run())
+    assert "A new person, Orm: a monk." in capsys.readouterr().out and not campaign.sheets()
+    typing("reveal orm\ryquit\r", lambda _: Prompt(campaign).run())
+    assert [sheet.name for sheet in campaign.sheets()] == ["Orm"]

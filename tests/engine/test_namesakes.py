@@ -4,7 +4,7 @@ import pytest
 
 from legendlog import Campaign, Refused
 from legendlog.engine.syntax.tokens import quote
-from legendlog.testing import contract
+from legendlog.testing import secrecy
 
 TABLES = {
     "rising": ("party from nobodies", "ash gains 3 silver", "obstacle Rat monster 1"),
@@ -53,7 +53,7 @@ def test_a_rename_changes_no_row_that_happens_to_have_the_old_name(table, hiding
 def test_a_line_about_open_things_is_open_whatever_the_hidden_are_called(table, hidden, line):
     table.play(f"secret npc {hidden}")
     assert not any(entry.secret for entry in table.play(line).entries)
-    contract.views_agree(table.projection())
+    secrecy.views_agree(table.projection())
 
 
 @pytest.mark.parametrize(
@@ -81,13 +81,10 @@ def test_what_a_secret_line_does_to_an_open_row_stays_open(table, lines, row, no
 
 
 @pytest.mark.parametrize("game", ["mist"])
-@pytest.mark.parametrize(
-    "line", ["next scene Hag", 'ruling 1 "a slip": set oriel tag "knots that hold" to "Hag"']
-)
-def test_a_hidden_name_cannot_take_the_place_of_something_open(table, line):
+def test_a_hidden_name_cannot_take_the_place_of_something_open(table):
     table.play("scene Ford")
     table.play("secret challenge Hag")
     before = table.head, table.sheets()
     with pytest.raises(Refused, match="“Hag” names a secret"):
-        table.play(line)
+        table.play("next scene Hag")
     assert (table.head, table.sheets()) == before

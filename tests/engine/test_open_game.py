@@ -5,40 +5,9 @@ import pytest
 from legendlog import Campaign, Refused
 from legendlog.engine.common.preparation import BringIn, Entry, Prepare, step_of
 from legendlog.games.rising import SetFigure
-from legendlog.testing import contract
+from legendlog.testing import secrecy
+from tests.engine.tables import is_open, watched_table  # noqa: F401
 from tests.logs import first, load, played, rechained, save
-
-
-class Table:
-    def __init__(self, folder):
-        self.folder = folder
-        self.gm = played(folder / "a.legend", "party from nobodies\nsession start", gm=True)
-        self.players = Campaign(self.gm.source)
-
-    def play(self, *lines):
-        with self.gm.batch():
-            for line in lines:
-                beat = self.gm.play(line)
-                contract.views_agree(self.gm.projection())
-        return beat
-
-    def public(self):
-        self.players.export(self.folder / "players.jsonl")
-        return (self.folder / "players.jsonl").read_text(encoding="utf-8")
-
-
-@pytest.fixture
-def table(tmp_path):
-    found = Table(tmp_path)
-    yield found
-    found.play("session end")
-    contract.reopens_the_same(found.gm, tmp_path / "a.legend")
-    contract.tells_the_same_story(found.gm, found.players, [])
-    contract.verifies(found.gm, found.players, tmp_path)
-
-
-def is_open(beat):
-    return not any(entry.secret for entry in beat.entries)
 
 
 def test_a_foe_that_came_and_went_unseen_seals_no_later_roll(table):
@@ -108,7 +77,7 @@ def test_a_line_that_cannot_be_secret_is_refused_before_anything_is_logged(table
 def test_a_secrets_name_cannot_be_written_on_an_open_sheet_until_it_is_revealed(table):
     table.play("secret npc The Miller", 'ruling 1 "a fate": set ash to debt due')
     head = table.gm.head
-    with pytest.raises(Refused, match="names a secret"):
+    with pytest.raises(Refused, match="do not know of The Miller"):
         table.play("ash owes The Miller")
     assert table.gm.head == head
     assert is_open(table.play("reveal miller", "ash owes The Miller"))
@@ -161,7 +130,7 @@ secret = "MARK lies"
 [[places]]
 name = "The mill"
 
-[[notes]]
+[[handouts]]
 name = "The letter"
 text = "Come at dusk."
 """
@@ -277,7 +246,7 @@ def test_another_of_something_whose_holder_has_left_is_refused(tmp_path):
 
 
 def test_a_revealed_giver_no_longer_has_the_gift_that_is_still_secret(table):
-    table.play("secret npc Spy", "spy gains a ring", "spy gives ring to bryn", "reveal spy")
+    table.play("secret npc Spy", "spy gains a ring", "secret spy gives ring to bryn", "reveal spy")
     assert "ring" not in str(table.players.sheets())
     assert "ring" in str(table.gm.sheet("bryn"))
 
@@ -288,7 +257,7 @@ def test_one_who_changed_in_secret_while_away_comes_back_hidden(tmp_path):
     campaign.play("bandit flees")
     assert not is_open(campaign.play("bandit rejoins"))
     campaign.play("reveal bandit")
-    contract.views_agree(campaign.projection())
+    secrecy.views_agree(campaign.projection())
     assert Campaign(campaign.source).sheet("bandit") == campaign.sheet("bandit")
     assert campaign.verify().ok
 
@@ -316,17 +285,16 @@ def test_a_revealed_foe_no_longer_has_a_tag_that_it_gave_away_in_secret(tmp_path
     assert "key" not in str(played(tmp_path / "a.legend", lines, "freeform").sheets())
 
 
-def test_a_foe_whose_entry_names_another_secret_is_not_half_revealed(tmp_path):
-    lines = 'secret npc Ember\nsecret foe bandit as Hob weak to "Ember"\nhob always dodges\nundo'
-    players = played(tmp_path / "a.legend", lines, "lamashtu")
-    with pytest.raises(Refused, match="another secret"):
-        players.play("reveal hob")
+def test_a_foe_that_is_bound_up_with_another_secret_is_not_half_revealed(table):
+    table.play("secret character Spy 12/9/6", "secret obstacle Hag monster 9")
+    table.play("hag harms spy in weird rolled 6", "reveal spy")
+    assert "Hag" not in table.public() and table.players.sheet("spy").status == "taken out"
 
 
 def test_the_players_can_read_a_revealed_line_that_was_undone_and_rests_on_a_secret(tmp_path):
-    lines = 'secret npc Ember\nsecret foe bandit as Hob weak to "Ember"'
-    players = played(tmp_path / "a.legend", lines, "lamashtu")
+    players = played(tmp_path / "a.legend", "secret foe bandit as Hob", "lamashtu")
     order = players.play("hob always dodges")
+    players.play("undo")
     players.play("undo")
     players.play(f"reveal {order.seq}")
     with Campaign.open(tmp_path / "a.legend") as fresh:

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from attrs import define, field, frozen
 
+from legendlog.events.base import Event
 from legendlog.projections.state import State
 from legendlog.projections.view import Misfit, View
 
@@ -15,7 +16,7 @@ class Pile(State):
 
 
 @frozen
-class Put:
+class Put(Event):
     thing: int
     on: int | None = None
 

@@ -4,7 +4,7 @@ import pytest
 
 from legendlog import Campaign, simulate
 from legendlog.kit import Refused
-from legendlog.testing.contract import views_agree
+from legendlog.testing.secrecy import views_agree
 from tests.games.lamashtu.tables import ruled
 
 WORLD = """
