@@ -37,8 +37,6 @@ from legendlog.engine.declaring.command import (
 from legendlog.engine.declaring.corrections import (
     SET_FIGURE,
     SET_STATUS,
-    FigureSet,
-    StatusSet,
     corrections,
     refuse_unless_within,
 )
@@ -98,7 +96,6 @@ __all__ = [
     "Duel",
     "Event",
     "Explanation",
-    "FigureSet",
     "FromFile",
     "Game",
     "GiveSome",
@@ -132,7 +129,6 @@ __all__ = [
     "Sheet",
     "Simulator",
     "State",
-    "StatusSet",
     "Table",
     "Tiered",
     "Told",

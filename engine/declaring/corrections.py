@@ -2,42 +2,17 @@
 
 from typing import Annotated, Any
 
-from attrs import frozen
-
 from legendlog.engine.declaring.command import Command, Ref
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.table import Table
-from legendlog.events.base import Event, Told
+from legendlog.events.base import Event
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Name
+from legendlog.events.fields import Name, Words
 
 SET_FIGURE = "set {who} {figure} [to] {value}"
 """The usual line of a ruling that sets a number on a sheet."""
 SET_STATUS = "set {who} [to] {status}"
 """The usual line of a ruling that sets a sheet's status, such as dead."""
-
-
-@frozen(slots=False)
-class FigureSet(Event):
-    """The base of an event by which a ruling sets a number. A game's subclass adds `apply`."""
-
-    who: str
-    figure: str
-    value: int
-
-    def told(self) -> Told:
-        return Told(f"{self.who}: {self.figure} is set to {self.value}.", "correction")
-
-
-@frozen(slots=False)
-class StatusSet(Event):
-    """The base of an event by which a ruling sets a status. A game's subclass adds `apply`."""
-
-    who: str
-    status: str
-
-    def told(self) -> Told:
-        return Told(f"{self.who} is set to {self.status}.", "correction")
 
 
 def refuse_unless_within(who: str, figure: str, value: int, low: int, high: int) -> None:
@@ -54,8 +29,14 @@ def corrections(game: Game[Any], **bounds: tuple[int, int]) -> None:
     """
     figures = {field.replace("_", " "): field for field in bounds}
 
-    @game.event(f"{game.name}.figure_corrected")
-    class FigureCorrected(FigureSet):
+    @game.event(
+        f"{game.name}.figure_corrected", "{who}: {figure} is set to {value}.", tone="correction"
+    )
+    class FigureCorrected(Event):
+        who: str
+        figure: Words
+        value: int
+
         def apply(self, state: Any) -> None:
             setattr(game.projector.thing(state, self.who), figures[self.figure], self.value)
 

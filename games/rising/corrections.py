@@ -8,13 +8,11 @@ from legendlog.kit import (
     SET_STATUS,
     Command,
     Event,
-    FigureSet,
     Name,
     Prose,
     Range,
     Ref,
     Refused,
-    StatusSet,
     Words,
     listed,
     pick,
@@ -37,8 +35,9 @@ Figure = Literal[
 Listing = Literal["keyword", "scar", "debt", "reward"]
 
 
-@game.event("rising.figure_corrected")
-class FigureCorrected(FigureSet):
+@game.event("rising.figure_corrected", "{who}: {figure} is set to {value}.", tone="correction")
+class FigureCorrected(Event):
+    who: str
     figure: Figure
     value: int
 
@@ -88,8 +87,9 @@ class SetFigure(Command):
         table.record(FigureCorrected(name, figure, value))
 
 
-@game.event("rising.status_corrected")
-class StatusCorrected(StatusSet):
+@game.event("rising.status_corrected", "{who} is set to {status}.", tone="correction")
+class StatusCorrected(Event):
+    who: str
     status: Status
 
     def apply(self, state: State) -> None:
