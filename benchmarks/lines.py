@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from legendlog import Campaign, Refused
+from legendlog import BadInput, Campaign, Refused
 from legendlog.engine.declaring.game import DECLARED, Game
 from legendlog.engine.declaring.shapes import Word, leaves, templates
 from legendlog.engine.syntax.parser import LONGEST_LINE
@@ -28,7 +28,7 @@ LENGTHS = (300, 2_000, LONGEST_LINE)
 
 def seconds(job: Callable[[], object]) -> float:
     start = time.process_time()
-    with suppress(Refused):
+    with suppress(Refused, BadInput):
         job()
     return time.process_time() - start
 

@@ -10,6 +10,8 @@ from legendlog.engine.syntax.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher
 from legendlog.engine.syntax.own_words import makes_new, verbs_of
 from legendlog.projections.wording import listed
 
+_MOST_COMPARED = 1_500
+
 
 def _wanted(element: Word | Slot) -> list[str]:
     match element:
@@ -26,8 +28,10 @@ def _wanted(element: Word | Slot) -> list[str]:
 
 def _slip(matcher: Matcher, attempts: list[Attempt]) -> tuple[Attempt, str] | None:
     """The attempt whose word looks most like what was typed in its place."""
+    distinct = {(attempt.fit.at, attempt.wanted): attempt for attempt in reversed(attempts)}
+    nearest = [*reversed(distinct.values())][:_MOST_COMPARED]
     for cutoff in (0.9, 0.8, 0.7):
-        for attempt in attempts:
+        for attempt in nearest:
             match attempt.wanted:
                 case Word(words) | Slot(shape=Choice(words)) if attempt.fit.at < len(
                     matcher.tokens

@@ -34,8 +34,8 @@ from legendlog.events.fields import DEFAULT_LENGTH
 
 Values = Mapping[str, object]
 
-_MOST_STEPS = 10_000
-_ROOM_TO_OVERRUN = 200
+_MOST_STEPS = 7_000
+_ROOM_TO_OVERRUN = 60
 _MOST_ITEMS = 100
 _NUMBER = re.compile(r"#?([-+]?[0-9]{1,15})")
 _SIGNED = re.compile(r"[-+][0-9]+")
@@ -212,7 +212,9 @@ class Matcher:
             case _:
                 most = shape.most if isinstance(shape, Text) else DEFAULT_LENGTH.most
                 for end in self._phrase_ends(at, most, in_list):
-                    yield end, " ".join(self.span(at, end)[: most + _ROOM_TO_OVERRUN * 2].split())
+                    words = self.span(at, end)
+                    too_long = len(words) > most + _ROOM_TO_OVERRUN
+                    yield end, words if too_long else " ".join(words.split())
 
     def _phrase_ends(self, at: int, most: int, in_list: bool) -> Iterator[int]:
         """Where unquoted words could end. Far past `most` characters, only the last counts."""

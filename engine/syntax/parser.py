@@ -38,6 +38,8 @@ from legendlog.events.fields import Range
 LONGEST_LINE = 25_000
 _MOST_READINGS = 50
 _MOST_LONG_NAMES = 8
+_NAME = 300
+"""No name is longer, so no more of a text is searched for a template's words."""
 _FIRST_WORDS = 12
 """How far a line that shares no word with any template is searched for a misspelt one."""
 
@@ -164,7 +166,7 @@ def _could_be_names(fit: Fit, form: Form) -> bool:
         shape.ref
         for shape, text in _texts(Record(cls, None), Unbuilt(cls, fit.values))
         if not isinstance(text, Quoted)
-        and any(is_word(key, _own_words(template)) for key in _KEYS.findall(plain(text)))
+        and any(is_word(key, _own_words(template)) for key in _KEYS.findall(plain(text[:_NAME])))
     ]
     return bool(refs) and all(ref and not ref.new for ref in refs)
 
