@@ -27,12 +27,14 @@ from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed
 
 _TIER = re.compile(r"(.*?\S)(?: ?[-‐‑–−] ?| tier | )([0-9])")
+_LONGEST_ENTRY = 300
+"""A longer one is not split, and so is refused as too long."""
 _AND = re.compile(r"(?i)(?:^| )and ")
 
 
 def apart(typed: str, names: list[str], fragment: bool = False) -> list[str]:
     """The names that one entry of a list stands for: `ash and the goblins` may be four."""
-    if isinstance(typed, Quoted) or same(typed, names):
+    if isinstance(typed, Quoted) or len(typed) > _LONGEST_ENTRY or same(typed, names):
         return [typed]
     joined = _AND.search(typed) and not matches(without_article(typed), names, fragment)
     parts = [part for part in _AND.split(typed) if part] if joined else [typed]

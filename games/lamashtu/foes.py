@@ -33,6 +33,7 @@ from legendlog.kit import (
     pick,
     plain,
     same,
+    singular,
     singulars,
     structure,
     without_article,
@@ -123,7 +124,7 @@ class Summon(Described, Command):
             if fitting[1:] and any(name in state.common.prepared for name in fitting):
                 raise Refused(f"“{typed}” could be {listed(fitting[:12], 'or')}. Type more of it.")
             return _pick(typed, known)
-        return self.what
+        return singular(self.what, ()) if self.number > 1 else self.what
 
     def _pattern(self, state: State) -> Stats:
         """A name that is not in the bestiary is a new creature, if anything else is said of it."""

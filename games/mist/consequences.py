@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from legendlog.games.mist.fields import Anyone, Held, Limits, Marks, Target, Toward, Who
-from legendlog.games.mist.marking import TAG_COST, Mark, put, read_marks
+from legendlog.games.mist.marking import TAG_COST, Giving, Mark, put, read_marks
 from legendlog.games.mist.marks import TagLost
 from legendlog.games.mist.state import Attempt, Owed, State, Table, game
 from legendlog.games.mist.tags import Gain, scratch_out
@@ -181,7 +181,7 @@ def _lessened(marks: list[Mark], by: int) -> list[Mark]:
     ),
     each="who",
 )
-class Suffer(Command):
+class Suffer(Giving):
     """Deal a hero's Consequences as tags: on the hero, or on another, an enemy or the place.
 
     The oldest are dealt, unless `because` names the action that brought others.

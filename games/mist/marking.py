@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from legendlog.games.mist.fields import require
@@ -15,7 +16,7 @@ from legendlog.games.mist.limits import (
 from legendlog.games.mist.marks import StatusMarked, TagGained, TagLost, TagPlaced
 from legendlog.games.mist.state import Feature, Holder, State, Table, Tag
 from legendlog.games.mist.terms import BOXES, FROM_THE_START, TagKind, Until, marked
-from legendlog.kit import Refused, plain, same
+from legendlog.kit import Command, Refused, plain, same
 
 TAG_COST = 2
 """In Power, where a tier of a status costs 1."""
@@ -132,3 +133,16 @@ def expire(table: Table, until: Until) -> None:
         for tag in [*holder.tags.values()]:
             if tag.until == until:
                 table.record(TagLost(holder.name, tag.name, f"the {until} ended"))
+
+
+class Giving(Command):
+    """A command that gives `tags`, whose statuses may count `toward` a limit."""
+
+    def understood(self, table: Table) -> Command:
+        tags, toward = attrgetter("tags", "toward")(self)
+        if toward and not any(split_tier(text).tier for text in tags):
+            raise Refused(
+                "Only a status counts toward a limit. If it is all one tag, type: "
+                f'"{tags[-1]} toward {toward}"'
+            )
+        return self

@@ -14,7 +14,7 @@ from legendlog.games.mist.fields import (
     known_statuses,
     require,
 )
-from legendlog.games.mist.marking import TAG_COST, lower, put, read_marks, split_tier
+from legendlog.games.mist.marking import TAG_COST, Giving, lower, put, read_marks, split_tier
 from legendlog.games.mist.marks import TagLost, TagRecovered
 from legendlog.games.mist.reach import Reachable, reached
 from legendlog.games.mist.state import Hero, State, Table, game
@@ -82,7 +82,7 @@ def lapse(table: Table, hero: Hero) -> None:
     ),
     seat="who",
 )
-class Spend(Command):
+class Spend(Giving):
     """Full rules: give statuses, at 1 Power a tier, and story tags, at 2 each.
 
     The last 1 Power buys a tag that lasts until used.
@@ -96,6 +96,7 @@ class Spend(Command):
 
     def understood(self, table: Table) -> Command:
         """A status that is a foe's limit is not meant for the hero."""
+        super().understood(table)
         state = table.state
         named = [self.toward or "", *(split_tier(text).name for text in self.tags)]
         foes = [

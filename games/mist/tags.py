@@ -13,6 +13,7 @@ from legendlog.games.mist.fields import (
     Why,
 )
 from legendlog.games.mist.marking import (
+    Giving,
     expire,
     lower,
     put,
@@ -45,7 +46,7 @@ from legendlog.kit import (
     ),
     each="who",
 )
-class Gain(Command):
+class Gain(Giving):
     """Put story tags in a Backpack or on an enemy, a place, a challenge or the Fellowship.
 
     They may last until the scene or the session ends, or until used. NAME-TIER is a status.

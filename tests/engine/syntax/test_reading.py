@@ -99,6 +99,10 @@ def test_a_number_brings_in_what_was_prepared(tmp_path):
         }
 
 
+def test_several_new_creatures_are_named_in_the_singular():
+    assert [*Given("lamashtu", "foe 2 Wolves kind regular").state.creatures] == ["Wolf 1", "Wolf 2"]
+
+
 def test_a_plural_is_the_whole_group():
     table = Given("freeform", "character Pip hp 9/9", "foe 3 Goblins hp 7/7", "foe Orc hp 7/7")
     table.when("goblins take 5 damage")

@@ -72,7 +72,8 @@ def test_part_of_a_name_brings_back_the_one_who_left(game):
 
 def test_the_games_words_stay_in_a_phrase_where_they_name_nothing(game):
     assert roll(game, "bram tries to lean against the door").purpose == "lean against the door"
-    game.refuses("bram gains a path toward the sea", "no named limits")
+    game.refuses("bram gains a path toward the sea", "all one tag")
+    game.refuses("gannet gains mud toward hurt", "Only a status")
 
 
 def test_counted_things_and_new_names(game):
