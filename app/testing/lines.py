@@ -78,6 +78,8 @@ class LineWriter:
                 return self._fill(state, shapes.templates(cls)[0], dict(names))
             case shapes.Text(rest=rest) if rest and rest.dice:
                 return random.choice(["2d6+1", "d20 vs 11", "2x 3d6!"])
+            case shapes.Text(tiered=tiered) if tiered and tiered.required and not self._marked:
+                return f"{random.choice(['hurt', 'wet'])} {random.randint(1, tiered.most)}"
             case shapes.Text(ref=ref):
                 known = []
                 if ref and (not ref.of or names.get(ref.of)) and not (ref.new and self._marked):

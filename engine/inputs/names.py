@@ -30,7 +30,7 @@ def plain(text: str) -> str:
 
 
 def same(typed: str, names: Iterable[str]) -> str | None:
-    """The name that differs from `typed` in nothing that matters."""
+    """The name that equals `typed`, ignoring case, accents and extra spaces, or else None."""
     key = plain(typed)
     for name in names:
         if plain(name) == key:
@@ -93,6 +93,7 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
 def pick(
     typed: str, names: Iterable[str], noun: str, owner: str = "", fragment: bool = False
 ) -> str:
+    """The one name that fits what was typed. Otherwise it refuses, and suggests the nearest."""
     names = list(names)
     found = matches(typed, names, fragment) if plain(typed) else []
     if len(found) == 1:
@@ -104,7 +105,7 @@ def pick(
 
 
 def refuse_taken(name: str, names: Iterable[str]) -> None:
-    """Two names that only differ in case or accents could not be told apart at the prompt."""
+    """Refuse a new name that differs from one in use only in its case or its accents."""
     if taken := _same_again(name, tuple(names)):
         raise Refused(f"The name {taken} is already taken.")
 
