@@ -23,7 +23,6 @@ from legendlog.kit import (
     altered,
     matches,
     pick,
-    plain,
     same,
     sentence,
 )
@@ -76,6 +75,7 @@ class ThreatEnded(Event):
 @game.command(
     "mist.end_threat",
     "end threat {threat}",
+    "threat {threat} ends",
     "{threat} is over",
     "{threat} passes",
     examples=("end threat river",),
@@ -99,14 +99,6 @@ class Threaten(Command):
     """Raise a Threat. It stays, from scene to scene, until it is dealt with."""
 
     text: Annotated[str, Rest()]
-
-    def understood(self, table: Table) -> Command:
-        ending = re.fullmatch(r"(.*?) ?\b(?:ends|ended|passes|(?:is )?over)", plain(self.text))
-        if ending and not isinstance(self.text, Quoted):
-            standing = table.state.threats
-            if found := matches(ending[1], standing, fragment=True) if ending[1] else [*standing]:
-                raise Refused(f"To end one: end threat {found[0]}. For a new one, use quotes.")
-        return self
 
     def run(self, table: Table) -> None:
         if standing := same(self.text, table.state.threats):

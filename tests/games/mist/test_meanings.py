@@ -51,11 +51,15 @@ def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_tha
         ("bram attacks gannet with his hammer", "after its sign"),
         ("bram takes a rest", "no status with its tier"),
         ("bram gains ten silver", "in digits"),
-        ("threat river ends", "end threat The river rises"),
     ],
 )
 def test_doubtful_words_are_refused_with_the_right_line(game, line, reason):
     game.refuses(line, reason)
+
+
+def test_a_threat_ends_in_either_order_of_words(game):
+    game.when("threat river ends")
+    assert not game.state.threats
 
 
 def test_quotes_force_the_literal_reading(game):
