@@ -41,6 +41,8 @@ def corrections(game: Game[Any], **bounds: tuple[int, int]) -> None:
             setattr(game.projector.thing(state, self.who), figures[self.figure], self.value)
 
     def having(state: Any, who: str) -> list[str]:
+        if who not in game.projector.sheet_names(state):
+            return []
         thing = game.projector.thing(state, who)
         return [figure for figure, field in figures.items() if hasattr(thing, field)]
 
