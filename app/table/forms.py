@@ -21,11 +21,11 @@ Given = Filled | str | Order
 
 
 def _literal(shape: Shape, value: Any) -> Any:
-    """A form's text means just what it says, as if in quotes. A file that it names is loaded."""
+    """A form's text is taken as if in quotes, but for a status or dice. Its file is loaded."""
     match shape:
         case _ if not value:
             return value
-        case Text(rest=None):
+        case Text(rest=None, tiered=None):
             return Quoted(value)
         case Many(item):
             return tuple(_literal(item, one) for one in value)
@@ -67,11 +67,12 @@ class Forms(ABC):
                 if not order:
                     raise Refused(form.problem or "That form is not filled in yet.")
                 texts = (text for keys in picks.values() for text in keys if text and publish)
-                return self.build(evolve(order, quoted=(*texts,) if self.campaign.gm else None))
+                return self.build(evolve(order, quoted=(*texts,)))
             case Order(command):
                 literal = _literal(Record(type(command), None), command)
                 each = tuple(map(Quoted, given.each))
-                return Parsed((evolve(given, command=literal, each=each, typed=True),))
+                order = evolve(given, command=literal, each=each, quoted=given.quoted or ())
+                return Parsed((evolve(order, typed=False),))
         if len(given.strip().splitlines()) > 1:
             raise Refused("That is more than one line. Send them one at a time.")
         if parsed := self.campaign.parse(given, Path() if self.campaign.gm else None):

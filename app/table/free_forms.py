@@ -13,6 +13,7 @@ from legendlog.engine.common import (
     Another,
     BringIn,
     ChangeRule,
+    Reveal,
     StartSession,
     Undo,
     Upgrade,
@@ -23,6 +24,7 @@ from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.expanding import expand
 from legendlog.engine.syntax.formatting import format_command, order_of
+from legendlog.engine.syntax.parser import Parsed
 from legendlog.events.chain import Head
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, Refused
@@ -132,6 +134,10 @@ class RefereeForms(FreeForms):
     def preview(self, given: Given) -> Preview:
         found = super().preview(given)
         return evolve(found, remedies=tuple(self._remedies(found.problem)))
+
+    def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
+        reveals = self.campaign.would_reveal(parsed) if isinstance(order.command, Reveal) else ()
+        return evolve(found, reveals=tuple(reveals))
 
     def _remedies(self, problem: str) -> Iterator[str]:
         """The lines in a refusal that open a session or change a rule, and so decide no story."""

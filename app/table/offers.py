@@ -48,7 +48,7 @@ def offers_for(game: Game[Any], projection: Projection[Any], cls: type[Command])
     state = projection.state
 
     def names(field: str, earlier: Values) -> Iterator[str]:
-        if cls is Reveal:
+        if cls is Reveal and field == "what":
             yield from sorted(hidden_names(projection))
             yield from sorted(part for _, part in hidden_parts(projection) if len(part) < 60)
         elif cls is ChangeRule and field == "key":

@@ -38,9 +38,9 @@ class Wish:
         except (Refused, *MISFIT):
             # Someone whom it names has gone.
             move = None
-        # A sheet's numbers are read again when it is run, and a seat's words name no secret.
-        kept = evolve(order, command=order.command.as_typed(), quoted=None)
-        return cls(kept, format_command(forms.game, order), move)
+        line = format_command(forms.game, order)
+        # A sheet's numbers are read again when it runs, and its words are never doubted as secrets.
+        return cls(evolve(order, command=order.command.as_typed(), quoted=(line,)), line, move)
 
 
 @frozen

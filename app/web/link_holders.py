@@ -6,6 +6,7 @@ from time import time
 from attrs import frozen
 
 from legendlog.engine.declaring.command import Order
+from legendlog.engine.playing.hidden import holds, unknown_names
 from legendlog.events.errors import Refused
 from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Seat
 from legendlog.table.forms import Given
@@ -118,8 +119,9 @@ class LinkHolders:
             with suppress(Refused):
                 parsed = RefereeForms(referee).build(given)
                 order, rolls = Seat(players, name, agreed=True).read(parsed)
-                if rolls:
-                    wish = Wish.of(ProposalForms(players), order)
+                wish, meant = Wish.of(ProposalForms(players), order), " ".join(order.quoted or ())
+                secrets = unknown_names(referee.projection())
+                if rolls and not any(holds(wish.line, s) and not holds(meant, s) for s in secrets):
                     self.proposals.answer(proposal, "to roll", wish=wish)
-                return rolls
+                    return True
         return False

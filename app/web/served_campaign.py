@@ -9,10 +9,11 @@ from attrs import field, frozen
 
 from legendlog.api.campaign import Campaign
 from legendlog.api.plain import to_json
-from legendlog.engine.common import Stir
+from legendlog.engine.common import Reveal, Stir
 from legendlog.engine.declaring.command import Order, Query
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import target
+from legendlog.engine.playing.hidden import NamesASecret
 from legendlog.events.codec import encode
 from legendlog.events.common import SecretRevealed
 from legendlog.events.errors import Refused
@@ -58,6 +59,8 @@ class Play(Sent):
     """The command that a seat's preview promised, as JSON."""
     shown: str = ""
     """The words in which the referee's preview showed the move."""
+    confirmed: tuple[str, ...] = ()
+    """The sentences that the referee has agreed to reveal."""
 
 
 @frozen
@@ -66,6 +69,10 @@ class Played:
     last: int | None = None
     """The first and last events of what was logged."""
     answer: str = ""
+    reveals: tuple[str, ...] = ()
+    """Nothing was logged, since the referee has yet to confirm these sentences."""
+    names_secret: str = ""
+    """Nothing was logged, since a form's words hold the secret name that this tells of."""
 
     @classmethod
     def of(cls, beat: Beat) -> "Played":
@@ -160,17 +167,24 @@ class ServedCampaign:
             return Played(answer=self._answer(campaign, parsed.query))
         with campaign.batch():
             now = campaign.projection()
-            stale = play.seen is not None and play.seen < now.head.seq
-            if stale and target(now, choose(campaign.reader.game, now, parsed)):
+            order = choose(campaign.reader.game, now, parsed)
+            if play.seen is not None and play.seen < now.head.seq and target(now, order):
                 raise Refused(
                     "More has happened than your screen showed, so nothing was taken back. "
                     "Read the latest, and then send it again if you still mean it."
                 )
-            if play.shown and play.shown != RefereeForms(campaign).words(
-                choose(campaign.reader.game, now, parsed)
-            ):
+            if play.shown and play.shown != RefereeForms(campaign).words(order):
                 raise Refused(_CHANGED)
-            return Played.of(campaign.play(parsed))
+            reveals = campaign.would_reveal(parsed) if isinstance(order.command, Reveal) else []
+            if reveals and reveals != list(play.confirmed):
+                return Played(reveals=tuple(reveals))
+            try:
+                return Played.of(campaign.play(parsed))
+            except NamesASecret as refusal:
+                if not play.wire:
+                    raise
+                # Its last sentence is advice for a typed line.
+                return Played(names_secret=f"{str(refusal).rpartition('. ')[0]}.")
 
     def _move(self, name: str, play: Play, agreed: Order | None) -> Played:
         campaign = self.views[False]

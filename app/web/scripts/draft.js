@@ -93,7 +93,8 @@ function putToReferee(form) {
   );
 }
 
-export async function send() {
+/** With `publish`, the referee means the players to read a secret name in the form. */
+export async function send(publish = false) {
   if (!state.draft || !canSend(state.draft)) return;
   const { move, preview, basis, seen } = state.draft;
   const request = randomHex();
@@ -103,14 +104,19 @@ export async function send() {
   const stir = preview.rolls && PAGE.seat && !move.proposing ? newStir(preview, request) : "";
   const form = { ...sent(state.draft), request };
   const promised = PAGE.gm
-    ? { seen, shown: preview.line }
+    ? { seen, publish, shown: preview.line, confirmed: preview.reveals }
     : { stir, issued: JSON.stringify(preview.issued) };
   const doubt = () =>
     state.sending?.request === request && update({ sending: { request, doubtful: true } });
   const answer = move.proposing ? putToReferee(form) : deliver({ ...form, ...promised }, doubt);
   const outcome = await (stir ? outcomeOf(stir, answer) : answer);
   update({ sending: null });
-  if (outcome.is === "played") {
+  if (outcome.is === "played" && outcome.names_secret) {
+    edit({ failure: { words: outcome.names_secret, namesSecret: true } });
+  } else if (outcome.is === "played" && outcome.reveals?.length) {
+    edit({ failure: { words: "That now reveals something else. Read it again." } });
+    consult();
+  } else if (outcome.is === "played") {
     if (state.draft?.move === move) update({ draft: null, topic: "" });
     if (outcome.answer) popUp(preview.line, h("pre", outcome.answer));
   } else if (outcome.is === "unknown" || state.draft?.move !== move) {

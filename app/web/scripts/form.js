@@ -5,6 +5,7 @@ import { drawModifiers, drawOdds } from "./dice.js";
 import { $, capital, fill, h, linesOf, unbroken, within } from "./dom.js";
 import { canSend, change, gone, open, remedy, send } from "./draft.js";
 import { drawFields } from "./fields.js";
+import { drawReveal } from "./popup.js";
 import { PAGE, state, until, watch } from "./state.js";
 import { NOT_KNOWN_YET } from "./table.js";
 
@@ -91,19 +92,39 @@ function drawNeeded({ fields, preview }) {
 function verbOf({ move, preview }) {
   if (move.proposing) return "Ask the referee";
   if (PAGE.gm && move.proposal) return "Accept";
+  if (preview.reveals?.length) return "Publish these words";
   if (preview.rolls) return "Roll";
   if (!move.wire) return "Send";
   return move.title.includes("…") ? "Do it" : move.title;
 }
 
 /** Enter may come before the table has seen the last letter. @param {KeyboardEvent} event */
-async function press(event) {
+function press(event) {
   if (event.key !== "Enter" || event.isComposing || !within(event, "input:not([type=file])"))
     return;
   event.preventDefault();
+  sendWhenReady();
+}
+
+/** A reveal waits for its button, so that its words are read first. */
+async function sendWhenReady() {
   const { move } = state.draft ?? {};
   await until(["draft"], () => !state.draft || state.draft.ready || state.draft.preview.problem);
-  if (state.draft?.move === move) send();
+  if (state.draft?.move === move && !state.draft?.preview.reveals?.length) send();
+}
+
+/** What can be done about words that hold a secret name. @param {Draft} draft */
+function drawSecretChoice({ fields, tapped }) {
+  const hide = () => {
+    change({ tapped: { ...tapped, "+secret": ["yes"] } });
+    sendWhenReady();
+  };
+  return h(
+    "div.chips",
+    fields.some(({ name }) => name === "+secret") &&
+      h("button.option", { type: "button", onclick: hide }, "Keep it secret"),
+    h("button.option", { type: "button", onclick: () => send(true) }, "Publish it"),
+  );
 }
 
 /** A one-line box would join the lines, and so publish a secret one as part of another. */
@@ -135,7 +156,12 @@ function drawForm() {
   const rare = draft.fields.filter((field) => field.rare).map(({ label }) => label);
   $("more").textContent = `More: ${rare.slice(0, 3).join(", ")}${rare.length > 3 ? "…" : ""}`;
   const remarks = preview.remarks?.map((words) => h("p", words));
-  fill($("present"), Boolean(PAGE.seat) && presentSettings(move), remarks);
+  fill(
+    $("present"),
+    Boolean(PAGE.seat) && presentSettings(move),
+    remarks,
+    drawReveal(preview.reveals),
+  );
   const problem = problemOf(draft);
   const sound = draft.fields.every((field) => !gone(draft, field).length);
   const shown =
@@ -145,6 +171,7 @@ function drawForm() {
   fill(
     $("forecast"),
     problem ? h("p.problem", problem) : drawNeeded(draft),
+    draft.failure?.namesSecret && drawSecretChoice(draft),
     !sending &&
       Boolean(preview.remedies?.length) &&
       h("div.chips", preview.remedies?.map(drawRemedy)),

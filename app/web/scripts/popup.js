@@ -11,3 +11,28 @@ export function popUp(title, ...children) {
   if (!dialog.open) dialog.showModal();
   return body;
 }
+
+/** @param {string[]} sentences */
+export const drawReveal = (sentences = []) =>
+  sentences.length > 0 && [
+    h("p", "A reveal cannot be undone. The players will read:"),
+    h(
+      "ul.reveals",
+      sentences.map((sentence) => h("li", sentence)),
+    ),
+  ];
+
+/** Whether the referee, having read the sentences, publishes them. @returns {Promise<boolean>} */
+export function confirmReveal(line, sentences) {
+  const dialog = $("popup");
+  const publish = h(
+    "button.primary",
+    { onclick: () => dialog.close("yes") },
+    "Publish these words",
+  );
+  dialog.returnValue = "";
+  popUp(line, drawReveal(sentences), publish);
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }),
+  );
+}

@@ -2,6 +2,7 @@
 
 import { $, fill, h, isShown, linesOf } from "./dom.js";
 import { filtered, goToPresent, isAtPresent } from "./moving.js";
+import { confirmReveal } from "./popup.js";
 import { state, update, watch } from "./state.js";
 import { ask, deliver, NOT_KNOWN_YET, randomHex } from "./table.js";
 
@@ -37,12 +38,18 @@ function stop(words) {
 }
 
 async function runQueue() {
+  let confirmed = [];
   while (state.queue.length) {
     const [{ line, seen }] = state.queue;
-    const play = { request: randomHex(), line, seen: known(seen) };
+    const play = { request: randomHex(), line, seen: known(seen), confirmed };
     const outcome = await deliver(play, () => say(NOT_KNOWN_YET, true));
     goToPresent();
     if (outcome.is !== "played") return stop(outcome.words);
+    confirmed = outcome.reveals ?? [];
+    if (confirmed.length) {
+      if (await confirmReveal(line, confirmed)) continue;
+      return stop("Nothing was revealed.");
+    }
     if (outcome.seq) own.set(outcome.seq, outcome.last);
     update({ queue: state.queue.slice(1) });
     say(outcome.answer);

@@ -137,6 +137,7 @@ interface Preview {
   rolls?: boolean;
   odds?: [outcome: string, chance: number, exact: string][];
   modifiers?: [amount: number, source: string][];
+  reveals?: string[];
   remarks?: string[];
   remedies?: string[];
   help?: string;
@@ -159,12 +160,19 @@ interface Draft {
   /** And when the referee chose the move. */
   seen: number;
   /** Why the last try came to nothing, and the `basis` of one that the table turned down. */
-  failure?: { words: string; basis?: number };
+  failure?: { words: string; basis?: number; namesSecret?: boolean };
 }
 
 /** What became of a line that was sent. */
 type Outcome =
-  | { is: "played"; seq: number | null; last: number | null; answer: string }
+  | {
+      is: "played";
+      seq: number | null;
+      last: number | null;
+      answer: string;
+      reveals?: string[];
+      names_secret?: string;
+    }
   | { is: "refused" | "unsent" | "unknown"; words: string };
 
 interface Elements {

@@ -38,7 +38,7 @@ def test_a_retry_rolls_once_directly_after_its_stir(table):
     head = table.campaign.head
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: table.play("Ash", "ash rolls d20").json(), range(4)))
-    assert answers == [{"seq": head.seq + 3, "last": head.seq + 5, "answer": ""}] * 4
+    assert [(each["seq"], each["last"]) for each in answers] == [(head.seq + 3, head.seq + 5)] * 4
     issued = "command.issued"
     rolled = [issued, "dice.stirred", issued, "dice.rolled", "roll.totalled"]
     assert kinds_after(table.campaign, head) == rolled
