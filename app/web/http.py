@@ -42,7 +42,8 @@ class Visit:
 
 
 async def admit(tables: OpenTables, request: Request) -> Visit:
-    if found := await tables.admit(request.path_params["token"], request.path_params.get("file")):
+    path = request.path_params
+    if found := await tables.admit(path["token"], path.get("file")):
         return Visit(tables, *found, request)
     raise HTTPException(404)
 

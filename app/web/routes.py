@@ -151,14 +151,9 @@ async def _play(visit: Visit) -> object:
 
 
 async def _withdraw(visit: Visit) -> object:
-    table, holder, wanted = (
-        visit.table,
-        visit.holder,
-        await body(visit.request, Withdrawal),
-    )
-    played = await table.playing(
-        lambda: table.live.withdraw(holder, wanted.request[:_LONGEST_NAME])
-    )
+    table, holder = visit.table, visit.holder
+    request = (await body(visit.request, Withdrawal)).request[:_LONGEST_NAME]
+    played = await table.playing(lambda: table.live.withdraw(holder, request))
     await table.refresh()
     return Withdrawn(played, table.live.run, table.live.feeds[holder.gm].head.seq)
 

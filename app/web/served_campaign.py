@@ -4,17 +4,16 @@ import os
 from collections import OrderedDict
 from collections.abc import Callable
 
-import orjson
 from attrs import field, frozen
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.plain import to_json
 from legendlog.engine.common import Reveal, Stir
 from legendlog.engine.declaring.command import Order, Query
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import target
 from legendlog.engine.playing.hidden import NamesASecret
-from legendlog.events.codec import encode
+from legendlog.events.base import Document
+from legendlog.events.codec import canonical, encode
 from legendlog.events.common import SecretRevealed
 from legendlog.events.errors import Refused
 from legendlog.events.log import Location, scan
@@ -55,8 +54,8 @@ class Play(Sent):
     stir: str = ""
     seen: int | None = None
     """The last event that the referee had before them."""
-    issued: str = ""
-    """The command that a seat's preview promised, as JSON."""
+    issued: tuple[str, Document] | None = None
+    """The command that a seat's preview promised."""
     shown: str = ""
     """The words in which the referee's preview showed the move."""
     confirmed: tuple[str, ...] = ()
@@ -132,11 +131,10 @@ class ServedCampaign:
         """Run a move, or else a `proposed` order, once however often its request arrives."""
         key = holder, play.request
         if key not in self._settled:
-            played = (
-                self._command(play, proposed)
-                if holder.gm
-                else self._move(holder.seat, play, proposed)
-            )
+            if holder.gm:
+                played = self._command(play, proposed)
+            else:
+                played = self._move(holder.seat, play, proposed)
             if played.seq is None:
                 return played
             self._settle(key, played)
@@ -191,7 +189,8 @@ class ServedCampaign:
         with campaign.batch():
             seat = Seat(campaign, name, bool(agreed))
             order, rolls = seat.read(parsed := seat.build(agreed or play.given))
-            if (play.issued and not _is_promised(order, play.issued)) or (rolls and not play.stir):
+            issued = canonical((order.command.spec.wire, encode(order.command)))
+            if (play.issued and canonical(play.issued) != issued) or (rolls and not play.stir):
                 raise Refused(_CHANGED)
             if not rolls:
                 return Played.of(campaign.play(parsed, seat=name))
@@ -207,11 +206,3 @@ class ServedCampaign:
             except Refused:
                 raise Refused("That roll cannot be made now. Ask the referee.") from None
             return Played(lines[0].seq, lines[-1].seq)
-
-
-def _is_promised(order: Order, issued: str) -> bool:
-    try:
-        promised = orjson.loads(issued)
-    except orjson.JSONDecodeError:
-        return False
-    return bool(promised == orjson.loads(to_json((order.command.spec.wire, encode(order.command)))))

@@ -105,7 +105,7 @@ export async function send(publish = false) {
   const form = { ...sent(state.draft), request };
   const promised = PAGE.gm
     ? { seen, publish, shown: preview.line, confirmed: preview.reveals }
-    : { stir, issued: JSON.stringify(preview.issued) };
+    : { stir, issued: preview.issued };
   const doubt = () =>
     state.sending?.request === request && update({ sending: { request, doubtful: true } });
   const answer = move.proposing ? putToReferee(form) : deliver({ ...form, ...promised }, doubt);

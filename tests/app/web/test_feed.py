@@ -89,7 +89,7 @@ def test_a_stir_is_not_rolled_again_after_a_restart(found):
         with pytest.raises(Refused, match="used before"):
             live.play(ash, play)
         with pytest.raises(Refused, match="means something else"):
-            live.play(ash, evolve(play, request="2", stir="6b" * 16, issued='["rising.pass", {}]'))
+            live.play(ash, evolve(play, request="2", stir="6b" * 16, issued=("rising.pass", {})))
 
 
 def test_a_seat_gets_no_advice_that_only_the_referee_can_take():
