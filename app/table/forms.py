@@ -20,17 +20,22 @@ Given = Filled | str | Order
 """A form that was filled in, a typed line, or the order of a proposal."""
 
 
-def _literal(shape: Shape, value: Any) -> Any:
-    """A form's text is taken as if in quotes, but for a status or dice. Its file is loaded."""
+def _literal(shape: Shape, value: Any, common: bool = False) -> Any:
+    """Take a form's text as if it were in quotes, and load a file that it names.
+
+    A status and dice are left to their readers. So is the rest of a game's own line, which may be
+    a list of traits, where that of a `common` line is always free words.
+    """
     match shape:
         case _ if not value:
             return value
-        case Text(rest=None, tiered=None):
+        case Text(rest=rest, tiered=None) if not rest or (common and not rest.dice):
             return Quoted(value)
         case Many(item):
             return tuple(_literal(item, one) for one in value)
         case Record(cls, None):
-            return cls(**{f: _literal(own, getattr(value, f)) for f, own in shapes(cls).items()})
+            fields = shapes(cls).items()
+            return cls(**{f: _literal(own, getattr(value, f), common) for f, own in fields})
         case Record(file=file) if file:
             return file.load(value.name, Path())
     return value
@@ -69,7 +74,7 @@ class Forms(ABC):
                 texts = (text for keys in picks.values() for text in keys if text and publish)
                 return self.build(evolve(order, quoted=(*texts,)))
             case Order(command):
-                literal = _literal(Record(type(command), None), command)
+                literal = _literal(Record(type(command), None), command, command.spec.common)
                 each = tuple(map(Quoted, given.each))
                 order = evolve(given, command=literal, each=each, quoted=given.quoted or ())
                 return Parsed((evolve(order, typed=False),))

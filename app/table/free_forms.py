@@ -13,7 +13,6 @@ from legendlog.engine.common import (
     Another,
     BringIn,
     ChangeRule,
-    Reveal,
     StartSession,
     Undo,
     Upgrade,
@@ -136,8 +135,7 @@ class RefereeForms(FreeForms):
         return evolve(found, remedies=tuple(self._remedies(found.problem)))
 
     def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
-        reveals = self.campaign.would_reveal(parsed) if isinstance(order.command, Reveal) else ()
-        return evolve(found, reveals=tuple(reveals))
+        return evolve(found, reveals=tuple(self.campaign.would_reveal(parsed)))
 
     def _remedies(self, problem: str) -> Iterator[str]:
         """The lines in a refusal that open a session or change a rule, and so decide no story."""

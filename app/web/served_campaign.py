@@ -7,7 +7,7 @@ from collections.abc import Callable
 from attrs import field, frozen
 
 from legendlog.api.campaign import Campaign
-from legendlog.engine.common import Reveal, Stir
+from legendlog.engine.common import Stir
 from legendlog.engine.declaring.command import Order, Query
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import target
@@ -173,7 +173,7 @@ class ServedCampaign:
                 )
             if play.shown and play.shown != RefereeForms(campaign).words(order):
                 raise Refused(_CHANGED)
-            reveals = campaign.would_reveal(parsed) if isinstance(order.command, Reveal) else []
+            reveals = campaign.would_reveal(parsed)
             if reveals and reveals != list(play.confirmed):
                 return Played(reveals=tuple(reveals))
             try:

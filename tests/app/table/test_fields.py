@@ -12,6 +12,7 @@ from legendlog.table import Filled, ProposalForms, RefereeForms, Seat
 from tests.app.web.tales import FIGHT, SECRETS
 
 FORD = "party from wayfarers only Oriel", "session start", "scene Ford"
+FULL = {"rules": "full"}
 
 
 def send(campaign, wire, publish=False, **fields):
@@ -40,29 +41,29 @@ def test_several_lines_are_refused_in_a_field_and_as_a_line(found, end):
 
 
 def test_a_status_in_the_spend_form_is_bought_with_its_tier(found):
-    lines = "enemy Wolf", 'oriel acts "strike" +steady hands +misses nothing during rolled 6 6'
-    campaign = found(*FORD, "rule preset = full", *lines, game="mist")
+    lines = "enemy Wolf", 'oriel acts "strike" +steady hands +misses nothing during wolf rolled 6 6'
+    campaign = found(*FORD, *lines, game="mist", rules=FULL)
     form = Filled("mist.spend", {"tags": ["hurt 2"], "target": ["Wolf"]})
     campaign.play(Seat(campaign, "Oriel").build(form), seat="Oriel")
     assert [(t.name, t.tier) for t in campaign.state().stage["Wolf"].tags.values()] == [("hurt", 2)]
 
 
 def test_a_seat_cannot_give_itself_might(found):
-    campaign = found(*FORD, "rule preset = full", game="mist")
+    campaign = found(*FORD, game="mist", rules=FULL)
     line, picks = 'oriel acts "lift the gate" might +6', {"purpose": ["lift"], "might": ["6"]}
     with pytest.raises(Refused, match=r"Only the referee can grant that \(might\)"):
         campaign.play(line, seat="Oriel")
     seat = Seat(campaign, "Oriel")
     assert "Only the referee" in seat.preview(line).problem
     form = seat.form("mist.act", picks)
-    assert form.line and "might" not in [*form.issued[1], *(field.name for field in form.fields)]
+    assert form.issued[1]["might"] == 0 and "might" not in [field.name for field in form.fields]
     assert "might" in ProposalForms(campaign).form("mist.act", picks | {"who": ["Oriel"]}).line
     assert Seat(campaign, "Oriel", agreed=True).preview(line).odds
 
 
 @pytest.mark.parametrize("seat", ["Oriel", None])
 def test_no_choice_is_a_grant(found, seat):
-    campaign = found(*FORD, "rule preset = full", game="mist")
+    campaign = found(*FORD, game="mist", rules=FULL)
     game = campaign.reader.game
     choices = Choices(DryRun(game, campaign.state()), game.commands["mist.act"], seat)
     commands = [choices.at_random(Random(n)) for n in range(10)]
