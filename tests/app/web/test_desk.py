@@ -119,7 +119,7 @@ def test_preparing_hiding_and_revealing(table):
     act_for(page, "Ash", "Ash overcomes … with …")
     expect(page.locator("#fields .option:has(.secret)")).to_have_attribute("data-label", "Lurker")
     page.click("#move header button")
-    choose(page, "Ash gains (name)")
+    choose(page, "Ash gains …")
     pick(page, "+secret", "yes")
     do(page, name=MARKUP[:30])
     expect(page.locator("[data-combatant=Lurker] .secret")).to_be_visible()
