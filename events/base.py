@@ -16,6 +16,8 @@ Tone = Literal["plain", "good", "bad", "fate", "heading", "note", "correction", 
 
 
 class Told(NamedTuple):
+    """An event's words, with the tone in which to show them."""
+
     text: str
     tone: Tone = "plain"
 

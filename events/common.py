@@ -79,6 +79,8 @@ class CommandRetracted(Event):
 
 @event("session.opened")
 class SessionOpened(Event):
+    """A session began, and committed to the seeds of its dice."""
+
     commitment: str | None = None
     secret_commitment: str | None = None
     chosen: bool = False
@@ -112,6 +114,8 @@ class DiceRolled(Event):
 
 @event("roll.totalled")
 class RollTotalled(Event):
+    """The account of a dice expression's roll, with its working and its total."""
+
     who: str | None
     expression: Words
     working: Words
@@ -147,6 +151,8 @@ class NoteMade(Event):
 
 @event("name.changed", traits=Traits("{who} is now called {name}.", "note", wide=True))
 class NameChanged(Event):
+    """The one who was called `who` is now called `name`."""
+
     who: str
     name: Named
 

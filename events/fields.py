@@ -7,6 +7,8 @@ from attrs import frozen
 
 @frozen
 class Range:
+    """Marks a number field with its lowest and highest values."""
+
     low: int
     high: int
 
@@ -48,7 +50,9 @@ class Granted:
 DEFAULT_LENGTH = Length(200)
 
 Name = Annotated[str, Length(60)]
+"""A name of up to 60 characters."""
 Prose = Annotated[str, Length(2_000)]
+"""Free text of up to 2,000 characters."""
 
 Named = Annotated[str, Refers()]
 """The name of a thing that has a sheet, or that the game's `names` hook lists."""

@@ -274,15 +274,15 @@ class Projection(Generic[S]):
     def _name_openly(self, event: Event) -> None:
         self.named_openly.add(event.name if type(event) is NameChanged else subject(event) or "")
 
-    def players_with(self, seqs: Collection[int]) -> View[S]:
-        """The view that the players would have, given those sealed lines. It may raise `Misfit`."""
+    def players_with(self, seqs: Collection[int], players: View[S]) -> View[S]:
+        """What the players' view, or a copy of it, becomes with those lines. It may `Misfit`."""
         revealed = {seq: self.sealed_effects[seq] for seq in seqs if seq in self.sealed_effects}
         if len(revealed) == len(self.sealed_effects):
             return self.own
         if not revealed:
-            return self.players
+            return players
         assert self._log
-        view = self.players.including(revealed) or self._log.view_without(
+        view = players.including(revealed) or self._log.view_without(
             self.sealed.difference(seqs), self._line.seq
         )
         view.await_referee(self.awaiting_referee)
@@ -290,7 +290,7 @@ class Projection(Generic[S]):
 
     def uncover(self, seqs: Collection[int]) -> None:
         """Between commands: show the players those lines. After a `Misfit`, nothing has changed."""
-        self.players = self.players_with(seqs)
+        self.players = self.players_with(seqs, self.players)
         for seq in seqs:
             if event := self.sealed_effects.pop(seq, None):
                 self._name_openly(event)

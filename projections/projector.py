@@ -1,9 +1,10 @@
 """How a game's log is folded and shown. `Game` fills it in from the game's declarations."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from string import Formatter
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, cast
 
 from attrs import define, evolve, field, frozen
 
@@ -83,7 +84,7 @@ class Projector(Generic[S]):
 
     def thing(self, state: S, name: str) -> Any:
         """The part of the state behind a sheet."""
-        return next(things[name] for s in self.shelves if name in (things := s.things(state)))
+        return ChainMap(*(cast(Any, shelf.things(state)) for shelf in self.shelves))[name]
 
     def sheet(self, state: S, name: str) -> Sheet | None:
         for shelf in self.shelves:

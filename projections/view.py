@@ -30,6 +30,7 @@ class _Checkpoint(Generic[S]):
     state: S
     """The state just before `seq`. Views share it, so it never changes."""
     changes: list[tuple[int, Event]] = field(factory=list)
+    """What followed, after any earlier events that `state` lacks since they were revealed later."""
 
 
 def _seq(change: tuple[int, Event]) -> int:
@@ -102,18 +103,16 @@ class View(Generic[S]):
         view.await_referee(self._awaiting_referee)
         return view
 
-    def _points(self, start: int) -> list[_Checkpoint[S]]:
-        return [_Checkpoint(p.seq, p.state, [*p.changes]) for p in self._checkpoints[start:]]
-
     def copy(self) -> "View[S]":
-        return self._like(self.logged_state(), self._points(0))
+        points = [_Checkpoint(p.seq, p.state, [*p.changes]) for p in self._checkpoints]
+        return self._like(self.logged_state(), points)
 
     def before(self, seq: int) -> "View[S]":
         """The view without the changes from `seq` on, to be read and not kept."""
         return self._like(self.state_before(seq), [])
 
     def including(self, revealed: Mapping[int, Event]) -> "View[S] | None":
-        """A new view that also has these events, each in its own place. This one is unchanged.
+        """The view that takes this one's place once it has these events, each in its own place.
 
         It is None if they are further back than this view reaches.
         """
@@ -122,31 +121,31 @@ class View(Generic[S]):
         points, due = self._checkpoints, sorted(revealed.items(), key=_seq, reverse=True)
         latest = start == len(points) - 1 and min(revealed) > self.last_change
         if latest or all(event.commutes for event in revealed.values()):
-            return self._with_last(due[::-1], start)
+            return self._followed_by(due[::-1])
         view = self._like(copy_of(points[start].state), points[:start])
         for at in range(start, len(points)):
             point, end = points[at], points[at + 1].seq if points[at + 1 : at + 2] else inf
             # Once what was revealed has left no trace, the rest is as it was.
-            if not due and point.state == view.state:
-                return self._like(copy_of(self.state), view._checkpoints + self._points(at))
+            if not due and self.state_before(point.seq) == view.state:
+                return self._like(copy_of(self.state), view._checkpoints + points[at:])
             saved = point.state if at == start else copy_of(view.state)
             view._checkpoints.append(_Checkpoint(point.seq, saved))
-            more = []
+            more = [each for each in point.changes if at == start or each[0] >= point.seq]
             while due and due[-1][0] < end:
                 more.append(due.pop())
-            for seq, event in sorted([*point.changes, *more], key=_seq):
+            for seq, event in sorted(more, key=_seq):
                 view.take(seq, event)
         return view
 
-    def _with_last(self, changes: list[tuple[int, Event]], start: int) -> "View[S]":
+    def _followed_by(self, changes: list[tuple[int, Event]]) -> "View[S]":
         """`including`, for events that can be folded after those that follow them in the log."""
-        points = self._checkpoints[:start] + self._points(start)
-        view = self._like(copy_of(self.state), points)
-        for seq, event in changes:
-            at = self._before(seq)
-            insort(points[at].changes, (seq, event), key=_seq)
-            for point in points[at + 1 :]:
-                point.state = copy_of(point.state)
-                self._fold(seq, event, point.state)
-            self._fold(seq, event, view.state)
-        return view
+        try:
+            for seq, event in changes:
+                self._fold(seq, event, self.state)
+        except Misfit:
+            self.state = self.logged_state()
+            raise
+        for change in changes:
+            for point in self._checkpoints[self._before(change[0]) :]:
+                insort(point.changes, change, key=_seq)
+        return self

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from legendlog.api.campaign import Campaign
+from legendlog.engine.declaring.command import Ref
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.events.base import Event, subject
@@ -15,7 +16,7 @@ from legendlog.events.chain import record_of
 from legendlog.events.common import CampaignCreated, CommandIssued, CommandRetracted, SecretRevealed
 from legendlog.events.errors import Refused
 from legendlog.events.log import line_of
-from legendlog.events.references import references
+from legendlog.events.references import references, texts
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet, changes
 from legendlog.projections.timeline import Beat
@@ -92,7 +93,10 @@ class Oracle:
         if re.match("(amend )?(secret|prepare) ", line):
             return set()
         # A hidden foe's own belonging may be put on an open sheet, but no name and no secret row.
-        allowed = _marks(line) - _marks(self.secret_now | (self.names - self.published))
+        # Free words that the referee put in quotes may hold either.
+        found = [references(entry.event) for entry in played.beat.entries if not entry.secret]
+        referred_to = _marks(found) | self._refs(played)
+        allowed = _marks(line) - (_marks(self.secret_now | self.names) & referred_to)
         for earlier in (each for each in self._played if not each.is_note):
             theirs = _marks(earlier.beat.events)
             if "bring_in" in played.wires and "prepare" in earlier.wires:
@@ -101,6 +105,12 @@ class Oracle:
                 # What was defined in secret, such as a kind of weapon, shows when it is used.
                 allowed |= theirs
         return allowed
+
+    def _refs(self, played: _Played) -> set[str]:
+        """The marked words in the fields of a line that are declared to be references."""
+        issued = (event for event in played.beat.events if isinstance(event, CommandIssued))
+        typed = (text for event in issued for text in texts(order_of(self._game, event).command))
+        return _marks([t.value for t in typed if any(isinstance(m, Ref) for m in t.marks)])
 
     def _brings_in(self, played: _Played, preparing: _Played) -> bool:
         issued = (e for e in played.beat.events if isinstance(e, CommandIssued))

@@ -76,6 +76,7 @@ class CountChanged(Event):
 
 
 def change_count(table: Table[Any], who: str, thing: str, by: int) -> None:
+    """Record a change in how many of a thing someone has. It refuses if they have too few."""
     held = table.state.common.counts.get(who, {})
     known = either_number(thing, held) or thing
     if not 0 <= (count := held.get(known, 0) + by) <= MOST:

@@ -42,6 +42,8 @@ class Note(Command):
     "note.attached", "Note on {who}: {text}", tone="note", part="text", private=True, wide=False
 )
 class NoteAttached(Event):
+    """A note was written on a sheet."""
+
     who: str
     text: Words
 
@@ -214,6 +216,8 @@ class Rename(Command):
 
 @COMMON.event("character.left")
 class Left(Event):
+    """A character sat out, fled or retired, and is now in `state.common.away`."""
+
     who: str
     how: Absence
 
@@ -226,6 +230,8 @@ class Left(Event):
 
 @COMMON.event("character.returned", "{who} is back.", tone="note")
 class Returned(Event):
+    """A character who was away is back in play."""
+
     who: str
 
     def apply(self, state: State) -> None:
@@ -289,5 +295,6 @@ class Return(Command):
 
 
 def bring_back(table: Table[Any], who: str) -> None:
+    """Return a character who is away, and run the game's `returned` hook."""
     table.record(Returned(who))
     table.game.hooks.returned(table, who)

@@ -46,6 +46,7 @@ def chance_of_reaching(text: str, least: int) -> Fraction:
 
 
 def with_bonuses(expression: str, bonuses: tuple[tuple[int, str], ...]) -> str:
+    """A dice expression with the line's modifiers added, each labelled with its reason."""
     for amount, reason in bonuses:
         label = re.sub(r"[\[\]]", "", reason)[:60].strip() or "modifier"
         expression += f" {'-' if amount < 0 else '+'} {abs(amount)} [{label}]"

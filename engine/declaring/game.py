@@ -86,6 +86,8 @@ _HOOKS = [name for name in vars(Hooks) if not name.startswith("_")]
 
 
 class Game(Rulebook[S]):
+    """A game's declarations. Its decorators add events, commands, sheets, hooks and metrics."""
+
     def __init__(
         self,
         name: str,

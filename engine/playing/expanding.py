@@ -28,6 +28,7 @@ from legendlog.engine.inputs.names import matches, pick, same
 from legendlog.engine.playing.choosing import refuse_a_guess
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
+from legendlog.engine.playing.hidden import hidden_names
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
@@ -174,6 +175,7 @@ def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list
         if isinstance(command, BringIn):
             revealed = projection.players is projection.own
             secret |= _is_private(game, state.common.prepared[command.who][0]) and not revealed
+            secret |= command.who in hidden_names(projection)
             if lines := () if secret else _open_steps(projection, command.who):
                 steps.append(Expanded(Order(Reveal(command.who)), lines))
         steps.append(Expanded(evolve(order, command=command, secret=secret, prepare=False)))

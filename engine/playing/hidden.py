@@ -13,6 +13,7 @@ from legendlog.events.errors import Refused
 from legendlog.events.references import Text, part_of, references, texts
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Change, Row, changes
+from legendlog.projections.view import MISFIT
 
 NO_REASON = "That cannot be done now, for a reason that is secret."
 
@@ -90,7 +91,8 @@ def is_offered(game: Game[Any], state: Any, order: Order, text: Text) -> bool:
     owner = getattr(text.record, ref.of, None) or getattr(order.command, ref.of, None) or ""
     try:
         return text.value in candidates(game, state, ref, owner)
-    except KeyError:
+    except MISFIT:
+        # The state lacks the owner.
         return False
 
 

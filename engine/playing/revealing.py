@@ -149,7 +149,7 @@ class _Choice:
         """Whether the players' sheets would agree with the referee's, given these lines."""
         now = self._now
         try:
-            theirs = now.players_with(seqs).state
+            theirs = now.players_with(seqs, now.players.copy()).state
         except Misfit:
             return False
         sealed = [(seq, event) for seq, event in now.sealed_effects.items() if seq not in seqs]

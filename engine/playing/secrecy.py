@@ -13,13 +13,13 @@ from typing import Any, Generic, NamedTuple
 from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.inputs.names import plain
+from legendlog.engine.inputs.names import plain, same
 from legendlog.engine.playing import refusing
 from legendlog.engine.playing.deciding import Supply, decide, run, starting_state, target
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import (
     NO_REASON,
-    NamesASecret,
+    Sensitive,
     drift,
     hidden_names,
     hidden_parts,
@@ -141,7 +141,7 @@ class Secrecy(Generic[S]):
                 with projection.changing():
                     return self._open(openly)
             except Refused as refusal:
-                final = isinstance(refusal, NamesASecret) or isinstance(order.command, LogCommand)
+                final = isinstance(refusal, Sensitive) or isinstance(order.command, LogCommand)
                 if openly or alone or final:
                     raise
         if openly:
@@ -186,8 +186,11 @@ class Secrecy(Generic[S]):
         unseen = {pair for pair in parts if not rows_of(projection, players.state, *pair)}
         events = self._run(players, secret=False)
         new = {*game.projector.names(players.state)} - known
-        if new and {*map(plain, new)} & {*map(plain, hidden)}:
-            raise Conflict
+        for name in filter(None, (same(name, hidden) for name in new)):
+            if openly or same(name, (text.value for text in texts(command))):
+                raise Conflict
+            advice = "Put `secret` before the line, reveal that one, or give this one another name."
+            raise Sensitive(f"The next of that name, {name}, is a secret. {advice}", NO_REASON)
         unknown -= new
         if not openly:
             if _any_refers(events[1:], unknown, unseen):

@@ -166,3 +166,14 @@ def test_a_revealed_consequence_keeps_its_number(tmp_path):
     referee.play(f"reveal {bite}")
     rows = (row for part in Campaign(referee.source).sheet("wolf").sections for row in part.rows)
     assert [row.label for row in rows if "hurt" in row.label] == ["2. Bites (hurt-3)"]
+
+
+def test_a_foe_that_would_get_a_secrets_number_is_refused_and_not_hidden(table):
+    table.play("obstacle Bandit monster 2", "secret obstacle Bandit monster 2")
+    with pytest.raises(Refused, match="Bandit 2, is a secret"):
+        table.play("another bandit")
+
+
+def test_one_more_of_a_prepared_foe_that_is_hidden_reveals_no_preparation(table):
+    table.play("prepare obstacle Bandit monster 2", "secret bring in bandit", "bring in bandit")
+    assert "Bandit" not in table.public()

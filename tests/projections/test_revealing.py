@@ -26,8 +26,8 @@ class Put(Event):
             state.things.index(self.on)
 
 
-def view_of(seqs):
-    view = View({Put: Put.apply}, Pile(None), 1)
+def view_of(seqs, more=()):
+    view = View({Put: Put.apply, **dict(more)}, Pile(None), 1)
     for seq in seqs:
         view.checkpoint(0)
         view.take(seq, Put(seq))
@@ -55,3 +55,23 @@ def test_a_reveal_that_does_not_fit_changes_nothing(first):
     with pytest.raises(Misfit):
         view.including({first: Put(first), first + 1: Put(first + 1, on=99)})
     assert view.state.things == view.logged_state().things == [2, 6, 7]
+
+
+@frozen
+class Mark(Event):
+    thing: int
+    commutes = True
+
+    def apply(self, state):
+        state.common.notes[str(self.thing)] = []
+
+
+def test_an_event_that_commutes_is_there_from_its_own_place_on():
+    view = view_of(range(10, 1300), {Mark: Mark.apply})
+    view = view.including({5: Mark(5)}).including({7: Put(7)}).including({8: Mark(8)})
+    assert view.state.things == [7, *range(10, 1300)] and view.state == view.logged_state()
+    assert [[*view.state_before(seq).common.notes] for seq in (5, 8, 900)] == [
+        [],
+        ["5"],
+        ["5", "8"],
+    ]
