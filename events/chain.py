@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -15,7 +16,7 @@ from legendlog.events.errors import BadInput, Damaged
 
 WITHHELD = ""
 _HEX_DIGEST = re.compile("[0-9a-f]{64}")
-_RECEIPT = re.compile(r"#?([0-9]{1,15})\s*[:\-\s]\s*([0-9a-f]{24,64})")
+_RECEIPT = re.compile(r"([0-9]{1,15})[\s:-]+([0-9a-z]{24,32})")
 _RECEIPT_DIGITS = 32
 
 
@@ -133,12 +134,38 @@ def receipt(head: Head) -> str:
     return f"{head.seq}:{head.hash[:_RECEIPT_DIGITS]}"
 
 
-def read_receipt(text: str) -> Head:
-    """The seq of a receipt, and the leading digits of its hash."""
-    found = _RECEIPT.search(text.lower())
-    if not found or int(found[1]) == 0:
+def read_receipts(text: str) -> list[Head]:
+    """Every receipt in some text, such as a chat: its seq, and the leading digits of its hash.
+
+    One of the digits may be a letter past f, so that a slip can be named as one.
+    """
+    plain = unicodedata.normalize("NFKC", text).lower()
+    visible = "".join(char for char in plain if unicodedata.category(char) != "Cf")
+    found = [
+        Head(int(seq), digits)
+        for seq, digits in _RECEIPT.findall(visible)
+        if int(seq) and sum(digit > "f" for digit in digits) <= 1
+    ]
+    if not found:
         raise BadInput(
             f"{text!r:.80} is not a receipt. One is an event number, a colon and "
-            f"{_RECEIPT_DIGITS} letters and digits."
+            f"{_RECEIPT_DIGITS} digits and letters from a to f."
         )
-    return Head(int(found[1]), found[2])
+    return found
+
+
+def read_receipt(text: str) -> Head:
+    return read_receipts(text)[0]
+
+
+def resembles(typed: str, hashed: str) -> bool:
+    """Whether a receipt's digits are those of a hash, but for a slip or two.
+
+    Two thirds of their runs of four digits must be in it. A rewritten log's hash shares next to
+    none of them.
+    """
+
+    def runs(digits: str) -> set[str]:
+        return {digits[at : at + 4] for at in range(len(digits) - 3)}
+
+    return 3 * len(runs(typed) & runs(hashed[:_RECEIPT_DIGITS])) >= 2 * (len(typed) - 3)

@@ -2,12 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
-from legendlog.events.chain import START, WITHHELD, Head, Record, checked, receipt, record_of
+from legendlog.events.chain import (
+    START,
+    WITHHELD,
+    Head,
+    Record,
+    checked,
+    receipt,
+    record_of,
+    resembles,
+)
 from legendlog.events.codec import Undecodable
 from legendlog.events.common import SecretRevealed
-from legendlog.events.errors import Damaged
+from legendlog.events.errors import BadInput, Damaged
 from legendlog.events.log import Source, scan
 from legendlog.replays.verification.finding import Finding, finding
 
@@ -39,6 +49,18 @@ def _check_reveals(record: Record, claims: _Claims) -> None:
             raise Damaged(at, "it reveals nothing new")
 
 
+def _meant(source: Source, typed: Head) -> Head:
+    """The log's own receipt, if `typed` is a slip for it in its digits or its number."""
+    with suppress(Damaged):
+        named = next(source.records(typed.seq - 1), None)
+        if named and named.hash.startswith(typed.hash):
+            return typed
+        for record in source.records():
+            if resembles(typed.hash, record.hash):
+                return Head(record.seq, record.hash)
+    return typed
+
+
 def _sound(source: Source, receipts: Iterable[Head]) -> Iterator[Record]:
     """Pass records on, up to the first that is wrong."""
     claims, held, seq = _claims(source), sorted(receipts, reverse=True), 0
@@ -65,22 +87,32 @@ class Watched:
     """A source whose chain is checked as it is read. Reading goes on past a break."""
 
     def __init__(self, source: Source, receipts: Collection[Head] = ()) -> None:
-        self._source, self._receipts, self.name = source, receipts, source.name
+        self._source, self.name = source, source.name
+        self._receipts = {typed: _meant(source, typed) for typed in receipts}
         self._head: Head | None = None
         self.damage: Damaged | None = None
 
     def outcome(self) -> tuple[Finding, Head]:
-        """The finding, and the last event up to which the chain is whole."""
+        """The finding, and the last event up to which the chain is whole.
+
+        A mistyped receipt is no fault of the log, so it is refused, unless the chain is broken.
+        """
         if self._head is None:
             for _ in self._up_to_a_break():
                 pass
         assert self._head is not None
+        for typed, meant in self._receipts.items():
+            if typed != meant and not self.damage:
+                raise BadInput(
+                    f"The receipt {receipt(typed)} looks mistyped: the log's own is "
+                    f"{receipt(meant)}. Compare the two, and give it again."
+                )
         return finding(self._head.seq, self.damage), self._head
 
     def _up_to_a_break(self) -> Iterator[Record]:
         last = None
         try:
-            for last in _sound(self._source, self._receipts):
+            for last in _sound(self._source, self._receipts.values()):
                 yield last
         except Damaged as damage:
             self.damage = damage

@@ -56,10 +56,40 @@ function faultOf(lines, seq, revealed) {
   return null;
 }
 
-/** Every receipt in some text, as [event number, leading digits of its hash]. */
+const RECEIPT = /([0-9]{1,15})[\s:-]+([0-9a-z]{24,32})[0-9a-z]*/g;
+/** What is left of a receipt that lost its number or many of its digits. */
+const SCRAP = /[0-9]:[0-9a-f]{4}|[0-9a-f]{16}/;
+const visible = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\p{Cf}/gu, "");
+
+/** Every receipt in some text, as [event number, leading digits of its hash], as in chain.py. */
 export function readReceipts(text) {
-  const found = text.toLowerCase().matchAll(/#?([0-9]{1,15})\s*[:\-\s]\s*([0-9a-f]{24,64})/g);
-  return [...found].map(([, seq, digits]) => [Number(seq), digits]).filter(([seq]) => seq > 0);
+  return [...visible(text).matchAll(RECEIPT)]
+    .filter(([, seq, digits]) => Number(seq) > 0 && !/[g-z].*[g-z]/.test(digits))
+    .map(([, seq, digits]) => [Number(seq), digits]);
+}
+
+/** The first word that was meant as a receipt and is none, or all of a text that holds none. */
+export function unreadReceipt(text) {
+  const rest = visible(text).replace(RECEIPT, (like) => (readReceipts(like).length ? " " : like));
+  const scrap = rest.split(/\s+/).find((word) => SCRAP.test(word));
+  return scrap ?? (readReceipts(text).length ? "" : text);
+}
+
+const runsOf = (digits) => [...digits.slice(3)].map((_, at) => digits.slice(at, at + 4));
+
+/** The log's own receipt, if `typed` is a slip for it in its digits or its number. Else `typed`. */
+export function meantReceipt(lines, typed) {
+  const [seq, digits] = typed;
+  const own = (line) => String(line?.hash).slice(0, 32);
+  if (own(lines[seq - 1]).startsWith(digits)) return typed;
+  const runs = [...new Set(runsOf(digits))];
+  const shared = (line) => runs.filter((run) => own(line).includes(run)).length;
+  const at = lines.findIndex((line) => 3 * shared(line) >= 2 * (digits.length - 3));
+  return at < 0 ? typed : [at + 1, own(lines[at])];
 }
 
 /** The first receipt that the log does not honour. This takes no hashing. */

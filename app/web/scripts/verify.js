@@ -1,15 +1,12 @@
 // The Verify tab: it runs the checks of chain.js and seeds.js, and says what they found and left.
 
 import { eventLink } from "./beats.js";
-import { brokenReceipt, checkChain, readReceipts } from "./chain.js";
+import { brokenReceipt, checkChain, meantReceipt, readReceipts, unreadReceipt } from "./chain.js";
 import { $, capital, counted, download, fill, h } from "./dom.js";
 import { notable } from "./hindsight.js";
 import { showView } from "./moving.js";
 import { DiceCheck } from "./seeds.js";
 import { alarm, PAGE, state, update, watch } from "./state.js";
-
-/** What someone meant as a receipt: a number and a long word, or a long word that holds a digit. */
-const RECEIPT_LIKE = /\d+\s*[:\-\s]\s*[0-9a-f]{24}\w*|\d+\s*:\s*\w{4,}|\b(?=\w*\d)\w{16,}/gi;
 
 /** Counts runs, so that a slow one never replaces a later one. */
 let begun = 0;
@@ -41,20 +38,15 @@ function untold(feed, events = 0) {
   return gap && { seq: gap.last + 1, problem: "the story does not tell it in its place" };
 }
 
-/** The first thing in some text that is like a receipt, but is not wholly one. */
-function mistyped(text) {
-  const whole = (like) =>
-    readReceipts(like).some(([, digits]) => like.toLowerCase().endsWith(`${digits}`));
-  return (
-    text.match(RECEIPT_LIKE)?.find((like) => !whole(like)) ??
-    (readReceipts(text).length ? "" : text)
-  );
-}
-
 function announce(status, title, ...words) {
   $("verdict").className = status;
   $("seal").className = status;
   fill($("verdict"), h("h2", title), h("p", words));
+}
+
+function refuse(title, ...words) {
+  fill($("findings"));
+  announce("unchecked", title, words);
 }
 
 function drawFinding(
@@ -184,7 +176,9 @@ async function verify(source) {
   if (turn !== begun) return;
   update({ checked });
   const typed = $("receipt").value.trim();
-  const receipts = [...readReceipts(typed), ...source.receipts()];
+  const given = readReceipts(typed);
+  const meant = given.map((receipt) => meantReceipt(checked.feed.lines, receipt));
+  const receipts = [...meant, ...source.receipts()];
   const broken = brokenReceipt(checked.feed.lines, receipts);
   const story = untold(checked.feed, source.events);
   const [bad] = [checked.chain, checked.dice.damage, broken, story]
@@ -192,13 +186,21 @@ async function verify(source) {
     .sort((a, b) => a.seq - b.seq);
   fill($("findings"), drawFindings(checked, story, receipts, broken), drawNotable(checked));
   announceVerdict(checked, bad);
-  const slip = mistyped(typed);
-  if (slip && !bad) {
-    fill($("findings"));
-    announce(
-      "unchecked",
+  if (bad) return;
+  const slip = given.findIndex((receipt, n) => receipt !== meant[n]);
+  const unread = unreadReceipt(typed);
+  if (slip >= 0) {
+    refuse(
+      "That receipt looks mistyped",
+      h("code", given[slip].join(":")),
+      "The log's own is",
+      h("code", meant[slip].join(":")),
+      "Compare the two, and give it again.",
+    );
+  } else if (unread) {
+    refuse(
       "That is not a receipt",
-      h("code", slip.slice(0, 80)),
+      h("code", unread.slice(0, 80)),
       "One is an event number, a colon, and 32 digits and letters from a to f.",
     );
   }

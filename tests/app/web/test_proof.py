@@ -14,6 +14,7 @@ from tests import forgeries, logs
 from tests.app.web.tales import FIGHT
 from tests.app.web.taps import close_audit
 from tests.forgeries import branch, edit, first, in_turn, opened, other_face, promised
+from tests.replays.test_receipts import PASTED, slips
 from tests.test_fixtures import EXPECTED, EXPORTS, unpacked
 
 LOG = re.compile('(?s)(?<=id="data-log">).*?(?=</script>)')
@@ -143,6 +144,26 @@ def test_only_a_receipt_exposes_a_log_that_was_cut_or_rewritten(forge, honest):
         page.fill("#receipt", honest[1])
         page.click("#receipts button")
         expect(page.locator("#verdict.failed")).to_contain_text(words)
+
+
+@pytest.mark.long
+def test_receipts_are_read_as_python_reads_them(forge, honest):
+    page, _ = forge()
+    seq, digits = honest[1].split(":")
+
+    def give(text):
+        page.fill("#receipt", text)
+        page.click("#receipts button")
+
+    for text in PASTED:
+        give(text.format(seq=seq, digits=digits))
+        expect(page.locator("#verdict")).to_have_class("passed")
+        expect(page.locator("[data-check=Receipts]")).to_have_attribute("data-status", "passed")
+    for typed in slips(honest[1], (0, 30)):
+        give(typed)
+        expect(page.locator("#verdict h2")).to_have_text("That receipt looks mistyped")
+        expect(page.locator("#verdict code").last).to_have_text(honest[1])
+        expect(page.locator("#alarm-verify")).to_have_count(0)
 
 
 @pytest.mark.long
