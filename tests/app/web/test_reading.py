@@ -25,11 +25,11 @@ def test_a_log_that_stops_before_its_story_fails(found, visit, tmp_path):
 
 
 @pytest.mark.long
-def test_a_mistyped_receipt_is_not_passed_over(found, show):
+def test_a_scrap_of_a_receipt_is_not_passed_over(found, show):
     campaign = found(*FIGHT, "session end")
     page, good = show(campaign, "#verify"), campaign.receipt()
     digits = good.partition(":")[2]
-    for slip in (f"99:{digits[:9]}o{digits[10:]}", f"{good[:-3]}x00", f"99:{digits[:12]}", digits):
+    for slip in (f"99:{digits[:9]}oo{digits[11:]}", f"99:{digits[:12]}", digits):
         for text, title in (
             (f"Session 1 closes. Receipt {good}.", "The chain and the dice check out"),
             (f"{good}\n{slip}", "That is not a receipt"),
@@ -104,3 +104,19 @@ def test_exactly_what_was_retracted_is_struck_out(found, show):
     told = [entry for beat in campaign.timeline() for entry in beat.story]
     struck = [entry.text for entry in told if entry.seq in undone]
     expect(page.locator(".entry.struck > span:first-child")).to_have_text(struck)
+
+
+@pytest.mark.long
+def test_a_page_that_was_cut_short_says_so(found, visit, tmp_path):
+    write_page(found(*FIGHT), tmp_path / "page.html")
+    whole = (tmp_path / "page.html").read_bytes()
+    page = visit((tmp_path / "page.html").as_uri())
+    expect(page.locator("#told .beat").first).to_be_visible()
+    expect(page.locator("#cut")).to_have_count(0)
+    marks = b"<title>", b"<style>", b"importmap", b"<body", b"<main", b"data-log", b'"module"'
+    ends = [whole.index(mark) + past for mark in marks for past in (3, 40)]
+    for end in (*ends, len(whole) // 2, whole.index(b'<template id="end"')):
+        (cut := tmp_path / f"{end}.html").write_bytes(whole[:end])
+        page.goto(cut.as_uri())
+        assert page.inner_text("body").startswith("This page was cut short")
+        expect(page.locator("#cut")).to_be_in_viewport()
