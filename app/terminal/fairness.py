@@ -28,7 +28,8 @@ def fairness_view(report: Report) -> Iterator[RenderableType]:
     if report.read:
         yield from map(line, _reading(report.read))
         yield Text()
-    yield line(words.headline(report), f"bold {_STYLES[report.verdict]}")
+    uneasy = report.verdict != "biased" and words.grievances(report)
+    yield line(words.headline(report), f"bold {'yellow' if uneasy else _STYLES[report.verdict]}")
     commonest = max(report.by_size.values(), key=lambda found: found.n, default=None)
     for name, found in words.apart(report):
         yield Text()

@@ -17,7 +17,7 @@ from legendlog.replays.sources.rolls import UNKNOWN_SIZE
 SIZE_LEVEL = 0.008
 CHARACTER_LEVEL = 0.0006
 SESSION_LEVEL = 0.0004
-LUCK_LEVEL = 0.0008
+LUCK_LEVEL = 0.001
 
 GRAVEST_FIRST: tuple[Verdict, ...] = (
     "biased",

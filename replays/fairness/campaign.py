@@ -19,7 +19,7 @@ class _Tallies:
         self._typed: dict[int, list[Thrown]] = {}
         """Physical dice by command, since an amendment may type them again."""
         self._shown: Counter[tuple[str | None, tuple[int, ...], int]] = Counter()
-        self._outcomes: Counter[Outcome] = Counter()
+        self._outcomes: list[Outcome] = []
 
     def take(self, beat: Beat, rolls: list[AuditedRoll]) -> None:
         events = {entry.seq: entry.event for entry in beat.entries}
@@ -38,7 +38,7 @@ class _Tallies:
                 if isinstance(dice := events[seq], DiceRolled):
                     self._count(beat, roll.who, dice, origin, by_hand)
             if whole and roll.luck and not roll.retracted:
-                self._outcomes.update(_outcome(roll))
+                self._outcomes.extend(_outcome(roll))
         for entry in beat.entries:
             if isinstance(entry.event, NameChanged) and not entry.retracted:
                 self._rename(entry.event.who, entry.event.name)
@@ -47,9 +47,9 @@ class _Tallies:
         for die in [die for die in self._drawn if die.who == who]:
             number = self._drawn.pop(die)
             self._drawn[die._replace(who=name)] += number
-        for outcome in [outcome for outcome in self._outcomes if outcome.who == who]:
-            number = self._outcomes.pop(outcome)
-            self._outcomes[outcome._replace(who=name)] += number
+        self._outcomes = [
+            each._replace(who=name) if each.who == who else each for each in self._outcomes
+        ]
         for typed in self._typed.values():
             typed[:] = [die._replace(who=name) if die.who == who else die for die in typed]
 
@@ -76,7 +76,7 @@ class _Tallies:
 
     def report(self, sides: int | None) -> Report:
         dice = self._drawn + Counter(die for typed in self._typed.values() for die in typed)
-        return assess(dice, self._outcomes.elements(), sides)
+        return assess(dice, self._outcomes, sides)
 
 
 def _outcome(roll: AuditedRoll) -> Iterator[Outcome]:

@@ -63,6 +63,10 @@ class Luck:
     luckier_than: float | None
     """Roughly the share of characters making the same rolls who would have done worse."""
     verdict: LuckVerdict
+    run: int
+    """The most rolls in a row that came out below par."""
+    run_chance: float
+    """The chance that the same rolls, with fair dice, hold such a run at least that long."""
 
 
 @frozen(kw_only=True)

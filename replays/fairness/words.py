@@ -1,8 +1,11 @@
 """A report in plain words. Names are passed through as they are, for the caller to escape."""
 
 from collections.abc import Iterator
+from math import exp
 
 from legendlog.projections.wording import count
+from legendlog.replays.fairness.assess import gravest
+from legendlog.replays.fairness.luck import SHORTEST_RUN
 from legendlog.replays.fairness.report import Bar, Finding, Luck, Report
 
 HEADLINES = {
@@ -11,10 +14,82 @@ HEADLINES = {
     "no evidence of bias": "These dice look fair: there is no evidence that they are biased.",
     "too few rolls": "There are too few rolls to judge these dice.",
 }
+# A run is told of if it is this rare, or so long that its player feels it whatever the odds were.
+RARE_RUN = 0.01
+LONG_RUN = 20
+# So is an average this rare, of dice that are too few to test.
+RARE_AVERAGE = 0.001
+MOST_GRIEVANCES = 3
 
 
 def headline(report: Report) -> str:
-    """The verdict, and which dice it is about."""
+    """The verdict. What one player has been through comes first, unless dice are found at fault."""
+    felt = grievances(report)
+    told = " ".join(list(felt.values())[:MOST_GRIEVANCES])
+    if not felt:
+        return _verdict(report)
+    if report.verdict in ("biased", "incomplete"):
+        return f"{_verdict(report)} {told}"
+    if report.verdict == "too few rolls":
+        return f"{told} There are too few rolls to test the faces of the dice."
+    unjudged = [
+        f"{who}'s"
+        for who in list(felt)[:MOST_GRIEVANCES]
+        if gravest(report.by_character.get(who, {}).values()) == "too few rolls"
+    ]
+    but = f", but {' and '.join(unjudged)} own are too few to test" if unjudged else ""
+    return f"{told} Taken together, the table's dice show no evidence of bias{but}."
+
+
+def grievances(report: Report) -> dict[str, str]:
+    """By character, the gravest first: what would keep them from believing that all is well."""
+    found = {}
+    ranked = sorted(report.luck.items(), key=lambda pair: (not _is_unusual(pair[1]), -pair[1].run))
+    for who, luck in ranked:
+        if _is_unusual(luck):
+            what = _run(luck) if luck.verdict == "unusually unlucky" else ""
+            found[who] = f"{who} has been {luck.verdict}, with {what or _record(luck)}"
+        elif run := _run(luck):
+            found[who] = f"{who} has had {run} That is not enough to rule out chance."
+    for who, sizes in report.by_character.items():
+        for whole in sizes.values():
+            for dice in whole.by_origin.values() or [whole]:
+                if who not in found and _is_lopsided(dice):
+                    found[who] = (
+                        f"{who}'s {count(dice.n, 'throw')} of the d{dice.sides} average "
+                        f"{dice.mean:.1f}, where a fair die gives {(dice.sides + 1) / 2:g}. "
+                        "That is striking, and worth watching."
+                    )
+    return found
+
+
+def _is_unusual(luck: Luck) -> bool:
+    return luck.verdict in ("unusually lucky", "unusually unlucky")
+
+
+def _is_lopsided(dice: Finding) -> bool:
+    """Whether untested dice have a rare average. The bound of a normal tail holds for dice too."""
+    if dice.verdict != "too few rolls" or dice.mean is None or dice.missing:
+        return False
+    lead, variance = dice.mean - (dice.sides + 1) / 2, (dice.sides**2 - 1) / 12 / dice.n
+    return 2 * exp(-(lead**2) / variance / 2) <= RARE_AVERAGE
+
+
+def _run(luck: Luck) -> str:
+    """A character's longest run of poor rolls, if it is worth telling."""
+    if luck.run < (SHORTEST_RUN if luck.run_chance <= RARE_RUN else LONG_RUN):
+        return ""
+    if luck.run_chance < 1e-6:
+        often = "less than 1 time in a million"
+    elif luck.run_chance < 0.5:
+        often = f"about 1 time in {float(f'{1 / luck.run_chance:.2g}'):,.0f}"
+    else:
+        often = "more often than not"
+    return f"{luck.run:,} poor rolls in a row. At those odds, fair dice do that {often}."
+
+
+def _verdict(report: Report) -> str:
+    """The verdict on the faces, and which dice it is about."""
     parts = list(apart(report))
     names = [_name(found) for _, found in parts if found.verdict == report.verdict]
     if report.verdict in ("biased", "incomplete") and 0 < len(names) < len(parts):
@@ -77,22 +152,30 @@ def explain(found: Finding) -> str:
 
 
 def explain_luck(luck: Luck) -> str:
-    record = (
+    sentences, share = [_record(luck)], 0
+    if luck.luckier_than is not None:
+        share = round(100 * max(luck.luckier_than, 1 - luck.luckier_than))
+        rank = "more than 99" if share > 99 else f"about {share}"
+        side = "luckier" if luck.luckier_than >= 0.5 else "unluckier"
+        sentences.append(f"Over all outcomes, {side} than {rank} in 100 would be.")
+    if run := _run(luck):
+        sentences.append(f"There were {run}")
+    if _is_unusual(luck):
+        sentences.append("That is unusual: chance alone is a poor explanation.")
+    elif run or share >= 98:
+        sentences.append("That is a striking run, but not enough to rule out chance.")
+    elif luck.luckier_than is None:
+        sentences.append("That is too little to call lucky or unlucky.")
+    else:
+        sentences.append("That is nothing unusual.")
+    return " ".join(sentences)
+
+
+def _record(luck: Luck) -> str:
+    return (
         f"the best outcome in {luck.best:,} of {count(luck.rolls, 'roll')}, "
         f"where the odds give {luck.expected_best:,.1f}."
     )
-    if luck.luckier_than is None:
-        return f"{record} That is too little to call lucky or unlucky."
-    share = round(100 * max(luck.luckier_than, 1 - luck.luckier_than))
-    rank = "more than 99" if share > 99 else f"about {share}"
-    side = "luckier" if luck.luckier_than >= 0.5 else "unluckier"
-    if luck.verdict != "within chance":
-        judgement = "That is unusual: chance alone is a poor explanation."
-    elif share >= 98:
-        judgement = "That is a striking run, but not enough to rule out chance."
-    else:
-        judgement = "That is nothing unusual."
-    return f"{record} Over all outcomes, {side} than {rank} in 100 would be. {judgement}"
 
 
 def _standing_out(
