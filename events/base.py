@@ -99,7 +99,8 @@ class Event(metaclass=_Plain):
 
 E = TypeVar("E", bound=Event)
 
-EVENT_TYPES: dict[str, type[Event]] = {}
+EVENT_TYPES: dict[tuple[str, int], type[Event]] = {}
+"""Every declared event, by its wire name and its version."""
 
 
 def place_of(cls: type) -> str:
@@ -110,14 +111,12 @@ def event(wire: str, version: int = 1, traits: Traits = Traits()) -> Callable[[t
     """Make a frozen attrs class, logged under the name `wire`."""
 
     def declare(cls: type[E]) -> type[E]:
-        if wire in EVENT_TYPES and place_of(EVENT_TYPES[wire]) != place_of(cls):
-            raise GameError(
-                f"{place_of(cls)}: the wire name {wire} is taken by {place_of(EVENT_TYPES[wire])}."
-            )
+        if (taken := EVENT_TYPES.get((wire, version))) and place_of(taken) != place_of(cls):
+            raise GameError(f"{place_of(cls)}: the wire name {wire} is taken by {place_of(taken)}.")
         # Frozen classes are built about twice as fast without slots, which simulations feel.
         frozen = attrs.frozen(cls, slots=False)
         frozen.wire, frozen.version, frozen.traits = wire, version, traits
-        EVENT_TYPES[wire] = frozen
+        EVENT_TYPES[wire, version] = frozen
         return frozen
 
     return declare

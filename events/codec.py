@@ -118,8 +118,8 @@ def decode(document: object, cls: type[T]) -> T:
 
 
 def decode_event(wire: object, version: object, data: object) -> Event:
-    cls = EVENT_TYPES.get(wire) if type(wire) is str else None
-    if cls is None or version != cls.version or type(version) is not int:
+    cls = EVENT_TYPES.get((wire, version)) if type(wire) is str and type(version) is int else None
+    if cls is None:
         raise Undecodable(
             f"this legendlog knows no event {wire!r:.40} of version {version!r:.10}; "
             "a newer one may have written it"

@@ -53,6 +53,8 @@ class CommandIssued(Event):
     helpers: tuple[str, ...] | None = None
     each: tuple[str, ...] | None = None
     """Those for whom it is run again, after the one that `args` names."""
+    nonce: str | None = None
+    """Random text in a command that a phone witnessed, so that its digest tells nothing."""
 
 
 @event("command.sealed")
@@ -96,9 +98,24 @@ class SessionClosed(Event):
     offset: int | None = None
 
 
-@event("dice.stirred")
+@event("dice.stirred", version=2)
 class DiceStirred(Event):
-    text: str
+    """From here on, both streams of dice depend on their seed and on `text` alone."""
+
+    text: Words
+    offset: int
+    witness: Words | None = None
+    """The seat whose phone gave the text, for the roll that follows."""
+    phone: Words | None = None
+    command: Words | None = None
+    """The digest of that roll's command, which was fixed before the phone was asked."""
+
+
+@event("dice.stirred")
+class OldStir(Event):
+    """A stir that builds on all before it, so that a referee could steer it. None is written."""
+
+    text: Words
     offset: int
 
 

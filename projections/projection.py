@@ -19,6 +19,7 @@ from legendlog.events.common import (
     DiceRolled,
     DiceStirred,
     NameChanged,
+    OldStir,
     RefereeAwaited,
     RollImported,
     SecretRevealed,
@@ -42,7 +43,7 @@ _REVEAL_REACH = 200_000
 _TRACKED = frozenset(
     {CommandIssued, CommandRetracted, DiceRolled, DiceStirred, RollImported, Withheld}
     | {RefereeAwaited, SecretRevealed, SecretSeedRevealed, SessionClosed, SessionOpened}
-    | {NameChanged}
+    | {NameChanged, OldStir}
 )
 
 
@@ -63,7 +64,10 @@ class Log(Protocol):
 class Session:
     number: int
     opened: SessionOpened
-    stirs: list[DiceStirred] = field(factory=list)
+    stirs: list[DiceStirred | OldStir] = field(factory=list)
+    """The stirs that the dice now depend on."""
+    said: set[str] = field(factory=set)
+    """The text of each stir so far, none of which may come again."""
     latest: dict[str, DiceRolled] = field(factory=dict)
     """The last draw from each stream, which tells where the next one starts."""
 
@@ -329,7 +333,12 @@ class Projection(Generic[S]):
                 self._renames.append((line.seq, event))
             case RollImported():
                 self._barrier = line.seq
-            case DiceStirred():
+            case DiceStirred(text):
+                self._unstack()
+                if self.session:
+                    self.session.stirs, self.session.latest = [event], {}
+                    self.session.said.add(text)
+            case OldStir():
                 self._unstack()
                 if self.session:
                     self.session.stirs.append(event)

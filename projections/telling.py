@@ -92,7 +92,9 @@ def tell(projection: Projection[Any], line: Line, format_command: Formatter) -> 
             return Told(
                 f"Session {number} closes and its seed is revealed. Receipt {proof}", "note"
             )
-        case common.DiceStirred():
+        case common.DiceStirred(witness=str(witness)):
+            return Told(f"{witness}'s phone stirs the dice.", "quiet")
+        case common.DiceStirred() | common.OldStir():
             return Told(f"The dice are stirred with “{event.text}”.", "note")
         case common.RollTotalled():
             return _totalled(event)

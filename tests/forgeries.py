@@ -19,7 +19,7 @@ SEED, SECRET = b"\1" * 32, b"\2" * 32
 def honest(path):
     """A closed session, of which every die can be checked."""
     campaign = Campaign.create(path, "rising")
-    for line in (*FIGHT, "roll 3d20", "stir café 🎲", "roll 40d300 + d100000", "roll 2d6"):
+    for line in (*FIGHT, "roll 3d20", "stir Café 🎲", "roll 40d300 + d100000", "roll 2d6"):
         campaign.play(line)
     for line in ("amend roll 2d6+1", f"note {MARKUP} \u2028 \\ ☃", "secret roll d20"):
         campaign.play(line)
@@ -86,6 +86,19 @@ def closed(lines, offset=0, sealed=False):
 def stir(lines, text="salt", sealed=False, command_sealed=False):
     issue(lines, "stir", 1, command_sealed, text=text)
     return append(lines, "dice.stirred", sealed, text=text, offset=0)
+
+
+def new_stir(lines, text="salt", **more):
+    issue(lines, "stir", 1, text=text)
+    append(lines, "dice.stirred", text=text, offset=0, **more)
+    lines[-1]["v"] = 2
+    return len(lines)
+
+
+def witnessed(lines, expression="d20"):
+    fixed = {"args": {"expression": expression}, "command": "roll"}
+    digest = sha256(json.dumps(fixed, separators=(",", ":")).encode()).hexdigest()
+    return new_stir(lines, witness="Ash", phone="ab" * 8, command=digest)
 
 
 def roll(lines, face=20, offset=0):
@@ -240,6 +253,20 @@ DICE = {
     "a stir under a note": (
         in_turn(live, under("note", "dice.stirred", text="7", offset=0)),
         ASTRAY,
+    ),
+    "a stir in capitals": (in_turn(live, lambda n: new_stir(n, "Salt")), "plain form"),
+    "a stir with a space": (in_turn(live, lambda n: new_stir(n, "sea salt")), "plain form"),
+    "an invisible letter": (in_turn(live, lambda n: new_stir(n, "sa\u200blt")), "plain form"),
+    "a look-alike letter": (in_turn(live, lambda n: new_stir(n, "s\u0430lt")), "plain form"),
+    "the same stir twice": (in_turn(live, new_stir, new_stir), "stirred this session before"),
+    "half a witness": (in_turn(live, lambda n: new_stir(n, witness="Ash")), "lacks one of"),
+    "another roll than was witnessed": (
+        in_turn(live, lambda n: witnessed(n, "d100"), lambda n: roll(n) - 1),
+        "not the command",
+    ),
+    "a note slipped in after a witness": (
+        in_turn(live, witnessed, lambda n: issue(n, "note", 0, text="So.")),
+        "not the command",
     ),
     "two stirs as one": (in_turn(live, two_stirs_as_one), ASTRAY),
     "a sealed close": (revealed(in_turn(live, lambda n: closed(n, sealed=True))), IN_SECRET),

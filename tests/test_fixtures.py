@@ -38,7 +38,7 @@ def test_a_stored_campaign_opens_whole_verifies_and_plays_on(name, gm, tmp_path)
         for line in ("roll d20", "secret roll d20", "session end"):
             campaign.play(line)
         found = campaign.verify([receipt])
-        assert found.ok and found.rules.status == ("passed" if gm else "partly checked")
+        assert found.ok and found.rules.status == "passed"
 
 
 def unpacked(folder, name):

@@ -44,7 +44,8 @@ def _record(cls, path, found):
 
 def current():
     games, found = [game_named(name) for name in sorted(packaged())], {}
-    events = {w: c for w, c in EVENT_TYPES.items() if c.__module__.startswith("legendlog.")}
+    named = {w if v == 1 else f"{w} v{v}": c for (w, v), c in EVENT_TYPES.items()}
+    events = {w: c for w, c in named.items() if c.__module__.startswith("legendlog.")}
     ours = {w: c for w, c in events.items() if c.__module__.split(".")[1] != "games"}
     for game in games:
         ours |= game.events

@@ -98,7 +98,7 @@ def log(
         if (
             kind
             and campaign.reader
-            and not any(plain(kind) in t for t in (*EVENT_TYPES, "withheld"))
+            and not any(plain(kind) in t for t, _ in (*EVENT_TYPES, ("withheld", 1)))
         ):
             raise BadInput(f"No type of event holds “{kind}”. `legendlog log` shows the types.")
         found: Iterator[tuple[Beat, Entry]] = (

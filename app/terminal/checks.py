@@ -55,7 +55,7 @@ def _die(die: AuditedDie) -> Text:
     return Text(shown, "bold") if die.kept else Text(f"{shown} (dropped)", "dim")
 
 
-def _roll(roll: AuditedRoll) -> Iterator[RenderableType]:
+def _roll(roll: AuditedRoll, summary: str) -> Iterator[RenderableType]:
     table, ruled = grid("dim", ""), any(die.source != "imported" for die in roll.dice)
     rows: list[tuple[str, RenderableType | None]] = [
         ("Dice", Text(", ").join(map(_die, roll.dice)) or None),
@@ -81,20 +81,20 @@ def _roll(roll: AuditedRoll) -> Iterator[RenderableType]:
             table.add_row(label, value)
     yield Text()
     yield line(f"#{roll.seq}  {roll.who or 'The table'}: {roll.purpose}", "bold cyan")
+    if roll.dice and roll.summary != summary:
+        yield line(roll.summary, _ASSURANCE[roll.assurance])
     yield table
 
 
 def audit_view(audit: Audit) -> Iterator[RenderableType]:
     first = audit.beats[0]
     yield line(audit.summary, "bold red" if audit.problems else _ASSURANCE[audit.assurance])
-    yield line(
-        f"Events {audit.first} to {audit.last}, session {first.session}, {first.time}", "bold"
-    )
+    yield line(f"Session {first.session}, {first.time}", "bold")
     yield from (line(f"> {typed}", "dim") for typed in audit.lines)
     for beat in audit.beats:
         yield from beat_lines(beat)
     for roll in audit.rolls:
-        yield from _roll(roll)
+        yield from _roll(roll, audit.summary)
     yield Text()
     if audit.sheets:
         yield Text("Just beforehand:", "bold")
@@ -112,6 +112,7 @@ def _worth_a_look(found: Verification) -> Iterator[RenderableType]:
         (at.rulings, count(counts.rulings, "ruling")),
         (at.hidden_dice, f"{hidden} used up by secret commands, which can steer later rolls"),
         (at.chosen_seeds, f"{count(counts.chosen_seeds, 'seed')} chosen by name, and so knowable"),
+        (at.secret_effects, f"{count(counts.secret_effects, 'change')} made by secret commands"),
         (found.lookalikes, "Names with invisible letters, or that look like others"),
     )
     if listed := [f"{'':<7}{words}: {some(list(seqs))}." for seqs, words in kinds if seqs]:
@@ -130,9 +131,10 @@ def verification_view(found: Verification, advise: bool = True) -> Iterator[Rend
             f"{count(found.rules.checked, 'command')} gave the same events again.",
         ),
     )
-    if found.simulated_from:
-        warning = f"This is no record of play: from #{found.simulated_from} it is a simulated run."
-        yield Text(warning, "bold yellow")
+    colour = "red" if not found.ok else "yellow" if found.simulated_from else "green"
+    yield line(found.summary, f"bold {colour}")
+    if found.simulated_from and not found.ok:
+        yield Text(f"It is no record of play: from #{found.simulated_from} it is simulated.")
     for name, finding, summary in checks:
         if finding.problem:
             summary = f"Event {finding.first_bad}: {finding.problem}."

@@ -41,7 +41,7 @@ class EndSession(LogCommand):
 
 @COMMON.command("stir", "stir {text}", examples=("stir the ferry is late",))
 class Stir(LogCommand):
-    """Mix a player's words into the dice. Nobody can know the next rolls before that."""
+    """Mix a player's words into the dice, so that nobody can have known the next roll."""
 
     text: Text
 

@@ -202,6 +202,8 @@ class Order:
     each: tuple[str, ...] = ()
     """Those for whom it is run again, after the one that the command names."""
     prepare: bool = False
+    nonce: str | None = field(default=None, eq=False, kw_only=True)
+    """Random text that the writer adds, if a phone is to witness the roll."""
     copies: int = 1
     """How many a line brings in, as in `foe 5 goblins`."""
     typed: bool = field(default=False, eq=False)

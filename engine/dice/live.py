@@ -3,13 +3,15 @@
 import os
 from collections.abc import Sequence
 from functools import lru_cache
+from secrets import token_bytes
 from typing import TYPE_CHECKING, Any
 
 from legendlog.engine.common import EndSession, RevealSeed, StartSession, Stir
 from legendlog.engine.declaring.command import LogCommand
 from legendlog.engine.declaring.registry import code_version
+from legendlog.engine.dice.stirring import is_plain, plain_words
 from legendlog.engine.dice.stream import Stream, commitment, named_seed
-from legendlog.events.base import Event
+from legendlog.events.base import Event, altered
 from legendlog.events.common import (
     DiceRolled,
     DiceStirred,
@@ -18,7 +20,7 @@ from legendlog.events.common import (
     SessionOpened,
 )
 from legendlog.events.errors import Refused
-from legendlog.projections.projection import Projection, Session
+from legendlog.projections.projection import Projection
 
 if TYPE_CHECKING:
     from legendlog.events.store import Store
@@ -32,12 +34,11 @@ def opening(store: "Store", game: str, command: StartSession) -> SessionOpened:
     return SessionOpened(first, second, bool(command.seed), code_version(game), command.title)
 
 
-class Streams:
-    """Remembers a session's seeds, and its stream as far as it has been stirred."""
+class Seeds:
+    """The seeds of a campaign's store, of which it remembers the open session's two."""
 
     def __init__(self, store: "Store") -> None:
         self.store = store
-        self._session: Session | None = None
         self.seed = lru_cache(maxsize=2)(self._seed)
 
     def _seed(self, promised: str | None) -> bytes:
@@ -48,23 +49,14 @@ class Streams:
             )
         return bytes.fromhex(seed)
 
-    def stirred(self, session: Session, seed: bytes) -> Stream:
-        if session is not self._session:
-            self._session, self._stream, self._stirs = session, Stream(seed), 0
-        for stir in session.stirs[self._stirs :]:
-            self._stream.offset = stir.offset
-            self._stream.stir(stir.text)
-        self._stirs, self._stream.offset = len(session.stirs), 0
-        return self._stream
-
 
 class LiveDice:
     """Supplies one command. Its place in a stream comes from the log, so failures use no dice."""
 
     def __init__(
-        self, streams: Streams, projection: Projection[Any], secret: bool, given: Sequence[Event]
+        self, seeds: Seeds, projection: Projection[Any], secret: bool, given: Sequence[Event]
     ) -> None:
-        self._streams = streams
+        self._seeds = seeds
         self._projection = projection
         self._secret = secret
         self._given = given
@@ -76,8 +68,13 @@ class LiveDice:
         if self._stream is None:
             opened = session.opened
             promised = opened.secret_commitment if self._secret else opened.commitment
-            seed = self._streams.seed(promised)
-            stream = Stream(seed) if self._secret else self._streams.stirred(session, seed)
+            stream = Stream(self._seeds.seed(promised))
+            for stir in session.stirs:
+                if isinstance(stir, DiceStirred):
+                    stream.stir(stir.text)
+                elif not self._secret:
+                    stream.offset = stir.offset
+                    stream.stir_the_old_way(stir.text)
             if latest := session.latest.get("secret" if self._secret else "seeded"):
                 stream.offset = latest.offset or 0
                 for sides, _ in latest.dice:
@@ -97,18 +94,30 @@ class LiveDice:
                 if self._projection.branched and not command.seed:
                     # A named seed keeps play after a simulated run from passing for the real thing.
                     command = StartSession(command.title, os.urandom(32).hex())
-                return [opening(self._streams.store, self._projection.created.game, command)]
+                return [opening(self._seeds.store, self._projection.created.game, command)]
             case EndSession():
                 assert self._projection.session
-                seed = self._streams.seed(self._projection.session.opened.commitment)
+                seed = self._seeds.seed(self._projection.session.opened.commitment)
                 return [SessionClosed(seed.hex(), self._position().offset)]
             case Stir(text):
-                return [DiceStirred(text, self._position().offset)]
+                return [self._stir(text)]
             case RevealSeed():
                 return [self._reveal_seed(command)]
         if not self._given:
             raise Refused("That command has nothing to log.")
         return self._given
+
+    def _stir(self, said: str) -> DiceStirred:
+        """A phone's stir is `given`, but for its offset."""
+        assert self._projection.session
+        if not (text := plain_words(said)):
+            raise Refused("A stir needs some words. Signs and emoji do not count.")
+        if not is_plain(text):
+            raise Refused("A stir must keep to one alphabet, since their letters can look alike.")
+        if text in self._projection.session.said:
+            raise Refused("Those words have stirred the dice already this session. Ask for others.")
+        stir = next((e for e in self._given if isinstance(e, DiceStirred)), DiceStirred(text, 0))
+        return altered(stir, offset=self._position().offset)
 
     def _reveal_seed(self, command: RevealSeed) -> SecretSeedRevealed:
         sessions, number = self._projection.sessions, command.session
@@ -124,5 +133,13 @@ class LiveDice:
                 f"that you have not revealed, and it cannot be undone. To go on, type: "
                 f"reveal seed {number} anyway"
             )
-        seed = self._streams.seed(sessions[number - 1].secret_commitment)
+        seed = self._seeds.seed(sessions[number - 1].secret_commitment)
         return SecretSeedRevealed(number, seed.hex())
+
+
+class RehearsedDice(LiveDice):
+    """Dice that are thrown away, for learning whether a command rolls and whether it is secret."""
+
+    def draw(self, sides: int, count: int) -> DiceRolled:
+        dice = tuple((sides, face) for face in Stream(token_bytes()).roll(sides, count))
+        return DiceRolled("secret" if self._secret else "seeded", dice, 0)

@@ -22,10 +22,10 @@ def _hmac(key: bytes, message: bytes) -> bytes:
 
 
 class Stream:
-    __slots__ = ("_at", "_block", "_key", "_start")
+    __slots__ = ("_at", "_block", "_first_key", "_key", "_start")
 
     def __init__(self, seed: bytes) -> None:
-        self._key = _hmac(seed, b"legendlog/dice/1")
+        self._key = self._first_key = _hmac(seed, b"legendlog/dice/1")
         self._load(0)
 
     def _load(self, index: int) -> None:
@@ -43,6 +43,10 @@ class Stream:
         self._at = offset % _BLOCK
 
     def stir(self, text: str) -> None:
+        self._key = _hmac(self._first_key, b"\x02" + text.encode())
+        self._load(0)
+
+    def stir_the_old_way(self, text: str) -> None:
         message = b"\x01" + self.offset.to_bytes(8) + text.encode()
         self._key = _hmac(self._key, message)
         self._load(0)

@@ -199,5 +199,6 @@ def decide(
         order.modifiers or None,
         order.helpers or None,
         order.each or None,
+        order.nonce,
     )
     return [issued, *events]

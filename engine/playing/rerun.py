@@ -16,6 +16,7 @@ from legendlog.engine.common import (
 )
 from legendlog.engine.declaring.command import LogCommand
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.dice.stirring import plain_words
 from legendlog.engine.playing.deciding import decide, starting_state
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
@@ -61,8 +62,10 @@ class LoggedDice:
                 return [last]
             case EndSession(), common.SessionClosed(str(), int()):
                 return [last]
-            case Stir(text), common.DiceStirred(_, offset):
-                return [common.DiceStirred(text, offset)]
+            case Stir(text), common.DiceStirred():
+                return [altered(last, text=plain_words(text))]
+            case Stir(text), common.OldStir():
+                return [altered(last, text=text)]
             case RevealSeed(session), common.SecretSeedRevealed(_, seed):
                 return [common.SecretSeedRevealed(session, seed)]
             case Reveal(), common.SecretRevealed():

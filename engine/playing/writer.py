@@ -8,14 +8,18 @@ from secrets import token_hex
 from typing import TYPE_CHECKING, Any
 
 import orjson
+from attrs import evolve
 
-from legendlog.engine.common import Reveal
+from legendlog.engine.common import Reveal, Stir
 from legendlog.engine.declaring.command import Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import fault_in
-from legendlog.engine.dice.live import LiveDice, Streams
+from legendlog.engine.dice.live import LiveDice, RehearsedDice, Seeds
+from legendlog.engine.dice.stirring import is_plain
+from legendlog.engine.dice.witnessing import Ask, digest_of, question
 from legendlog.engine.inputs.lookalikes import refuse_lookalike
 from legendlog.engine.playing.expanding import expand
+from legendlog.engine.playing.hidden import NO_REASON
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.revealing import lines_to_reveal
 from legendlog.engine.playing.secrecy import Marked, Secrecy, finished
@@ -24,7 +28,14 @@ from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event
 from legendlog.events.chain import START, Record, now, seal
 from legendlog.events.codec import canonical, decode, encode
-from legendlog.events.common import FORMAT, CampaignCreated, SecretRevealed
+from legendlog.events.common import (
+    FORMAT,
+    CampaignCreated,
+    CommandIssued,
+    DiceRolled,
+    DiceStirred,
+    SecretRevealed,
+)
 from legendlog.events.diagnostics import trace
 from legendlog.events.errors import BadInput, GameError, Refused
 from legendlog.events.log import Line, read
@@ -44,7 +55,9 @@ class CampaignWriter:
         self._projection: Projection[Any] | None = None
         self._secrets: SecretIndex | None = None
         self._in_transaction = False
-        self._streams = Streams(store)
+        self._seeds = Seeds(store)
+        self.witness: Ask | None = None
+        """If it is set, every command that draws dice first asks it for a stir."""
 
     @classmethod
     def found(
@@ -143,13 +156,18 @@ class CampaignWriter:
             return lines
 
     def _decide(
-        self, order: Order, typed: Order, given: Sequence[Event], openly: bool
+        self,
+        order: Order,
+        typed: Order,
+        given: Sequence[Event],
+        openly: bool,
+        dice: type[LiveDice] = LiveDice,
     ) -> list[Marked]:
         projection, names = self.projection(), self.game.projector.names
         known = {*names(projection.state)}
         if order.rolled and not order.command.spec.common:
             self.game.hooks.physical_dice(projection.state)
-        supplies = partial(LiveDice, self._streams, projection, given=given)
+        supplies = partial(dice, self._seeds, projection, given=given)
         marked = Secrecy(self.game, projection, order, typed, supplies).decide(openly)
         try:
             for event, _ in marked:
@@ -176,11 +194,36 @@ class CampaignWriter:
     def _commit(
         self, order: Order, typed: Order, given: Sequence[Event], openly: bool
     ) -> list[Line]:
-        projection, marked = self.projection(), self._decide(order, typed, given, openly)
-        marked = finished(self.game, projection, marked)
+        if self.witness and order.command.spec.dice and not order.rolled:
+            marked = self._witnessed(self.witness, order, typed, openly)
+        else:
+            marked = self._decide(order, typed, given, openly)
+        marked = finished(self.game, self.projection(), marked)
         lines = self.append(marked)
         trace("committed", command="withheld" if marked[0].sealed else order.command.spec.wire)
         return lines
+
+    def _witnessed(self, ask: Ask, order: Order, typed: Order, openly: bool) -> list[Marked]:
+        """Fix the command, log a phone's stir for it, and only then decide it with real dice."""
+        projection, fixed = self.projection(), evolve(order, nonce=token_hex(16))
+        trial = self._decide(fixed, typed, (), openly, RehearsedDice)
+        projection.restore()
+        answer, promised = None, _promise(trial)
+        if any(isinstance(e, DiceRolled) and e.source != "reused" for e, _ in trial):
+            answer = ask(question(projection.head, *promised))
+        said = projection.session.said if projection.session else set()
+        if not (answer and is_plain(answer.text)) or answer.text in said:
+            return self._decide(order, typed, (), openly)
+        stir = DiceStirred(answer.text, 0, answer.witness, answer.phone, promised[0])
+        self._commit(Order(Stir(answer.text)), typed, [stir], openly=False)
+        try:
+            marked = self._decide(fixed, typed, (), openly)
+            if _promise(marked) != promised:
+                raise Refused("That roll could not be made as it was announced. Give it again.")
+        except Refused as refusal:
+            # The stir must not stand without its roll, so the whole transaction has to fail.
+            raise BadInput(str(refusal) if not openly else NO_REASON) from refusal
+        return marked
 
     def append(self, marked: Sequence[tuple[Event, bool]]) -> list[Line]:
         """In a transaction: chain and store events, each secret or not, that the views show."""
@@ -215,3 +258,10 @@ class CampaignWriter:
             problem = f"Event {error.seq} rests on an earlier secret. Reveal that one first."
             raise Refused(problem) from error
         return self.append(finished(self.game, projection, marked))
+
+
+def _promise(marked: list[Marked]) -> tuple[str, bool]:
+    """A command's digest, and whether it is sealed."""
+    issued, sealed = marked[0]
+    assert isinstance(issued, CommandIssued)
+    return digest_of(issued), sealed

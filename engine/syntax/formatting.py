@@ -157,7 +157,8 @@ def order_of(game: Game[Any], issued: CommandIssued, secret: bool = False) -> Or
         raise Undecodable(f"{game.title} has no command {issued.command!r:.40}")
     command = decode(issued.args, game.commands[issued.command])
     how = issued.rolled or (), secret, issued.amends is not None, issued.ruling
-    return Order(command, *how, issued.modifiers or (), issued.helpers or (), issued.each or ())
+    more = issued.modifiers or (), issued.helpers or (), issued.each or ()
+    return Order(command, *how, *more, nonce=issued.nonce)
 
 
 def format_issued(game: Game[Any], issued: CommandIssued) -> str:

@@ -7,14 +7,15 @@ from typing import Any
 from attrs import evolve
 
 from legendlog.engine.playing.reader import LogReader
-from legendlog.events.common import Withheld
+from legendlog.events.common import DiceRolled, SecretRevealed, Withheld
 from legendlog.events.errors import BadInput
 from legendlog.projections.projection import Projection
 from legendlog.projections.timeline import commands
-from legendlog.replays.audit.assurance import FAILED, Step, Witness, assure
+from legendlog.replays.audit.assurance import FAILED, Step, StirFollower
 from legendlog.replays.audit.auditor import Auditor
 from legendlog.replays.audit.results import Audit, AuditedDie, AuditedRoll
 from legendlog.replays.verification.chain import Watched
+from legendlog.replays.verification.finding import some
 from legendlog.replays.verification.hindsight import Hindsight
 
 __all__ = ["Audit", "AuditedDie", "AuditedRoll", "audit", "audits"]
@@ -60,12 +61,12 @@ def _exchanges(auditor: Auditor, steps: Iterable[Step], begun: int = 0) -> Itera
 
 def audits(reader: LogReader) -> Iterator[Audit]:
     """An audit of each exchange. Commands are not run again."""
-    hindsight, witness = Hindsight(), Witness(reader)
+    hindsight, stirs = Hindsight(), StirFollower(reader)
     for group in commands(reader.start(check=False)[1]):
         hindsight.follow(group)
     projection, lines = reader.start()
     auditor = Auditor(reader, projection, hindsight, thorough=False)
-    yield from _exchanges(auditor, map(witness.follow, commands(lines)))
+    yield from _exchanges(auditor, map(stirs.follow, commands(lines)))
 
 
 class _Search:
@@ -76,7 +77,7 @@ class _Search:
 
     def __init__(self, reader: LogReader, seq: int | None) -> None:
         self.chain = Watched(reader.source)
-        self.hindsight, self.witness = Hindsight(), Witness(reader)
+        self.hindsight, self.stirs = Hindsight(), StirFollower(reader)
         self.projection, lines = evolve(reader, source=self.chain).start(check=False)
         self.found: Step | None = None
         self.steps: deque[Step] = deque()
@@ -84,7 +85,7 @@ class _Search:
         self.begun, self.last = 0, 1
         for group in commands(lines):
             self.hindsight.follow(group)
-            step, self.last = self.witness.follow(group), group[-1].seq
+            step, self.last = self.stirs.follow(group), group[-1].seq
             if seq is None or not self.found:
                 self.steps.append(step)
                 if step.checks if seq is None else self.last >= seq:
@@ -103,6 +104,14 @@ class _Search:
                 self.begun = 0
 
 
+def _revealed_rolls(step: Step) -> list[int]:
+    """The numbers of the rolls that a command reveals."""
+    lines = (line.event.line for line in step.lines if isinstance(line.event, SecretRevealed))
+    draws = {line.get("seq") for line in lines if line.get("type") == DiceRolled.wire}
+    earlier = (seq for seq in draws if isinstance(seq, int) and 1 < seq < step.lines[0].seq - 1)
+    return sorted(seq + 1 for seq in earlier if seq + 1 not in draws)
+
+
 def audit(reader: LogReader, seq: int | None = None) -> Audit:
     """Audit the roll that event `seq` is part of, or else the latest."""
     if seq == 1:
@@ -112,13 +121,17 @@ def audit(reader: LogReader, seq: int | None = None) -> Audit:
         raise BadInput("Nothing has been rolled yet.")
     if not (step := search.found) or (seq is not None and seq < 1):
         raise BadInput(f"There is no event {seq}. The last is {search.last}.")
+    if rolls := _revealed_rolls(step):
+        shown = audit(reader, rolls[0])
+        more = [f"Event {seq} revealed other rolls too, at {some(rolls[1:])}."] if rolls[1:] else []
+        return evolve(shown, remarks=(*more, *shown.remarks))
     auditor = Auditor(reader, search.projection, search.hindsight, thorough=True)
     exchanges = _exchanges(auditor, search.steps, search.begun)
     found = next(each for each in exchanges if each.last >= step.lines[-1].seq)
     entries = [entry for told in found.beats for entry in told.entries]
     if all(isinstance(entry.event, Withheld) for entry in entries):
         raise BadInput(f"Event {seq} is secret. The referee can audit it with --gm, or reveal it.")
-    problems, remarks, dice = list(found.problems), list(found.remarks), search.witness.dice
+    problems, remarks, dice = list(found.problems), list(found.remarks), search.stirs.dice
     # A roll can look merely unchecked when what is wrong is the later reveal of its seed.
     if dice.damage and not problems:
         problems.append(f"The log's dice fail at #{dice.damage.seq}: {dice.damage.problem}.")
@@ -126,11 +139,15 @@ def audit(reader: LogReader, seq: int | None = None) -> Audit:
         problems.insert(0, f"The chain breaks at #{broken.seq}: {broken.problem}.")
     if simulated := 1 if search.projection.created.origin else dice.simulated_from:
         remarks.insert(0, f"This log is no record of play: from #{simulated} it is simulated.")
-    assurance, summary = assure(step) if step.checks else (found.assurance, found.summary)
+    assurance, summary = auditor.verdict(step) if step.checks else (found.assurance, found.summary)
+    if problems:
+        assurance, summary = "unchecked", FAILED
+        failed = (evolve(roll, assurance=assurance, summary=summary) for roll in found.rolls)
+        found = evolve(found, rolls=tuple(failed))
     return evolve(
         found,
         problems=tuple(problems),
         remarks=tuple(remarks),
-        assurance="unchecked" if problems else assurance,
-        summary=FAILED if problems else summary,
+        assurance=assurance,
+        summary=summary,
     )

@@ -47,6 +47,7 @@ class AuditedRoll:
     """One roll, with its dice, the rule that judged it, and the odds that it had."""
 
     seq: int
+    """The roll's number, which is that of the line after its dice."""
     who: str | None
     purpose: str
     dice: tuple[AuditedDie, ...]
@@ -61,6 +62,9 @@ class AuditedRoll:
     """Where the dice came from, and whether that was checked."""
     retracted: int | None
     """The event that undid or amended the roll, if one did."""
+    assurance: Assurance
+    summary: str
+    """These two are as in `Audit`, but for this roll alone."""
 
 
 @frozen
@@ -85,4 +89,4 @@ class Audit:
     """`stirred` if a stir stands directly before dice that were recomputed, `foreseeable` for
     other recomputed dice, and otherwise `unchecked`."""
     summary: str
-    """One sentence on who could have known the roll."""
+    """In plain words: was the number changed, could anyone have known it, was it a second try?"""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from attrs import evolve, field, frozen
+from attrs import astuple, evolve, field, frozen
 
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events.chain import read_receipt, receipt
@@ -11,6 +11,7 @@ from legendlog.events.common import CampaignCreated
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line, Source, read
 from legendlog.projections.timeline import commands
+from legendlog.projections.wording import count
 from legendlog.replays.verification.chain import Watched
 from legendlog.replays.verification.dice import DiceCheck
 from legendlog.replays.verification.finding import Finding, finding
@@ -40,12 +41,32 @@ class Verification:
     notable_events: Notable[tuple[int, ...]]
     lookalikes: tuple[int, ...]
     """The commands that bring in a name with invisible letters, or one that looks like another."""
+    sealed: int
+    """How many commands are still secret from this reader."""
     ok: bool = field(init=False)
     """Whether no check failed. Each finding says what it had to leave unchecked."""
+
+    summary: str = field(init=False)
+    """The verdict, in one sentence."""
 
     @ok.default
     def _ok(self) -> bool:
         return all(found.status != "failed" for found in (self.chain, self.dice, self.rules))
+
+    @summary.default
+    def _summary(self) -> str:
+        findings = self.chain, self.dice, self.rules
+        if bad := [(found.first_bad, found.problem) for found in findings if found.first_bad]:
+            seq, problem = min(bad, key=lambda each: each[0])
+            return f"This log fails its checks at event {seq}: {problem}."
+        if self.simulated_from:
+            return f"This is no record of play: from #{self.simulated_from} it is a simulated run."
+        whole = not any(found.unchecked for found in findings)
+        verdict = "Everything checks out" if whole else "All that can be checked is right"
+        sealed = f", with {count(self.sealed, 'secret')} still sealed" * bool(self.sealed)
+        looks = sum(map(len, astuple(self.notable_events))) + len(self.lookalikes)
+        worth = f", and {count(looks, 'thing is', 'things are')} worth a look" * bool(looks)
+        return f"{verdict}{sealed}{worth}."
 
 
 def _follow(
@@ -110,4 +131,5 @@ def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Ve
         1 if _is_a_kept_run(source) else dice.simulated_from,
         *hindsight.notable(dice.placing.hidden),
         tuple(lookalikes),
+        hindsight.sealed,
     )

@@ -4,11 +4,14 @@ from collections import Counter, OrderedDict
 from contextlib import suppress
 from typing import NamedTuple
 
+from legendlog.engine.dice.stirring import is_plain
 from legendlog.engine.dice.stream import Stream, commitment
+from legendlog.engine.dice.witnessing import digest_of
 from legendlog.events.common import (
     CommandIssued,
     DiceRolled,
     DiceStirred,
+    OldStir,
     SecretSeedRevealed,
     SessionClosed,
     SessionOpened,
@@ -23,6 +26,7 @@ from legendlog.replays.verification.placing import Placing
 
 _MOST_SIDES = 1_000_000
 _BEARING = {DiceRolled, DiceStirred, SecretSeedRevealed, SessionClosed, SessionOpened, Withheld}
+_BEARING |= {OldStir}
 _OUTSIDE = "it is outside any session with a committed seed"
 
 
@@ -34,6 +38,8 @@ class Recomputed(NamedTuple):
     faces: tuple[int, ...] | None = None
     """As the seed gives them."""
     wrong: bool = False
+    after_unseen: bool = False
+    """Secret dice that are still withheld were drawn between the last known ones and these."""
 
 
 def _width(sides: int) -> int:
@@ -63,8 +69,11 @@ class DiceCheck:
         self._streams: dict[str, Stream] = {}
         self._least = {"seeded": 0, "secret": 0}
         """How far each stream has come at least, which takes no seed to tell."""
-        self._stirs = 0
-        self._withheld = self._may_skip = False
+        self._stir: int | None = None
+        self._said: set[str] = set()
+        self._promised: str | None = None
+        """The digest that the next line must have, after a stir that a phone witnessed."""
+        self._may_skip = False
         self.placing = Placing()
         self._recent: OrderedDict[int, tuple[Line, Recomputed]] = OrderedDict()
         self._checked = 0
@@ -78,8 +87,7 @@ class DiceCheck:
     def finding(self) -> Finding:
         dice = (f"{count(n, 'die', 'dice')} {why}" for why, n in self._unchecked.items())
         rest = [f"all from #{self.unread} on, which cannot be read"] if self.unread else []
-        hidden = ["any secret dice in the withheld lines"] if self._withheld else []
-        return finding(self._checked, self.damage, (*dice, *hidden, *rest))
+        return finding(self._checked, self.damage, (*dice, *rest))
 
     def _fail(self, line: Line, problem: str, faces: tuple[int, ...] | None = None) -> Recomputed:
         self.damage = self.damage or Damaged(line.seq, problem)
@@ -91,6 +99,8 @@ class DiceCheck:
 
     def follow(self, line: Line) -> Recomputed | None:
         event = line.event
+        if self._promised is not None:
+            self._keeps_promise(line)
         bears = type(event) in _BEARING or (
             type(event) is CommandIssued and event.command == "branch"
         )
@@ -109,19 +119,14 @@ class DiceCheck:
                     self._recent.popitem(last=False)
                 return result
             case Withheld():
-                self._withheld = self._may_skip = True
+                self._may_skip = True
             case CommandIssued("branch"):
                 self.simulated_from = self.simulated_from or line.seq
                 self._open, self._streams = None, {}
             case SessionOpened():
                 self._opened(line, event)
-            case DiceStirred():
-                if not (self._open and self._open.commitment):
-                    self._fail(line, _OUTSIDE)
-                elif stream := self._reach(line, event.offset):
-                    stream.stir(event.text)
-                self._least["seeded"] = 0
-                self._stirs += 1
+            case DiceStirred() | OldStir():
+                self._stirred(line, event)
             case SessionClosed():
                 self._closed(line, event)
             case SecretSeedRevealed(number, seed):
@@ -133,6 +138,32 @@ class DiceCheck:
                         line, "it gives away the secret seed of a session that is still open"
                     )
         return None
+
+    def _stirred(self, line: Line, event: DiceStirred | OldStir) -> None:
+        if not (self._open and self._open.commitment):
+            self._fail(line, _OUTSIDE)
+        stream, self._stir = self._reach(line, event.offset), line.seq
+        self._least["seeded"] = 0
+        if isinstance(event, OldStir):
+            if stream:
+                stream.stir_the_old_way(event.text)
+            return
+        if not is_plain(event.text):
+            self._fail(line, "its text is not in the plain form, and so could have been chosen")
+        if event.text in self._said:
+            self._fail(line, "its text has stirred this session before, so its dice were known")
+        if len({part is None for part in (event.witness, event.phone, event.command)}) > 1:
+            self._fail(line, "it lacks one of a witness, a phone and a command")
+        self._said.add(event.text)
+        self._promised, self._may_skip, self._least["secret"] = event.command, False, 0
+        for each in self._streams.values():
+            each.stir(event.text)
+
+    def _keeps_promise(self, line: Line) -> None:
+        event, promised, self._promised = line.event, self._promised, None
+        kept = isinstance(event, CommandIssued) and digest_of(event) == promised
+        if not (kept or isinstance(event, Withheld)):
+            self._fail(line, "it is not the command that the stir before it was asked for")
 
     def _opened(self, line: Line, event: SessionOpened) -> None:
         if self._open:
@@ -147,7 +178,7 @@ class DiceCheck:
         ):
             self._fail(line, "it commits to a seed that was used before, so its dice were known")
         self._promises.update((event.commitment, event.secret_commitment))
-        self._open, self._stirs, self._may_skip = event, 0, False
+        self._open, self._stir, self._said, self._may_skip = event, None, set(), False
         self._least = {"seeded": 0, "secret": 0}
         self._recent.clear()
         self._sessions.append(event)
@@ -225,12 +256,11 @@ class DiceCheck:
         if self.damage and self.damage.seq == line.seq:
             return self._fail(line, self.damage.problem, faces)
         self._checked += len(faces)
-        stirred = f" after {count(self._stirs, 'stir')}" * (
-            roll.source == "seeded" and self._stirs > 0
-        )
-        skipped = " Secret dice that are not shown came before it." * (reached != roll.offset)
-        account = f"Recomputed from the {seed}, at byte {roll.offset}{stirred}.{skipped}"
-        return Recomputed(True, account, faces)
+        stir = self._stir if roll.source == "seeded" or self._said else None
+        stirred, skipped = f" after the stir at #{stir}" * bool(stir), reached != roll.offset
+        account = f"Recomputed from the {seed}, at byte {roll.offset}{stirred}."
+        account += " Secret dice that are not shown came before it." * skipped
+        return Recomputed(True, account, faces, after_unseen=skipped)
 
     def _reused(self, line: Line, roll: DiceRolled) -> Recomputed:
         if roll.of is None or roll.of not in self._recent:

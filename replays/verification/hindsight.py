@@ -1,9 +1,10 @@
 """What is legal but worth a look, and what later events say of earlier ones."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
+from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
-from attrs import astuple, frozen
+from attrs import evolve, frozen
 
 from legendlog.events.codec import canonical
 from legendlog.events.common import (
@@ -19,6 +20,8 @@ from legendlog.events.log import Line
 T = TypeVar("T")
 
 _ANYONE = object()
+_TELL_NOTHING = {"withheld", "command.sealed", "command.retracted", "referee.awaited"}
+_TELL_NOTHING |= {"dice.rolled", "session.closed"}
 _BEARING = {CommandRetracted, DiceRolled, NameChanged, SessionOpened, Withheld}
 
 
@@ -32,12 +35,25 @@ class Notable(Generic[T]):
     hidden_dice: T
     """Dice of the open stream that a sealed command used up."""
     chosen_seeds: T
+    secret_effects: T
+    """Commands that are still secret, and that changed something open."""
+
+
+def open_effect(group: Sequence[Line]) -> int | None:
+    """The first of a secret command's lines that tells the reader of something that it did."""
+    return next((line.seq for line in group if line.event.wire not in _TELL_NOTHING), None)
+
+
+def roll_number(draws: Collection[int]) -> int:
+    """A roll goes by the line after its dice, which is the one that the story shows."""
+    return next(seq for seq in count(min(draws)) if seq not in draws)
 
 
 class _Roll(NamedTuple):
     """A command that rolled."""
 
     seq: int
+    number: int
     drawn_at: int
     session: int
     """Counting only those with a roll."""
@@ -61,7 +77,10 @@ class _Roll(NamedTuple):
 
 
 class Hindsight:
-    """Takes in a log one command at a time. Commands go by their first event."""
+    """Takes in a log one command at a time.
+
+    Its keys are commands' first events, and the rolls that they lead to go by `roll_number`.
+    """
 
     def __init__(self) -> None:
         self.retries: dict[int, list[int]] = {}
@@ -76,6 +95,11 @@ class Hindsight:
         self.session = 0
         self.secrets: dict[int, list[int]] = {}
         """By session: where each command starts that has secret dice, or might have."""
+        self.numbers: dict[int, int] = {}
+        """The number of each roll that was taken back."""
+        self.sealed = 0
+        """How many commands are withheld from this reader."""
+        self._effects: list[int] = []
         self._played: set[int] = set()
         self._undone: list[int] = []
         self._amended: list[int] = []
@@ -91,10 +115,10 @@ class Hindsight:
     ) -> tuple[Notable[int], Notable[tuple[int, ...]]]:
         """`hidden` is each draw under a sealed command, with its number of dice."""
         rulings = sorted(seq for each in self.rulings.values() for seq, _ in each)
-        lists = self._undone, self._amended, rulings, [seq for seq, _ in hidden], self._chosen
-        events = Notable(*map(tuple, lists))
-        undone, amended, ruled, _, chosen = map(len, astuple(events))
-        return Notable(undone, amended, ruled, sum(n for _, n in hidden), chosen), events
+        draws = [seq for seq, _ in hidden]
+        lists = self._undone, self._amended, rulings, draws, self._chosen, self._effects
+        counts = evolve(Notable(*map(len, lists)), hidden_dice=sum(n for _, n in hidden))
+        return counts, Notable(*map(tuple, lists))
 
     def follow(self, group: Sequence[Line]) -> None:
         seq, head = group[0].seq, group[0].event
@@ -116,6 +140,8 @@ class Hindsight:
                     self._settle(seq, issued, retracted, draws)
                     seq, draws = line.seq - 1, {}
                 retracted = event
+                while self._effects and event.first <= self._effects[-1] <= event.last:
+                    self._effects.pop()
             elif type(event) is SessionOpened:
                 self.session += 1
                 del self._rolls[:-1]
@@ -124,6 +150,9 @@ class Hindsight:
                 self._first_names[event.name] = self._known_as(event.who)
             else:
                 hides_dice = True
+        if type(head) is Withheld:
+            self.sealed += 1
+            self._effects += filter(None, [open_effect(group)])
         if hides_dice:
             self.secrets.setdefault(self.session, []).append(group[0].seq)
         if draws or retracted:
@@ -144,7 +173,9 @@ class Hindsight:
             roller = self._known_as(who) if isinstance(who, str) else None
             sides = frozenset([sides for draw in draws.values() for sides, _ in draw.dice])
             self._played.add(self.session)
-            roll = _Roll(seq, max(draws), len(self._played), roller, issued, sides)
+            roll = _Roll(
+                seq, roll_number(draws), max(draws), len(self._played), roller, issued, sides
+            )
             if sources != {"reused"}:
                 self._compare(roll)
             self._rolls.append(roll)
@@ -157,7 +188,8 @@ class Hindsight:
             return
         roll = self._rolls.pop()
         amended = issued.amends is not None if issued else kept
-        (self._amended if amended else self._undone).append(roll.seq)
+        (self._amended if amended else self._undone).append(roll.number)
+        self.numbers[roll.seq] = roll.number
         if not kept:
             self._discarded |= dict.fromkeys(roll.likenesses(), roll)
             self._discarded[_ANYONE, roll.sides] = roll
@@ -177,9 +209,9 @@ class Hindsight:
         other = self._discarded_by.pop(roll.who, None)
         last = self._rolls[-1] if self._rolls else roll
         if first:
-            self.first_tries[roll.seq] = first.seq
-            self.retries.setdefault(first.seq, []).append(roll.seq)
+            self.first_tries[roll.seq] = first.number
+            self.retries.setdefault(first.seq, []).append(roll.number)
         elif other and other.session == roll.session:
-            self.next_after[roll.seq] = other.seq
+            self.next_after[roll.seq] = other.number
         elif last.session != roll.session and last.likenesses()[0] == roll.likenesses()[0]:
-            self.repeats[roll.seq] = last.seq
+            self.repeats[roll.seq] = last.number

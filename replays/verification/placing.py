@@ -9,6 +9,7 @@ from legendlog.events.common import (
     CommandRetracted,
     DiceRolled,
     DiceStirred,
+    OldStir,
     SecretSeedRevealed,
     SessionClosed,
     SessionOpened,
@@ -20,6 +21,7 @@ _OPEN_COMMANDS = frozenset({"stir", "session.start", "reveal", "reveal_seed", "b
 _DICELESS = _OPEN_COMMANDS | {"note", "undo", "rule", None}
 _CAUSES: dict[type[Event], set[str | None]] = {
     DiceStirred: {"stir"},
+    OldStir: {"stir"},
     SecretSeedRevealed: {"reveal_seed"},
     SessionOpened: {"session.start", "import", "branch", None},
     SessionClosed: {"session.end", "import", SEALED, None},
@@ -64,7 +66,7 @@ class Placing:
             if sealed:
                 return _NEVER_SECRET
             if self.cause not in causes or (
-                type(event) is DiceStirred and line.seq != self._first + 1
+                isinstance(event, DiceStirred | OldStir) and line.seq != self._first + 1
             ):
                 return "it does not follow the open command that alone can cause it"
         return None

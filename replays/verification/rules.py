@@ -1,6 +1,7 @@
 """The third check: running each logged command again gives the logged events."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from legendlog.engine.declaring.registry import code_version
@@ -11,10 +12,11 @@ from legendlog.engine.syntax.formatting import order_of
 from legendlog.events.common import CommandIssued, CommandSealed, RefereeAwaited, Withheld
 from legendlog.events.errors import BadInput, Damaged
 from legendlog.events.log import Line
-from legendlog.projections.projection import Projection
+from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.view import MISFIT, View
 from legendlog.projections.wording import count
 from legendlog.replays.verification.finding import Finding, finding, some
+from legendlog.replays.verification.hindsight import open_effect
 
 
 def _sealed(line: Line) -> bool:
@@ -27,16 +29,18 @@ class RulesCheck:
         self._reader, self._projection = reader, projection
         projection.follow_players()
         self._checked = self._imports = 0
-        self._withheld = False
         self._unexplained: list[int] = []
+        """A line of each command that rests on a secret, and that shows the reader something."""
         self.damage: Damaged | None = None
+
+    @cached_property
+    def _retractions(self) -> Retractions:
+        return self._reader.retractions()
 
     def finding(self) -> Finding:
         unchecked = []
-        if self._withheld:
-            unchecked.append("the withheld commands")
         if self._unexplained:
-            unchecked.append(f"events that rest on secret ones: {some(self._unexplained)}")
+            unchecked.append(f"what secret commands did in the open: {some(self._unexplained)}")
         if self._imports:
             unchecked.append(
                 f"{count(self._imports, 'imported entry', 'imported entries')}, "
@@ -83,8 +87,7 @@ class RulesCheck:
             if stray := self._stray(shown, hidden):
                 return self._fail(stray.seq, "the rules give no such event" + self._versions())
         elif hidden:
-            self._withheld = True
-            self._unexplained += [line.seq for line in known]
+            self._leave(known)
         view = projection.split() if known else projection.players
         events = [line.event for line in shown]
         if mismatch := rerun(self._reader.game, projection, view, events, open_dice=True):
@@ -106,7 +109,6 @@ class RulesCheck:
     def _secret(self, lines: list[Line]) -> bool | Damaged:
         projection, events = self._projection, [line.event for line in lines]
         if any(isinstance(event, Withheld) for event in events):
-            self._withheld = True
             return self._leave(lines)
         if mismatch := rerun(self._reader.game, projection, projection.own, events):
             if not projection.complete:
@@ -128,7 +130,8 @@ class RulesCheck:
         return True
 
     def _leave(self, group: Sequence[Line]) -> bool:
-        self._unexplained += [n.seq for n in group if not isinstance(n.event, Withheld)]
+        if (shown := open_effect(group)) and not self._retractions.of(shown):
+            self._unexplained.append(shown)
         return False
 
     def _fail(self, seq: int, problem: str) -> Damaged:

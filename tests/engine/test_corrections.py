@@ -68,8 +68,12 @@ def test_the_dice_never_rewind_and_a_second_try_is_pointed_out(campaign):
     other = campaign.play("bryn rolls savvy")
     second = campaign.play("ash rolls savvy")
     assert dice(second)[0].offset > dice(other)[0].offset > dice(first)[0].offset
-    assert f"tried again with new dice, at #{second.seq}" in str(campaign.audit(first.seq).remarks)
-    assert f"the roll at #{first.seq} was undone" in str(campaign.audit(second.seq).remarks)
+    assert f"tried again with new dice, at #{second.story[0].seq}" in str(
+        campaign.audit(first.seq).remarks
+    )
+    assert f"the roll at #{first.story[0].seq} was undone" in str(
+        campaign.audit(second.seq).remarks
+    )
     assert "second try" not in str(campaign.audit(other.seq).remarks)
 
 

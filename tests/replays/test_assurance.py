@@ -20,6 +20,11 @@ def play(campaign, script):
     return [campaign.play(line).seq for line in script.split("; ")]
 
 
+def number(command):
+    """That of a simple roll, which follows its command and one line of dice."""
+    return command + 2
+
+
 def remarks(campaign, seq):
     return " ".join(campaign.audit(seq).remarks)
 
@@ -28,12 +33,16 @@ def remarks(campaign, seq):
     ("script", "assurance", "words"),
     [
         ("stir salt; roll d20", "stirred", "Nobody could have known"),
-        ("roll d20", "foreseeable", "since the session began"),
-        ("stir salt; roll d4; roll d20", "foreseeable", "from the stir at"),
-        ("stir salt; note Wait.; roll d20", "foreseeable", "from the stir at"),
-        ("stir salt; secret note Wait.; roll d20", "foreseeable", "from the stir at"),
-        ("stir salt; session end; session start; roll d20", "foreseeable", "session began"),
-        ("stir salt; roll d20; stir pepper; amend roll d20+1", "foreseeable", "had seen its dice"),
+        ("roll d20", "foreseeable", "referee could have known"),
+        ("stir salt; roll d4; roll d20", "foreseeable", "referee could have known"),
+        ("stir salt; note Wait.; roll d20", "foreseeable", "referee could have known"),
+        ("stir salt; secret note Wait.; roll d20", "foreseeable", "referee could have known"),
+        (
+            "stir salt; session end; session start; roll d20",
+            "foreseeable",
+            "referee could have known",
+        ),
+        ("stir salt; roll d20; stir pepper; amend roll d20+1", "foreseeable", "dice had been seen"),
         ("stir salt; roll d20 rolled 20", "unchecked", "typed in by hand"),
         ("stir salt; note Wait.", "unchecked", "No dice"),
     ],
@@ -54,7 +63,7 @@ def test_dice_that_cannot_be_recomputed_yet_are_unchecked(campaign):
 
 
 def test_the_best_of_five_secret_rolls_names_the_others(campaign):
-    _, best, *others = play(campaign, "stir salt" + "; secret roll d20" * 5)
+    _, best, *others = play(campaign, "note So." + "; secret roll d20" * 5)
     play(campaign, f"reveal {best}; session end; reveal seed 1 anyway")
     found = campaign.audit(best)
     assert found.assurance == "foreseeable"
@@ -91,8 +100,8 @@ def test_a_lone_secret_roll_has_no_other_tries(campaign):
 @pytest.mark.parametrize("again", ["ash rolls athletics", "ash rolls athletics using nimble"])
 def test_a_second_try_is_remarked_on_whatever_comes_between(campaign, between, again):
     first, *_, second = play(campaign, f"ash rolls athletics; {between}; {again}")
-    assert f"the roll at #{first} was undone" in remarks(campaign, second)
-    assert f"#{second}." in remarks(campaign, first)
+    assert f"the roll at #{number(first)} was undone" in remarks(campaign, second)
+    assert f"#{number(second)}." in remarks(campaign, first)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +110,7 @@ def test_a_second_try_is_remarked_on_whatever_comes_between(campaign, between, a
 )
 def test_leaving_out_the_name_does_not_hide_a_second_try(campaign, script):
     first, *_, second = play(campaign, script)
-    assert f"the roll at #{first} was undone" in remarks(campaign, second)
+    assert f"the roll at #{number(first)} was undone" in remarks(campaign, second)
 
 
 def test_a_bare_roll_after_the_second_try_is_not_a_third(campaign):
@@ -112,7 +121,9 @@ def test_a_bare_roll_after_the_second_try_is_not_a_third(campaign):
 def test_other_rolls_are_not_called_second_tries(campaign):
     script = "ash rolls athletics; undo; ash rolls d4; ash rolls athletics; ash rolls athletics"
     first, _, decoy, _, later = play(campaign, script)
-    assert f"another kind was undone before this one, at #{first}" in remarks(campaign, decoy)
+    assert f"another kind was undone before this one, at #{number(first)}" in remarks(
+        campaign, decoy
+    )
     play(campaign, "undo" + "; session end; session start; roll d6" * 2)
     (weeks_later,) = play(campaign, "ash rolls athletics")
     assert not any("second try" in remarks(campaign, n) for n in (decoy, later, weeks_later))
@@ -120,11 +131,13 @@ def test_other_rolls_are_not_called_second_tries(campaign):
 
 def test_a_roll_repeated_across_a_restart_is_remarked_on(campaign):
     first, *_, second = play(campaign, "roll d20; session end; session start; roll d20")
-    assert f"repeats the last roll of an earlier session, #{first}" in remarks(campaign, second)
+    assert f"repeats the last roll of an earlier session, #{number(first)}" in remarks(
+        campaign, second
+    )
 
 
 def test_a_stir_in_old_words_is_remarked_on(campaign):
-    first, *_, seq = play(campaign, "stir salt; roll d20; stir salt; roll d20")
+    first, *_, seq = play(campaign, "stir salt; session end; session start; stir Salt; roll d20")
     assert f"repeats the words of #{first + 1}" in remarks(campaign, seq)
 
 
@@ -155,10 +168,11 @@ def test_verify_counts_and_lists_what_is_worth_a_look(campaign, cli, tmp_path):
     ruling, _, chosen = play(campaign, script)
     found = json.loads(cli("verify", tmp_path / "a.legend", "--json").out)
     kinds = "undone_rolls", "amended_rolls", "rulings", "hidden_dice", "chosen_seeds"
-    assert found["notable"] == dict(zip(kinds, (1, 1, 1, 0, 1), strict=True))
-    events = [undone], [amended], [ruling], [], [chosen + 1]
+    kinds += ("secret_effects",)
+    assert found["notable"] == dict(zip(kinds, (1, 1, 1, 0, 1, 0), strict=True))
+    events = [number(undone)], [number(amended)], [ruling], [], [chosen + 1], []
     assert found["notable_events"] == dict(zip(kinds, events, strict=True))
-    assert f"1 roll undone: #{undone}." in cli("verify", tmp_path / "a.legend").out
+    assert f"1 roll undone: #{number(undone)}." in cli("verify", tmp_path / "a.legend").out
 
 
 @pytest.mark.parametrize(
@@ -171,3 +185,52 @@ def test_a_name_that_the_writer_would_refuse_is_worth_a_look(cli, campaign, name
     logs.save("a.jsonl", logs.rechained(lines))
     assert cli("verify", "a.jsonl", "--json").json["lookalikes"] == [seq] * posing
     assert ("look like others" in cli("verify", "a.jsonl").out) == posing
+
+
+def test_an_audit_opens_in_plain_words(campaign):
+    *_, seq, _ = play(campaign, "roll d20; undo; stir salt; roll d20; session end")
+    assert campaign.audit(seq).summary == (
+        "This is the number that the dice gave. Nobody could have known it ahead, if a player "
+        "first said “salt” just then, with the roll already agreed. It was a second try: the "
+        "roll at #12 was undone."
+    )
+
+
+def test_a_roll_has_the_same_number_in_the_story_the_audit_and_verify(campaign):
+    (told,) = campaign.play("ash rolls savvy").story
+    campaign.play("undo")
+    assert campaign.audit().rolls[0].seq == told.seq
+    assert campaign.verify().notable_events.undone_rolls == (told.seq,)
+
+
+def test_a_secret_that_changed_nothing_open_passes_and_is_counted(campaign):
+    play(campaign, "secret note Hm.; secret roll d20; roll d20; session end")
+    found = campaign.verify()
+    assert (found.dice.status, found.rules.status, found.sealed) == ("passed", "passed", 2)
+    assert found.summary == "Everything checks out, with 2 secrets still sealed."
+
+
+def test_what_a_secret_did_to_an_open_sheet_is_worth_a_look_while_it_stands(campaign):
+    campaign.play("secret obstacle Lurker monster 1 harms weird")
+    harmed = campaign.play("lurker harms bryn rolled 6").story[1].seq
+    found = campaign.verify()
+    assert (found.notable.secret_effects, found.notable_events.secret_effects) == (1, (harmed,))
+    assert found.rules.status == "partly checked" and "1 thing is worth a look" in found.summary
+    campaign.play("undo")
+    found = campaign.verify()
+    assert (found.notable.secret_effects, found.rules.status) == (0, "passed")
+
+
+def test_the_event_that_revealed_a_roll_leads_to_that_roll(campaign):
+    (seq,) = play(campaign, "secret roll d20")
+    revealed = campaign.play(f"reveal {seq}").story[0].seq
+    assert campaign.audit(revealed).rolls == campaign.audit(seq).rolls != ()
+
+
+def test_each_roll_of_an_exchange_has_its_own_verdict(tmp_path):
+    script = "party from wardens\nsession start seed hit\nfoe bandit as Hob"
+    table = logs.played(tmp_path / "b.legend", script, "lamashtu", gm=True)
+    table.play("rule evasion = 1")
+    attack, clash = play(table, "stir words; hob attacks ash; ash clashes")[1:]
+    assert [table.audit(seq).assurance for seq in (attack, clash)] == ["stirred", "foreseeable"]
+    assert [roll.assurance for roll in table.audit(clash).rolls[:2]] == ["stirred", "foreseeable"]

@@ -116,4 +116,4 @@ def test_a_sealed_command_is_held_to_the_writers_guards(forge, name):
 def test_a_secret_undo_of_the_latest_roll_is_allowed_and_listed(forge):
     campaign, seq = forge(undo_in_secret(3, 5))
     found = campaign.verify()
-    assert found.ok and found.notable_events.undone_rolls == (seq - 4,)
+    assert found.ok and found.notable_events.undone_rolls == (seq - 2,)
