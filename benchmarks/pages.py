@@ -147,7 +147,7 @@ class Reader:
         """Each roll is sent twice, as by a double tap."""
         for _ in range(ROLLS_A_SEAT):
             await self.client.get(f"{self.url}moves")
-            body = {"request": secrets.token_hex(), "stir": secrets.token_hex(16)}
+            body = {"request": secrets.token_hex()}
             body["line"] = f"{hero} rolls savvy using nimble"
             start = time.perf_counter()
             taps = (self.client.post(f"{self.url}play", json=body) for _ in range(2))

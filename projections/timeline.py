@@ -11,6 +11,7 @@ from legendlog.events.common import (
     CommandIssued,
     CommandRetracted,
     CommandSealed,
+    DiceStirred,
     RefereeAwaited,
     SecretRevealed,
     SessionClosed,
@@ -59,6 +60,12 @@ class Beat:
         """The entries worth telling."""
         told = [entry for entry in self.entries if entry.tone != "quiet"]
         return told or list(self.entries[:1])
+
+    @property
+    def witnessed_stir(self) -> bool:
+        """Whether this is a phone's stir. Every live roll has one, so no story tells it."""
+        last = self.entries[-1].event
+        return isinstance(last, DiceStirred) and last.witness is not None
 
     @property
     def events(self) -> list[Event]:

@@ -1,10 +1,11 @@
-"""Seats, menus, forms and proposals, for any front end. docs/api.md has an example."""
+"""Seats, menus, forms, proposals and witnesses, for any front end. docs/api.md has an example."""
 
 from legendlog.table.free_forms import NewcomerForms, ProposalForms, RefereeForms
 from legendlog.table.menus import menu
 from legendlog.table.proposals import Proposals
 from legendlog.table.records import Field, Filled, Group, Move, Preview
 from legendlog.table.seats import Seat
+from legendlog.table.witnesses import Phone, Witnesses
 
 __all__ = [
     "Field",
@@ -12,10 +13,12 @@ __all__ = [
     "Group",
     "Move",
     "NewcomerForms",
+    "Phone",
     "Preview",
     "ProposalForms",
     "Proposals",
     "RefereeForms",
     "Seat",
+    "Witnesses",
     "menu",
 ]

@@ -6,14 +6,17 @@ from typing import Any, Literal
 
 from attrs import evolve, frozen
 
+from legendlog.api.campaign import Campaign
 from legendlog.engine.declaring.command import Order
+from legendlog.engine.playing.hidden import holds, unknown_names
 from legendlog.engine.syntax.formatting import format_command
 from legendlog.events.errors import Refused
 from legendlog.projections.state import renamed
 from legendlog.projections.view import MISFIT
 from legendlog.table.forms import Given
-from legendlog.table.free_forms import ProposalForms
+from legendlog.table.free_forms import ProposalForms, RefereeForms
 from legendlog.table.records import Move
+from legendlog.table.seats import Seat
 
 Status = Literal["waiting", "accepted", "changed", "declined", "to roll"]
 
@@ -93,6 +96,28 @@ class Proposals:
     ) -> None:
         answered = evolve(proposal, status=status, wish=wish or proposal.wish, link=link)
         self._keep([answered if each is proposal else each for each in self.all])
+
+    def hand_back(
+        self, proposal: Proposal, given: Given, referee: Campaign, players: Campaign, seat: str
+    ) -> bool:
+        """Leave what the referee accepted to the `seat`, if it is an open roll that it can make."""
+        try:
+            order, rolls = Seat(players, seat, agreed=True).read(RefereeForms(referee).build(given))
+        except Refused:
+            return False
+        wish, meant = Wish.of(ProposalForms(players), order), " ".join(order.quoted or ())
+        secrets = unknown_names(referee.projection())
+        if not rolls or any(holds(wish.line, name) and not holds(meant, name) for name in secrets):
+            return False
+        self.answer(proposal, "to roll", wish=wish)
+        return True
+
+    def agreed(self, owner: str, number: int) -> Order:
+        """The roll that was handed back to an owner. Drop the proposal once it is rolled."""
+        proposal = self.find(number, "to roll")
+        if proposal.owner != owner:
+            raise Refused("That proposal is another seat's.")
+        return proposal.wish.order
 
     def rename(self, forms: ProposalForms, names: Mapping[str, str]) -> None:
         """Give the seats' open proposals the new `names`, which are keyed by the old."""

@@ -18,7 +18,7 @@ from prompt_toolkit.shortcuts import confirm
 from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Quit
 from legendlog.engine.syntax.parser import Parsed
-from legendlog.events.common import CommandIssued
+from legendlog.events.common import CommandIssued, DiceStirred
 from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.answers import answer
@@ -41,12 +41,17 @@ class _Names(Completer):
 
 def recalled(campaign: Campaign) -> list[str]:
     """History comes from the log, so no file on the side holds a secret line."""
-    issued = ((n.secret, n.event) for n in campaign.events() if isinstance(n.event, CommandIssued))
     commands = campaign.reader.game.commands
-    typed = (n for n in issued if n[1].command in commands and commands[n[1].command].spec.lines)
-    latest = deque(typed, maxlen=_LINES_RECALLED)
+    typed: deque[tuple[bool, CommandIssued]] = deque(maxlen=_LINES_RECALLED)
+    for logged in campaign.events():
+        match logged.event:
+            case CommandIssued(name) as issued if name in commands and commands[name].spec.lines:
+                typed.append((logged.secret, issued))
+            case DiceStirred(witness=str()):
+                # Nobody typed the command that logged it.
+                typed.pop()
     return [
-        line("secret " * secret + campaign.reader.format_command(e)).plain for secret, e in latest
+        line("secret " * secret + campaign.reader.format_command(e)).plain for secret, e in typed
     ]
 
 

@@ -47,7 +47,7 @@ def frame(steps: list[tuple[Beat, list[Sheet]]], at: int) -> ANSI:
 
 
 def step_through(campaign: Campaign, session: int | None) -> None:
-    wanted = {beat.seq for beat in campaign.timeline(session)}
+    wanted = {beat.seq for beat in campaign.timeline(session) if not beat.witnessed_stir}
     steps = [(b, sheets) for b, sheets, _ in campaign.reader.timeline() if b.seq in wanted]
     at, keys = 0, KeyBindings()
 

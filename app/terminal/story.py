@@ -49,6 +49,8 @@ def entry_line(entry: Entry, kind: bool = False, among_secrets: bool = False) ->
 
 
 def beat_lines(beat: Beat) -> Iterator[Text]:
+    if beat.witnessed_stir:
+        return
     first = beat.entries[0]
     for entry in beat.story:
         yield entry_line(entry, among_secrets=first.secret and first.type != "withheld")

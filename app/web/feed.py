@@ -65,7 +65,7 @@ class Feed:
         for beat, sheets in timeline(projection, lines, reader.format_command, retractions):
             self.sessions = beat.session
             dropped = projection.take_dropped()
-            if self._session in (None, beat.session):
+            if self._session in (None, beat.session) and not beat.witnessed_stir:
                 changed = {} if sheets is drawn else self._redraw(sheets)
                 self.beats.append(self._frame(beat, changed, dropped))
                 drawn = sheets

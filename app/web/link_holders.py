@@ -1,17 +1,16 @@
-"""Moves and proposals, taken from whoever holds a link at that moment."""
+"""Moves, proposals and stirs, taken from whoever holds a link at that moment."""
 
-from contextlib import suppress
+from functools import partial
 from time import time
 
 from attrs import frozen
 
 from legendlog.engine.declaring.command import Order
-from legendlog.engine.playing.hidden import holds, unknown_names
 from legendlog.events.errors import Refused
-from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Seat
+from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Witnesses
 from legendlog.table.forms import Given
 from legendlog.table.free_forms import FreeForms
-from legendlog.table.proposals import Proposal, Proposals, Status, Wish
+from legendlog.table.proposals import Proposals, Status
 from legendlog.web.links import Holder, Links
 from legendlog.web.served_campaign import Play, Played, ServedCampaign
 
@@ -33,7 +32,13 @@ class LinkHolders:
         self._live, self._links = live, links
         # A page from before a restart must not answer a later proposal by its number.
         self.proposals = Proposals(first=int(time() * 1000))
+        self.witnesses = Witnesses(self._seat_of)
+        """Each phone's owner is its link's token, so a link that is replaced stirs no more."""
         self._origins = dict(live.origins())
+
+    def _seat_of(self, token: str) -> str:
+        holder = self._links.holder(token)
+        return holder.seat if holder else ""
 
     def refresh(self) -> None:
         self._live.refresh()
@@ -55,10 +60,7 @@ class LinkHolders:
 
     def agreed(self, holder: Holder, number: int) -> Order:
         """The roll that the referee has handed back to a seat."""
-        proposal = self.proposals.find(number, "to roll")
-        if proposal.owner != self.owner(holder):
-            raise Refused("That proposal is another seat's.")
-        return proposal.wish.order
+        return self.proposals.agreed(self.owner(holder), number)
 
     def owner(self, holder: Holder, ticket: str = "") -> str:
         return self._links.seats.get(holder.seat, "") if holder.seat else f"ticket/{ticket}"
@@ -82,10 +84,10 @@ class LinkHolders:
         self.proposals.add(self._asking(holder), given, self.owner(holder, ticket), request)
 
     def play(self, holder: Holder, token: str, play: Play) -> Played:
-        if not holder.gm:
-            self.refresh()
-            if self._links.holder(token) != holder:
-                raise Refused(f"{holder.seat} no longer has a seat at the table.")
+        self.refresh()
+        if not holder.gm and self._links.holder(token) != holder:
+            raise Refused(f"{holder.seat} no longer has a seat at the table.")
+        self._live.views[True].writer.witness = partial(self.witnesses.ask, roller=holder.seat)
         if not play.proposal or self._live.has_settled(holder, play.request):
             return self._live.play(holder, play)
         if holder.gm:
@@ -95,12 +97,13 @@ class LinkHolders:
         return played
 
     def _accept(self, holder: Holder, play: Play) -> Played:
-        self.refresh()
         proposal, before = self.proposals.find(play.proposal), {*self._links.seats.values()}
         if not (proposal.joins or proposal.owner in before):
             raise Refused("The seat that proposed that has ended.")
         given = play.given or proposal.wish.order
-        if self._hand_back(proposal, given):
+        views = self._live.views
+        seat = next((name for name, own in self._links.seats.items() if own == proposal.owner), "")
+        if seat and self.proposals.hand_back(proposal, given, views[True], views[False], seat):
             return Played()
         same = not play.given or self.forms(holder).preview(given).line == proposal.wish.line
         played = self._live.play(holder, play, None if play.given else proposal.wish.order)
@@ -111,17 +114,3 @@ class LinkHolders:
             # The referee's change may hold a secret, so the proposer is not shown it.
             self.proposals.answer(proposal, "accepted" if same else "changed", link=link)
         return played
-
-    def _hand_back(self, proposal: Proposal, given: Given) -> bool:
-        """A roll that the seat can make is left to it, so that it follows the player's stir."""
-        referee, players = self._live.views[True], self._live.views[False]
-        for name in (name for name, own in self._links.seats.items() if own == proposal.owner):
-            with suppress(Refused):
-                parsed = RefereeForms(referee).build(given)
-                order, rolls = Seat(players, name, agreed=True).read(parsed)
-                wish, meant = Wish.of(ProposalForms(players), order), " ".join(order.quoted or ())
-                secrets = unknown_names(referee.projection())
-                if rolls and not any(holds(wish.line, s) and not holds(meant, s) for s in secrets):
-                    self.proposals.answer(proposal, "to roll", wish=wish)
-                    return True
-        return False

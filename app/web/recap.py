@@ -95,7 +95,8 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
 def _roll_by_roll(campaign: Campaign, session: int | None) -> Iterator[str]:
     last = None
     for beat in campaign.timeline(session):
-        yield from _beat(beat)
+        if not beat.witnessed_stir:
+            yield from _beat(beat)
         last = beat.entries[-1].seq
     if seats := [sheet for sheet in campaign.sheets(last) if sheet.seat]:
         yield "\n## Where things stand"

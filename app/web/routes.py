@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from legendlog.events.errors import LegendlogError, Refused
-from legendlog.table import Move, Preview, Seat, menu
+from legendlog.table import Move, Phone, Preview, Seat, menu
 from legendlog.table.seats import for_seat
 from legendlog.web import referee_routes
 from legendlog.web.feed import Reach
@@ -28,6 +28,7 @@ Handler = Callable[[Visit], Awaitable[object]]
 
 _LONGEST_NAME = 64
 _RANDOM = re.compile("([0-9a-f]{32})?")
+_PHONE = re.compile("[0-9a-f]{16}")
 _REFEREE = ("referee",)
 _PLAYING = "referee", "seat"
 _READING = *_PLAYING, "viewers"
@@ -44,6 +45,15 @@ class Withdrawn:
     played: Played | None
     run: str
     last: int
+
+
+@frozen
+class Listening:
+    """A phone that waits for a question. It may bring its answer to the one before."""
+
+    phone: str
+    digest: str = ""
+    text: str = ""
 
 
 @frozen
@@ -142,12 +152,25 @@ async def _preview(visit: Visit) -> object:
 
 async def _play(visit: Visit) -> object:
     table, play = visit.table, await body(visit.request, Play)
-    if not (0 < len(play.request) <= _LONGEST_NAME and _RANDOM.fullmatch(play.stir)):
-        raise HTTPException(400, "A line needs a request's name, and a stir is 32 hex digits.")
+    if not 0 < len(play.request) <= _LONGEST_NAME:
+        raise HTTPException(400, "A line needs a request's name.")
     token = visit.request.path_params["token"]
     done = await table.playing(lambda: table.holders.play(visit.holder, token, play))
     await table.refresh()
     return done
+
+
+async def _witness(visit: Visit) -> object:
+    """This never waits for the table's thread, which a roll holds until its answer comes."""
+    request, sent = visit.request, await body(visit.request, Listening)
+    if not (_PHONE.fullmatch(sent.phone) and _RANDOM.fullmatch(sent.text)):
+        raise HTTPException(400, "A phone's id is 16 hex digits, and its answer is 32.")
+    phone = Phone(request.path_params["token"], sent.phone)
+    if sent.text:
+        visit.table.holders.witnesses.answer(phone, sent.digest, sent.text)
+    # Once the body is read, all that is left to receive is word that the connection has ended.
+    question = await visit.table.question(phone, request.receive())
+    return question and question._asdict()
 
 
 async def _withdraw(visit: Visit) -> object:
@@ -183,6 +206,7 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("menu", _menu, (*_PLAYING, "invitation"), "GET"),
     ("preview", _preview, (*_PLAYING, "invitation"), "POST"),
     ("play", _play, _PLAYING, "POST"),
+    ("witness", _witness, ("seat",), "POST"),
     ("withdraw", _withdraw, _PLAYING, "POST"),
     ("proposals", _proposals, _PROPOSING, "POST"),
     ("decline", referee_routes.decline, _REFEREE, "POST"),

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from attrs import field, frozen
 
 from legendlog.api.campaign import Campaign
-from legendlog.engine.common import Stir
 from legendlog.engine.declaring.command import Order, Query
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.playing.deciding import target
@@ -51,7 +50,6 @@ class Sent:
 class Play(Sent):
     request: str
     """A name that the page made up, so that it can ask what became of the move."""
-    stir: str = ""
     seen: int | None = None
     """The last event that the referee had before them."""
     issued: tuple[str, Document] | None = None
@@ -85,7 +83,6 @@ class ServedCampaign:
         self.views = open_views(location)
         self._answer = answer
         self._settled: OrderedDict[tuple[Holder, str], Played | None] = OrderedDict()
-        self._stirs: set[str] = set()
         self._sound = True
         try:
             self._store = self.views[True].writer.store
@@ -190,19 +187,13 @@ class ServedCampaign:
             seat = Seat(campaign, name, bool(agreed))
             order, rolls = seat.read(parsed := seat.build(agreed or play.given))
             issued = canonical((order.command.spec.wire, encode(order.command)))
-            if (play.issued and canonical(play.issued) != issued) or (rolls and not play.stir):
+            if play.issued and canonical(play.issued) != issued:
                 raise Refused(_CHANGED)
             if not rolls:
                 return Played.of(campaign.play(parsed, seat=name))
-            # Even that a roll failed may tell of its dice, so no stir gets a second try.
-            session = campaign.projection().session
-            logged = session and any(each.text == play.stir for each in session.stirs)
-            if logged or play.stir in self._stirs:
-                raise Refused("That stir was used before. Roll again, with a new one.")
-            self._stirs.add(play.stir)
-            campaign.run(Stir(play.stir))
             try:
                 lines = campaign.writer.execute(order, openly=True)
             except Refused:
+                # The reason might tell of its dice.
                 raise Refused("That roll cannot be made now. Ask the referee.") from None
             return Played(lines[0].seq, lines[-1].seq)

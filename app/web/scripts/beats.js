@@ -33,7 +33,7 @@ function drawOpening(beat, seq) {
   );
 }
 
-/** A browser's stir is cut short, and an imported roll leaves its time to the audit. */
+/** An older table's stir of random digits is cut short, and an imported roll leaves its time to the audit. */
 function shortened(text, type, data) {
   if (type === "dice.stirred") return text.replace(/(“[0-9a-f]{6})[0-9a-f]{26}”/, "$1…”");
   return type === "roll.imported" ? text.replace(`(imported, ${data?.when}`, "(imported") : text;

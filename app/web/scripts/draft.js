@@ -4,8 +4,10 @@ import { notice } from "./alarms.js";
 import { h } from "./dom.js";
 import { popUp } from "./popup.js";
 import { alarm, PAGE, state, update, watch } from "./state.js";
-import { newStir, outcomeOf } from "./stirs.js";
-import { ask, deliver, propose, RETRY_MILLISECONDS, randomHex } from "./table.js";
+import { store, stored } from "./storage.js";
+import { ask, deliver, propose, RETRY_MILLISECONDS, randomHex, settle } from "./table.js";
+
+const UNDER_WAY = `legendlog/${PAGE.campaign}/${PAGE.seat}/under way`;
 
 /** Counts previews, so that a slow answer never replaces a later one. */
 let asked = 0;
@@ -101,15 +103,18 @@ export async function send(publish = false) {
   alarm("unsent");
   update({ sending: { request, doubtful: false } });
   edit({ failure: undefined });
-  const stir = preview.rolls && PAGE.seat && !move.proposing ? newStir(preview, request) : "";
   const form = { ...sent(state.draft), request };
   const promised = PAGE.gm
     ? { seen, publish, shown: preview.line, confirmed: preview.reveals }
-    : { stir, issued: preview.issued };
+    : { issued: preview.issued };
   const doubt = () =>
     state.sending?.request === request && update({ sending: { request, doubtful: true } });
-  const answer = move.proposing ? putToReferee(form) : deliver({ ...form, ...promised }, doubt);
-  const outcome = await (stir ? outcomeOf(stir, answer) : answer);
+  const { run, length } = state;
+  if (!move.proposing) store("sessionStorage", UNDER_WAY, { request, run, length });
+  const outcome = await (move.proposing
+    ? putToReferee(form)
+    : deliver({ ...form, ...promised }, doubt));
+  store("sessionStorage", UNDER_WAY, null);
   update({ sending: null });
   if (outcome.is === "played" && outcome.names_secret) {
     edit({ failure: { words: outcome.names_secret, namesSecret: true } });
@@ -123,7 +128,6 @@ export async function send(publish = false) {
     // It may yet show in the story, so its form is not left ready to go again.
     if (state.draft?.move === move) open(null);
     notice("unsent", `“${preview.line}”: ${outcome.words}`);
-    if (stir) outcomeOf(stir, new Promise(() => {})).then(() => alarm("unsent"));
   } else {
     // The form says what an undo would take back, so the referee has now been told.
     edit({
@@ -145,6 +149,18 @@ export async function remedy(line) {
   if (outcome.is !== "played") edit({ failure: { words: outcome.words } });
 }
 
+/** After a reload in mid-move, no other is sent until the table has said what became of it. */
+async function settleLeftover() {
+  const sent = stored("sessionStorage", UNDER_WAY);
+  if (!sent) return;
+  update({ sending: { request: sent.request, doubtful: true } });
+  const outcome = await settle(sent);
+  store("sessionStorage", UNDER_WAY, null);
+  update({ sending: null });
+  if (outcome.is !== "played") notice("unsent", `Your last move: ${outcome.words}`);
+}
+
 export function startDrafts() {
+  settleLeftover();
   watch(["feed", "length", "connection"], () => state.connection === "Live" && consult());
 }

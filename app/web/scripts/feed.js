@@ -33,8 +33,10 @@ export class FeedStore {
   /** By event number: the event that revealed it, and the event that took it back. */
   revealed = new Map();
   retracted = new Map();
-  /** The event number of each stir, by its text. */
-  stirs = new Map();
+  /** The event numbers of the stirs. @type {number[]} */
+  stirs = [];
+  /** Each change of name, and each undoing of one. @type {{ seq: number, who: string, name: string }[]} */
+  renames = [];
   /** By name: the beat's position and the sheet, at each change. @type {Map<string, [number, Sheet | null][]>} */
   versions = new Map();
   seats = new Set();
@@ -72,9 +74,19 @@ export class FeedStore {
     const data = line?.data;
     if (line?.type === "roll.imported" && data?.who) {
       this.visitors.add(data.who);
-    } else if (line?.type === "dice.stirred" && !this.stirs.has(data?.text)) {
-      this.stirs.set(data?.text, seq);
+    } else if (line?.type === "dice.stirred") {
+      this.stirs.push(seq);
+    } else if (line?.type === "name.changed") {
+      this.renames.push({ seq, who: data?.who, name: data?.name });
     } else if (line?.type === "command.retracted") {
+      const undone = this.renames.filter(
+        (each) =>
+          data?.first <= each.seq &&
+          each.seq <= data.last &&
+          this.line(each.seq).type === "name.changed",
+      );
+      for (const { who, name } of undone.reverse())
+        this.renames.push({ seq, who: name, name: who });
       for (let n = Math.max(1, data?.first); n <= Math.min(seq, data?.last); n++) {
         this.retracted.set(n, seq);
       }
@@ -112,6 +124,12 @@ export class FeedStore {
     return (by ? this.lines[by - 1].data.line : this.lines[seq - 1]) ?? {};
   }
 
+  /** What someone who now has a name was called at an earlier event. */
+  nameAt(now, seq) {
+    const since = this.renames.filter((each) => each.seq > seq);
+    return since.reduceRight((later, { who, name }) => (later === name ? who : later), now);
+  }
+
   isSecret(seq) {
     return "salt" in Object(this.line(seq)) && !this.revealed.has(seq);
   }
@@ -120,17 +138,23 @@ export class FeedStore {
     return `${seq}:${String(this.lines[seq - 1]?.hash).slice(0, 32)}`;
   }
 
+  /** A phone's stir has no beat, so its two lines count as the first of its roll. */
+  #toldAt(seq) {
+    const stir = [seq, seq + 1].find((n) => this.line(n).type === "dice.stirred");
+    return stir && this.line(stir).data?.witness ? stir + 1 : seq;
+  }
+
   /** The position of the beat that holds an event, or else of the nearest before it. */
   find(seq) {
     return Math.max(
       0,
-      lastUpTo(this.beats, seq, (beat) => beat.seq),
+      lastUpTo(this.beats, this.#toldAt(seq), (beat) => beat.seq),
     );
   }
 
   tells(seq) {
     const beat = this.beats[this.find(seq)];
-    return beat?.seq <= seq && seq <= beat.last;
+    return beat?.seq <= this.#toldAt(seq) && seq <= beat.last;
   }
 
   /** The numbers of a beat's `dice.rolled` lines. @param {Beat} beat */

@@ -3,16 +3,18 @@
 import { startAddress } from "./address.js";
 import { auditsOf } from "./differences.js";
 import { $ } from "./dom.js";
+import { startEvidence } from "./evidence.js";
 import { startLinks } from "./links.js";
 import { listen, whole } from "./news.js";
 import { startPage } from "./page.js";
 import { startPlaying } from "./playing.js";
 import { startPrompt } from "./prompt.js";
+import { keptReceipts, startReceipts } from "./receipts.js";
 import { startReferee } from "./referee.js";
 import { startSeat } from "./seat.js";
 import { PAGE, state, until, watch } from "./state.js";
-import { keptReceipts, startEvidence } from "./stirs.js";
 import { ask } from "./table.js";
+import { witness } from "./witness.js";
 
 /** @type {Source} */
 const source = {
@@ -27,9 +29,15 @@ watch(["connection"], () => {
   $("connection").textContent = state.connection;
   $("connection").className = `badge ${state.connection === "Live" ? "on" : "off"}`;
 });
-startEvidence();
+startReceipts();
 if (PAGE.seat || PAGE.gm) startPlaying();
-if (PAGE.seat) startSeat();
+if (PAGE.seat) {
+  startSeat();
+  until(["origin"], () => state.origin).then(() => {
+    startEvidence();
+    witness();
+  });
+}
 if (PAGE.gm) {
   startReferee();
   startPrompt();

@@ -5,13 +5,12 @@ import { pause } from "./dom.js";
 import { FeedStore } from "./feed.js";
 import { isAtPresent } from "./moving.js";
 import { alarm, PAGE, state, update } from "./state.js";
-import { handOnEvidence } from "./stirs.js";
 import { isAtBottom } from "./story.js";
 import { ask, PATIENCE_MILLISECONDS, RETRY_MILLISECONDS, takeProposals } from "./table.js";
 
 /** How much of the table's present feed this page has. The earlier story is no part of it. */
 let has = { beats: 0, lines: 0 };
-/** The table counts the changes to its proposals. */
+/** The table counts the changes to its proposals and its witnesses. */
 let heard = 0;
 let waiting = new AbortController();
 /** @type {Promise<void> | null} */
@@ -31,17 +30,16 @@ function show(grow, following, patch = {}) {
   });
 }
 
-function take({ run, epoch, skipped, lines, beats, trouble, seat, asked, proposals }) {
-  if (seat !== PAGE.seat) {
-    // The character has a new name, and a page is made for one name.
-    handOnEvidence(seat);
-    location.reload();
-  }
+function take(news) {
+  const { run, epoch, skipped, lines, beats, trouble, asked, proposals, origin } = news;
+  // The character has a new name, and a page is made for one name.
+  if (news.seat !== PAGE.seat) return location.reload();
   const lost = state.proposals.some(({ status }) => status === "waiting" || status === "to roll");
   if (lost && run !== state.run)
     notice("proposal", "The table restarted, so ask the referee again.");
   heard = asked;
   takeProposals(proposals);
+  update({ witnesses: news.witnesses });
   alarm("table", trouble ? { words: trouble } : undefined);
   if (epoch === state.epoch && !lines.length) return;
   // A reveal changes earlier beats, so the table starts a new epoch and sends it all again.
@@ -49,7 +47,7 @@ function take({ run, epoch, skipped, lines, beats, trouble, seat, asked, proposa
   if (afresh) has = { beats: 0, lines: 0 };
   has = { beats: has.beats + beats.length, lines: has.lines + lines.length };
   const grow = () => (afresh ? new FeedStore(skipped) : state.feed).add(lines, beats);
-  show(grow, isAtPresent() || isAtBottom(), { run, epoch });
+  show(grow, isAtPresent() || isAtBottom(), { run, epoch, origin });
 }
 
 async function fetchEarlier() {

@@ -11,10 +11,7 @@ const RECENT_BEATS = 2;
 
 function drawLatest() {
   const { feed } = state;
-  const told = feed.beats
-    .slice(-4 * RECENT_BEATS)
-    .filter((beat) => feed.line(beat.last).type !== "dice.stirred");
-  fill($("latest"), told.slice(-RECENT_BEATS).map(drawBeat));
+  fill($("latest"), feed.beats.slice(-RECENT_BEATS).map(drawBeat));
   $("closed").hidden = !feed.present?.closed;
 }
 

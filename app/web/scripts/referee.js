@@ -5,7 +5,7 @@ import { askHowDeadly } from "./deadly.js";
 import { $, counted, download, within } from "./dom.js";
 import { open } from "./draft.js";
 import { showTopic, startMenu } from "./menu.js";
-import { PAGE, state } from "./state.js";
+import { PAGE, state, watch } from "./state.js";
 import { ask } from "./table.js";
 
 const HOUSE_RULES = { wire: "rule", title: "House rules", about: "Change one from here on" };
@@ -31,7 +31,18 @@ async function backUp() {
   return `Backed up ${counted(events, "event")}, secrets included, to ${path}`;
 }
 
+function drawWitnesses() {
+  const names = new Intl.ListFormat("en-GB").format(state.witnesses);
+  const words = names
+    ? `Witnessing the dice: ${names}.`
+    : "No player's phone is awake to witness the dice, so rolls could be known ahead.";
+  // Words that are set again would be read out again.
+  if ($("witnesses").textContent !== words) $("witnesses").textContent = words;
+  $("witnesses").className = `own ${names ? "passed" : "unchecked"}`;
+}
+
 export function startReferee() {
+  watch(["witnesses"], drawWitnesses);
   startMenu(() => state.epoch);
   $("combatants").onclick = (event) => {
     const row = within(event, "[data-combatant]");

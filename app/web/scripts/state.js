@@ -60,8 +60,12 @@ const current = {
   draft: null,
   /** The move that is under way. @type {{ request: string, doubtful: boolean } | null} */
   sending: null,
-  /** The seat's own evidence. @type {Kept} */
-  kept: { stirs: [], latest: "" },
+  /** The receipts that this browser has kept. @type {Kept} */
+  kept: { latest: "", older: [] },
+  /** What the seat's character is known by, whatever its name. */
+  origin: "",
+  /** For the referee, the seats whose phones are awake. @type {string[]} */
+  witnesses: [],
 
   /** The referee's lines that await their turn. @type {{ line: string, seen: number }[]} */
   queue: [],

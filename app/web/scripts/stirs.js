@@ -1,180 +1,111 @@
-// A browser's own evidence: the stirs that it sent, and its receipts. Only the log can accuse.
+// Holding a phone's record against the log. Only what stands in the log can accuse the table.
 
-import { notice } from "./alarms.js";
-import { brokenReceipt, canonical, isWithheld, readReceipts } from "./chain.js";
-import { $, fill, h } from "./dom.js";
-import { alarm, PAGE, state, until, update, watch } from "./state.js";
-import { randomHex, settle } from "./table.js";
+import { canonical, hex, isDigest, isWithheld, unhex, utf8, wasSecret } from "./chain.js";
+import { folded } from "./dom.js";
+import { STIR_AFTER_HEAD } from "./record.js";
+import { sha256 } from "./sha256.js";
 
-const MOST_KEPT = 300;
-const keyOf = (seat) => `legendlog/${PAGE.campaign}/${seat}`;
+/** @typedef {import("./feed.js").FeedStore} Feed */
 
-/** Where storage is off, the evidence lasts as long as the page. */
-function stored() {
-  try {
-    return JSON.parse(localStorage.getItem(keyOf(PAGE.seat)) ?? "null");
-  } catch {
-    return null;
-  }
-}
+/** A name with a space or an invisible character added still reads as that name. */
+const letters = (name = "") => folded(String(name)).replace(/[\p{Z}\p{C}\p{P}]/gu, "");
 
-function save(seat = PAGE.seat) {
-  const own = new Set(state.kept.stirs.map(({ text }) => text));
-  const otherTabs = stored()?.stirs.filter(({ text }) => !own.has(text)) ?? [];
-  const stirs = [...otherTabs, ...state.kept.stirs]
-    .sort((a, b) => a.sent - b.sent)
-    .slice(-MOST_KEPT);
-  try {
-    localStorage.setItem(keyOf(seat), JSON.stringify({ ...state.kept, stirs }));
-  } catch {
-    // As for `stored`.
-  }
-}
-
-/** To the page of the character's new name. */
-export const handOnEvidence = (seat) => save(seat);
-
-function amend(text, patch) {
-  const stirs = state.kept.stirs.map((stir) => (stir.text === text ? { ...stir, ...patch } : stir));
-  update({ kept: { ...state.kept, stirs } });
-}
-
-/** A fresh stir for a move. It is on record before it leaves the browser. @param {Preview} preview */
-export function newStir({ line, issued }, request) {
-  const { run, length } = state;
-  const stir = { text: randomHex(), line, issued, request, run, length, sent: Date.now() };
-  update({ kept: { ...state.kept, stirs: [...state.kept.stirs, stir] } });
-  return stir.text;
+/** Whether the fresh dice of the command at `seq` are the first that its stir gave. */
+function drawsFromTheStart(/** @type {Feed} */ feed, seq) {
+  const last = Math.min(feed.lines.length, seq + feed.line(seq).data.events);
+  const lines = Array.from({ length: last - seq }, (_, n) => feed.line(seq + 1 + n));
+  const from = (source) => (line) => line.type === "dice.rolled" && line.data?.source === source;
+  // The open stream and the secret one each start again.
+  const firsts = [
+    lines.find(from("seeded")),
+    lines.find((line) => isWithheld(line) || from("secret")(line)),
+  ].filter(Boolean);
+  return firsts.length > 0 && firsts.every((line) => isWithheld(line) || line.data.offset === 0);
 }
 
 /**
- * What became of a roll, by the log or by the table's word, whichever comes first.
- * @param {Promise<Outcome>} answer @returns {Promise<Outcome>}
+ * How the stir at `seq` differs from what the phone was asked, if it does.
+ * @param {Feed} feed @param {Answered} asked
  */
-export function outcomeOf(stir, answer) {
-  answer.then((outcome) => amend(stir, { outcome }));
-  const logged = until(["feed", "length"], () => state.feed.stirs.has(stir));
-  return Promise.race([answer, logged.then(() => /** @type {Outcome} */ ({ is: "played" }))]);
+function faultOf(feed, seq, asked) {
+  const [opening, { data: stir }, roll] = [-1, 0, 1].map((n) => feed.line(seq + n));
+  const head = seq - STIR_AFTER_HEAD;
+  const sameHead = head <= feed.skipped || feed.lines[head - 1]?.hash === asked.hash;
+  if (head !== asked.seq || !sameHead || opening.data?.command !== "stir")
+    return "does not stand where this phone was asked for it, so something was slipped in or changed";
+  if (stir.phone !== asked.phone) return "came from this phone, but is not logged as this phone's";
+  const sealed = Number(wasSecret(feed.lines[seq]));
+  const digest =
+    isDigest(stir.command) && hex(sha256(Uint8Array.of(sealed, ...unhex(stir.command))));
+  if (digest !== asked.digest) return "is for another roll than this phone was asked about";
+  if (isWithheld(roll)) return "";
+  const { events, ...command } = roll.data ?? {};
+  if (roll.type !== "command.issued" || hex(sha256(utf8(canonical(command)))) !== stir.command)
+    return "is not followed by the roll that this phone was asked about";
+  return drawsFromTheStart(feed, seq + 1) ? "" : "is not followed by the first dice that it gave";
 }
 
-export function keptReceipts() {
-  const { stirs, latest, older = [] } = state.kept;
-  const receipts = readReceipts(
-    [...stirs.map((stir) => stir.receipt), latest, ...older].join(" ; "),
-  );
-  return receipts.filter(([seq]) => Number(seq) > state.feed.skipped);
+/** Hashing is slow, and a verdict holds as long as its feed does. @type {WeakMap<Feed, Map<number, string>>} */
+const verdicts = new WeakMap();
+
+function rememberedFaultOf(feed, seq, asked) {
+  const known = verdicts.get(feed) ?? new Map();
+  if (!known.has(seq)) verdicts.set(feed, known.set(seq, faultOf(feed, seq, asked)));
+  return known.get(seq);
 }
 
-/** Of a stir that the log lacks, as [status, words]. */
-function judgeAbsent({ outcome, length }) {
-  const { feed } = state;
-  if (outcome?.is === "refused") return ["unchecked", `was turned down: ${outcome.words}`];
-  if (outcome?.is === "unsent") return ["unchecked", "was not sent."];
-  if (feed.skipped && !(length >= feed.skipped))
-    return ["unchecked", "is in the earlier story, if anywhere."];
-  if (outcome?.is === "played" && outcome.last && outcome.last <= feed.lines.length) {
-    return [
-      "failed",
-      `was logged as #${outcome.seq}, the table said, but your stir is not in the log.`,
-    ];
-  }
-  if (outcome?.is === "unknown") return ["unchecked", "is not known to have arrived."];
-  return ["unchecked", "may have arrived: that is not known yet."];
+/**
+ * Whether the record would hold any answer that a `phone` gave for the stir at `seq`.
+ * @param {Feed} feed @param {PhoneRecord} record
+ */
+function vouchesFor(feed, record, phone, seq) {
+  if (seq <= record.wholeAfter) return false;
+  if (phone === record.phone) return true;
+  const { after = 0, receipt = "" } = record.others[phone] ?? {};
+  const until = Number.parseInt(receipt, 10);
+  return after < seq && seq <= until && feed.receipt(until) === receipt;
 }
 
-/** What became of a stir, as [status, words, a receipt to keep]. */
-function judge(stir) {
-  const { feed } = state;
-  const seq = feed.stirs.get(stir.text);
-  if (!seq) return judgeAbsent(stir);
-  const beat = feed.beats[feed.find(seq + 1)];
-  const { type, data } = feed.line(seq + 1);
-  const own =
-    type === "command.issued" && canonical([data.command, data.args]) === canonical(stir.issued);
-  const [first] = own ? feed.draws(beat).map((draw) => feed.line(draw).data) : [];
-  if (first?.source === "seeded" && first.offset === 0) {
-    const undone = feed.retracted.has(seq + 1) ? " It was later taken back." : "";
-    return [
-      "passed",
-      `stands directly after your stir, #${seq}.${undone}`,
-      feed.receipt(beat.last),
-    ];
-  }
-  if (isWithheld(feed.lines[seq]) || (own && feed.lines.slice(seq, beat.last).some(isWithheld))) {
-    return ["unchecked", "touched a secret, so your stir may not have set its dice."];
-  }
-  return ["failed", `does not stand directly after your stir, #${seq}.`];
-}
-
-function forgetReceipts() {
-  if (!confirm("Do this only if you know why the log changed, such as a restored backup.")) return;
-  update({ kept: { stirs: state.kept.stirs.map(({ receipt, ...stir }) => stir), latest: "" } });
-}
-
-function keepReceipts() {
-  const { feed, kept } = state;
-  if (brokenReceipt(feed.lines, keptReceipts())) return;
-  const stirs = kept.stirs.map((stir) => ({ ...stir, receipt: stir.receipt ?? judge(stir)[2] }));
-  const fresh = stirs.some((stir, n) => stir.receipt !== kept.stirs[n].receipt);
-  if (!fresh && kept.latest === feed.receipt()) return;
-  const unchecked = (receipt) => Number.parseInt(receipt, 10) <= feed.skipped;
-  const older = [...(kept.older ?? []), kept.latest].filter(unchecked).slice(-MOST_KEPT);
-  update({ kept: { stirs, latest: feed.receipt(), older } });
-}
-
-function review() {
-  const judged = state.kept.stirs.map((stir) => [stir, ...judge(stir)]);
-  const [stir, , words] =
-    judged.findLast(([each, status]) => status === "failed" && !each.noted) ?? [];
-  alarm(
-    "stir",
-    stir && {
-      words: `Your roll “${stir.line}” ${words}`,
-      action: ["Noted", () => amend(stir.text, { noted: true })],
-    },
-  );
-  const broken = brokenReceipt(state.feed.lines, keptReceipts()) ?? undefined;
-  alarm(
-    "receipt",
-    broken && {
-      words: `This log is not the one that this browser saw before. Event ${broken.seq}: ${broken.problem}.`,
-      action: ["Forget my receipts", forgetReceipts],
-    },
-  );
-  fill(
-    $("kept"),
-    h("h2", "Kept by this browser"),
-    h("p", "Its latest receipt is ", h("code", state.kept.latest)),
-    judged
-      .reverse()
-      .map(([each, status, said]) =>
-        h(`p.own.${status}`, `“${each.line}” ${said} `, each.receipt && h("code", each.receipt)),
-      ),
-  );
-}
-
-/** After a reload in mid-roll, no other move is sent until the table has said what became of it. */
-async function settleLeftovers() {
-  for (const stir of state.kept.stirs.filter(
-    (each) => each.request && !each.outcome && !each.receipt,
-  )) {
-    update({ sending: { request: stir.request, doubtful: true } });
-    const outcome = await outcomeOf(stir.text, settle(stir));
-    update({ sending: null });
-    if (outcome.is === "unsent") {
-      notice("unsent", `Your roll “${stir.line}” was not sent.`);
+/**
+ * What the first `length` lines of the log made of a record, which was read after they came.
+ * @param {Feed} feed @param {PhoneRecord} record @param {string} seat
+ */
+export function judge(feed, length, record, seat) {
+  const answers = new Map(record.answers.map((each) => [each.text, each]));
+  const absent = new Map(answers);
+  const found = {
+    /** The rolls that it stirred, and how many of those are still secret, or were taken back. */
+    stirred: 0,
+    secret: 0,
+    undone: 0,
+    /** @type {{ seq: number, text: string, words: string }[]} */
+    faults: [],
+    /** Stirs in the seat's name, from ids that the player has not owned to. @type {{ seq: number, phone: string }[]} */
+    strangers: [],
+    /** Stirs from the player's other ids, which this record cannot check. */
+    elsewhere: 0,
+  };
+  for (const seq of feed.stirs.filter((each) => each <= length)) {
+    const { text, phone = "", witness } = feed.line(seq).data ?? {};
+    const asked = answers.get(text);
+    if (asked) {
+      const words = rememberedFaultOf(feed, seq, asked);
+      if (words) found.faults.push({ seq, text, words });
+      found.stirred += Number(absent.delete(text));
+      found.secret += Number(isWithheld(feed.line(seq + 1)));
+      found.undone += Number(feed.retracted.has(seq + 1));
+    } else if (vouchesFor(feed, record, phone, seq)) {
+      found.faults.push({ seq, text, words: "is logged as this phone's, which never sent it" });
+    } else if (phone !== record.phone && Object.hasOwn(record.others, phone)) {
+      found.elsewhere += 1;
+    } else if (
+      phone !== record.phone &&
+      seq > record.began &&
+      letters(witness) === letters(feed.nameAt(seat, seq))
+    ) {
+      found.strangers.push({ seq, phone });
     }
   }
-}
-
-/** The record is read before the log is asked for, so it cannot hold a receipt from a later moment. */
-export function startEvidence() {
-  update({ kept: stored() ?? state.kept });
-  watch(["kept"], save);
-  watch(["feed", "length", "kept"], () => {
-    if (!state.epoch) return;
-    keepReceipts();
-    review();
-  });
-  settleLeftovers();
+  const earlier = [...absent.values()].filter(({ seq }) => seq < feed.skipped).length;
+  return { ...found, earlier, unlogged: absent.size - earlier };
 }

@@ -12,11 +12,14 @@ export const NOT_KNOWN_YET = "Whether it arrived is not known yet. Asking the ta
 
 export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
 
+/** An answer that may redraw the page waits until no tap is under way. @type {typeof askAtOnce} */
+export const ask = (...request) => askAtOnce(...request).finally(lifted);
+
 /**
  * An error has a `status` if the table answered, and none if it could not be reached.
  * @param {string} path @param {any} body @param {AbortSignal | null} signal
  */
-export async function ask(
+export async function askAtOnce(
   path,
   body = undefined,
   signal = AbortSignal.timeout(PATIENCE_MILLISECONDS),
@@ -36,8 +39,6 @@ export async function ask(
     if (response.ok) return JSON.parse(text);
   } catch {
     throw new Error("The table cannot be reached.");
-  } finally {
-    await lifted();
   }
   throw response.status < 500
     ? Object.assign(new Error(text), { status: response.status })

@@ -47,13 +47,37 @@ interface Beat {
   awaited: string[];
 }
 
+/** What a phone was asked before a roll, and what it answered. */
+interface Answered {
+  seq: number;
+  hash: string;
+  digest: string;
+  phone: string;
+  text: string;
+}
+
 /** A seat's evidence, as its browser stores it. */
+interface PhoneRecord {
+  /** The id under which it answers. */
+  phone: string;
+  /** How long the log was when the record began. */
+  began: number;
+  answers: Answered[];
+  /** How many old answers were let go. It lacks none that was logged after event `wholeAfter`. */
+  forgotten: number;
+  wholeAfter: number;
+  /** The player's other ids. With a saved record comes the span in which it holds all of theirs. */
+  others: Record<string, { after: number; receipt: string } | null>;
+  /** The texts of the stirs whose alarms the player has noted. */
+  noted: string[];
+}
+
+/** The receipts that a browser keeps by itself. */
 interface Kept {
-  stirs: any[];
   /** The receipt of the latest event that it has seen. */
   latest: string;
   /** Receipts that were the latest, and lay in the earlier story, where they are yet to be checked. */
-  older?: string[];
+  older: string[];
 }
 
 /** Where a page gets what it does not hold at first. */

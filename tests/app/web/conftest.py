@@ -1,5 +1,6 @@
 import shutil
 from contextlib import ExitStack
+from functools import partial
 
 import httpx
 import pytest
@@ -70,6 +71,14 @@ def visit(browser, spare):
     with ExitStack() as stack:
         yield open_
     assert errors == []
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """On a busy machine a phone may take over a second. The function sets how long a roll waits."""
+    wait = partial(monkeypatch.setattr, "legendlog.table.witnesses.PATIENCE_SECONDS")
+    wait(10)
+    return wait
 
 
 @pytest.fixture(scope="package")

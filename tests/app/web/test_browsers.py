@@ -80,7 +80,7 @@ def test_a_seat_rolls_and_the_replay_verifies(engine, stack, found, serve, tmp_p
     find("[data-wire='rising.test']").click()
     find("#fields [data-label=savvy]").click()
     find("#do:enabled").click()
-    assert "stands directly after your stir" in text("#kept .own.passed")
+    assert "1 roll, and it is in the log as asked" in text("#kept .own.passed")
     assert rolls(campaign) == 1
 
     campaign.play("session end")

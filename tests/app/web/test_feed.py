@@ -4,7 +4,6 @@ import json
 from contextlib import closing
 
 import pytest
-from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -80,16 +79,12 @@ def test_a_reveal_that_races_the_feed_is_no_damage(found, monkeypatch, midway):
         assert live.feeds[False].sheets["Lurker"] == campaign.sheet("Lurker")
 
 
-def test_a_stir_is_not_rolled_again_after_a_restart(found):
+def test_a_move_that_is_not_what_its_preview_promised_is_refused(found):
     campaign, ash = found(*FIGHT), Holder("seat", "Ash")
-    play = Play(request="1", line="ash rolls savvy", stir="5a" * 16)
-    with closing(ServedCampaign(campaign.source.name, plain_answer)) as live:
+    play = Play(request="1", line="ash rolls savvy", issued=("rising.pass", {}))
+    live = ServedCampaign(campaign.source.name, plain_answer)
+    with closing(live), pytest.raises(Refused, match="means something else"):
         live.play(ash, play)
-    with closing(ServedCampaign(campaign.source.name, plain_answer)) as live:
-        with pytest.raises(Refused, match="used before"):
-            live.play(ash, play)
-        with pytest.raises(Refused, match="means something else"):
-            live.play(ash, evolve(play, request="2", stir="6b" * 16, issued=("rising.pass", {})))
 
 
 def test_a_seat_gets_no_advice_that_only_the_referee_can_take():

@@ -89,7 +89,7 @@ def test_an_undone_characters_link_neither_reads_nor_plays(found, serve, http):
         campaign.play("undo")
         campaign.play(COR)
     head = campaign.head
-    roll = {"request": "1", "line": "cor rolls savvy", "stir": "5a" * 16}
+    roll = {"request": "1", "line": "cor rolls savvy"}
     assert http.post(old + "play", json=roll).status_code in (404, 409)
     assert [http.get(old + path).status_code for path in ("", "news?now", "luck")] == [404] * 3
     assert campaign.head == head

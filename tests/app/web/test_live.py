@@ -41,7 +41,9 @@ def test_two_seats_and_the_referee_play_together(table):
 
     run(referee, "session end")
     ash.reload()
-    expect(ash.locator("#kept .own.passed")).to_contain_text("directly after your stir")
+    expect(ash.locator("#kept .own.passed")).to_contain_text(
+        "1 roll, and it is in the log as asked"
+    )
     ash.click("#tabs [data-view=verify]")
     expect(ash.locator("[data-check=Dice]")).to_contain_text("3 dice recomputed")
     expect(ash.locator("[data-check=Receipts]")).to_have_attribute("data-status", "passed")

@@ -30,9 +30,10 @@ def fill_in(page, wire="rising.test"):
     return page
 
 
-def assert_nobody_is_accused(page, kept):
-    expect(page.locator("#kept .own").first).to_contain_text(kept)
-    expect(page.locator(".alarm, #kept .failed")).to_have_count(0)
+def assert_nobody_is_accused(page, stirred=0):
+    words = "1 roll, and it is in the log as asked" if stirred else "no rolls yet"
+    expect(page.locator("#stirred")).to_contain_text(words)
+    expect(page.locator(".alarm, #alarm-phone")).to_have_count(0)
 
 
 @pytest.fixture
@@ -51,16 +52,15 @@ def test_an_outage_accuses_nobody_and_leaves_the_form_as_it_looks(ready):
     expect(page.locator("#forecast")).to_contain_text("cannot be reached")
     page.context.set_offline(False)
     expect(page.locator("#do")).to_be_enabled()
-    assert_nobody_is_accused(page, "was not sent")
+    assert_nobody_is_accused(page)
     assert rolls(campaign) == 0
     page.click("#do")
     expect(page.locator("#latest .die")).to_have_count(2)
 
 
-def test_a_roll_whose_answer_is_lost_locks_the_form_until_the_log_shows_it(ready):
+def test_a_roll_whose_answer_is_lost_locks_the_form_until_the_table_says(ready):
     campaign, page = ready
-    cut(page, "withdraw")
-    mend = cut(page, "news?*")
+    mends = cut(page, "withdraw"), cut(page, "news?*")
     campaign.play("note This ends the request for news that was under way.")
     expect(page.locator("#connection")).to_have_text("Reconnecting")
     page.route("**/play", lambda route: (route.fetch(), route.abort()))
@@ -68,9 +68,10 @@ def test_a_roll_whose_answer_is_lost_locks_the_form_until_the_log_shows_it(ready
     expect(page.locator("#forecast")).to_contain_text("not known yet")
     expect(page.locator("[data-label=nimble].option")).to_be_disabled()
     expect(page.locator("#do")).to_be_disabled()
-    mend()
+    for mend in mends:
+        mend()
     expect(page.locator("#move")).to_be_hidden()
-    assert_nobody_is_accused(page, "stands directly after your stir")
+    assert_nobody_is_accused(page, stirred=1)
     assert rolls(campaign) == 1
 
 
@@ -88,7 +89,11 @@ def test_a_reload_in_mid_roll_learns_what_became_of_it(ready, arrives):
     if arrives:
         assert page.request.post(url, data=sent).ok
     page.goto(address)
-    assert_nobody_is_accused(page, "stands directly after" if arrives else "was not sent")
+    if arrives:
+        expect(page.locator("#latest")).to_contain_text("Ash rolls savvy")
+    else:
+        expect(page.locator("#alarm-unsent")).to_contain_text("was not sent")
+    assert_nobody_is_accused(page)
     # Once the player has been told, a late arrival changes nothing.
     assert page.request.post(url, data=sent).ok == arrives
     assert rolls(campaign) == arrives
@@ -108,7 +113,8 @@ def test_a_restart_in_mid_roll_accuses_nobody(found, visit):
     expect(page.locator("#forecast")).to_contain_text("not known yet")
     with ExitStack() as stack:
         start(stack)
-        assert_nobody_is_accused(page, "was not sent")
+        expect(page.locator("#forecast")).to_contain_text("was not sent")
+        assert_nobody_is_accused(page)
         expect(page.locator("#connection")).to_have_text("Live")
     assert rolls(campaign) == 0
 
@@ -123,31 +129,7 @@ def test_whoever_loses_a_race_is_told_who_went_first(table):
     campaign.play("bryn passes then cor")
     request.continue_()
     expect(page.locator("#forecast")).to_contain_text("Bryn went first.")
-    assert_nobody_is_accused(page, "was turned down")
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(
-    ("instead", "words"),
-    [
-        (("stir {stir}", "roll d20", "{line}"), "does not stand directly after your stir"),
-        (("{line}",), "your stir is not in the log"),
-    ],
-)
-def test_a_table_that_cheats_is_accused(ready, instead, words):
-    campaign, page = ready
-
-    line = "ash rolls savvy"
-
-    def cheat(route):
-        with campaign.batch():
-            said = {"stir": route.request.post_data_json["stir"], "line": line}
-            beats = [campaign.play(each.format(**said)) for each in instead]
-        route.fulfill(json={"seq": beats[-1].seq, "last": campaign.head.seq})
-
-    page.route("**/play", cheat)
-    page.click("#do")
-    expect(page.locator("#alarm-stir.alarm")).to_contain_text(words)
+    assert_nobody_is_accused(page)
 
 
 def test_news_that_comes_in_mid_tap_waits_for_the_finger(table):

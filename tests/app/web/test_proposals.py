@@ -63,7 +63,7 @@ def test_a_proposal_is_private_and_so_is_what_the_referee_makes_of_it(asking, ht
     assert [answer.status_code for answer in answers] == [200] * 5 + [409]
 
 
-def test_an_agreed_bonus_is_good_for_one_stirred_roll_by_that_seat(asking):
+def test_an_agreed_bonus_is_good_for_one_roll_by_that_seat(asking):
     campaign, _, post = asking
     picks = {"who": "Ash", "attribute": "savvy", "+bonus": "2", "+reason": "high ground"}
     form = {"wire": "rising.test", "fields": {f: [key] for f, key in picks.items()}}
@@ -73,7 +73,7 @@ def test_an_agreed_bonus_is_good_for_one_stirred_roll_by_that_seat(asking):
     number = proposal["number"]
 
     def roll(who, n, **more):
-        return post(who, "play", request=str(n), stir=f"{n:032}", **(more or {"proposal": number}))
+        return post(who, "play", request=str(n), **(more or {"proposal": number}))
 
     assert roll("Ash", 1).status_code == 409
     assert post("Referee", "play", request="a", proposal=number).is_success
@@ -81,8 +81,7 @@ def test_an_agreed_bonus_is_good_for_one_stirred_roll_by_that_seat(asking):
     assert "another seat's" in roll("Bryn", 2).text
     assert "Only the referee" in roll("Ash", 3, line=line).text
     assert rolls(campaign) == 0
-    seq = roll("Ash", 4, proposal=number, line=line.replace("2", "9")).json()["seq"]
-    assert {each.seq: each.event for each in campaign.events()}[seq - 1].text == f"{4:032}"
+    assert roll("Ash", 4, proposal=number, line=line.replace("2", "9")).is_success
     assert "high ground" in told(campaign) and "help from Bryn" in told(campaign)
     assert "+9" not in told(campaign).replace(" ", "")
     assert "answered or withdrawn" in roll("Ash", 5).text
@@ -110,7 +109,7 @@ def test_a_proposal_follows_those_it_names_through_a_rename(asking, http):
     assert (waiting["who"], waiting["move"]["tapped"]["who"]) == ("Bryn", ["Bryn"])
     campaign.play("undo")
     assert lines("Bryn")[0] == swapped.replace("Grom", "Troll")
-    assert post("Bryn", "play", request="3", proposal=agreed["number"], stir="5a" * 16).is_success
+    assert post("Bryn", "play", request="3", proposal=agreed["number"]).is_success
 
 
 def test_a_rename_passes_over_the_proposal_of_one_who_is_gone(found, serve, http):
@@ -158,6 +157,6 @@ def test_a_rolls_tags_are_changed_and_the_player_still_stirs_it(table):
     assert rolls(campaign) == 0
     oriel.click("#proposals .primary")
     do(oriel)
-    expect(oriel.locator("#kept .own").first).to_contain_text("directly after your stir")
+    expect(oriel.locator("#stirred")).to_contain_text("1 roll, and it is in the log as asked")
     expect(oriel.locator(".proposal")).to_have_count(0)
     assert "steady hands" in told(campaign) and "misses nothing" not in told(campaign)

@@ -15,16 +15,14 @@ from legendlog.events.errors import Refused
 from legendlog.web.server import base_url
 from tests.app.web.tales import FIGHT, SECRET_WORDS, SECRETS, assert_no_secrets
 
-STIR = "5a" * 16
-
 
 @pytest.fixture
 def table(found, serve, http):
     campaign = found(*FIGHT, *SECRETS)
     link = serve(campaign)
 
-    def play(who, line, request="1", stir=STIR, **more):
-        body = {"request": request, "line": line, "stir": stir}
+    def play(who, line, request="1", **more):
+        body = {"request": request, "line": line}
         return http.post(link(who) + "play", json=body, **more)
 
     return SimpleNamespace(campaign=campaign, link=link, play=play)
@@ -34,17 +32,15 @@ def kinds_after(campaign, head):
     return [event.wire for beat in campaign.since(head) for event in beat.events]
 
 
-def test_a_retry_rolls_once_directly_after_its_stir(table):
+def test_a_retry_rolls_once(table):
     head = table.campaign.head
     with ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda _: table.play("Ash", "ash rolls d20").json(), range(4)))
-    assert [(each["seq"], each["last"]) for each in answers] == [(head.seq + 3, head.seq + 5)] * 4
-    issued = "command.issued"
-    rolled = [issued, "dice.stirred", issued, "dice.rolled", "roll.totalled"]
-    assert kinds_after(table.campaign, head) == rolled
+    assert [(each["seq"], each["last"]) for each in answers] == [(head.seq + 1, head.seq + 3)] * 4
+    assert kinds_after(table.campaign, head) == ["command.issued", "dice.rolled", "roll.totalled"]
 
 
-def test_a_seat_acts_only_for_itself_and_a_refusal_leaves_no_stir(table):
+def test_a_seat_acts_only_for_itself(table):
     head = table.campaign.head
     for line, words in {
         "bryn rolls savvy": "acts only for Ash",
@@ -59,12 +55,11 @@ def test_a_seat_acts_only_for_itself_and_a_refusal_leaves_no_stir(table):
     }.items():
         answer = table.play("Ash", line)
         assert (answer.status_code, words in answer.text) == (409, True), line
-    assert table.play("Ash", "ash rolls savvy", stir="").status_code == 409
     assert table.play("Viewers", "ash rolls savvy").status_code == 403
     assert table.campaign.head == head
 
 
-def test_a_roll_that_fails_after_its_draw_tells_no_dice_and_spends_its_stir(table, monkeypatch):
+def test_a_roll_that_fails_after_its_draw_tells_no_dice(table, monkeypatch):
     def fail(dealer):
         if faces := [event.dice for event in dealer.events if event.wire == "dice.rolled"]:
             raise Refused(f"The dice were {faces}.")
@@ -75,10 +70,8 @@ def test_a_roll_that_fails_after_its_draw_tells_no_dice_and_spends_its_stir(tabl
         patch.setattr(RecordingTable, "finish", fail)
         failed = table.play("Ash", "ash rolls d20")
     assert failed.text == "That roll cannot be made now. Ask the referee."
-    assert "used before" in table.play("Ash", "ash rolls savvy", request="2").text
-    assert "used before" in table.play("Bryn", "bryn rolls savvy").text
     assert campaign.head == head
-    assert table.play("Ash", "ash rolls savvy", stir="6b" * 16).status_code == 200
+    assert table.play("Ash", "ash rolls savvy").status_code == 200
 
 
 def test_a_seat_does_not_pass_to_a_foe_of_the_same_name(found, serve, http):
@@ -86,7 +79,7 @@ def test_a_seat_does_not_pass_to_a_foe_of_the_same_name(found, serve, http):
     link = serve(campaign)("Ash")
     campaign.play("undo")
     head = campaign.play("foe bandit as Ash").entries[-1].seq
-    body = {"request": "1", "line": "ash rolls d20", "stir": STIR}
+    body = {"request": "1", "line": "ash rolls d20"}
     assert http.post(link + "play", json=body).status_code in (404, 409)
     assert http.get(link + "moves").status_code == 404
     assert campaign.head.seq == head
@@ -148,7 +141,7 @@ def test_bad_requests_get_a_plain_answer(table, http):
     url = table.link("Ash")
     for body, status in ((b"{", 400), (b"[]", 400), (b'{"line":5}', 400), (b" " * 130_000, 413)):
         assert http.post(url + "play", content=body).status_code == status
-    assert table.play("Ash", "ash rolls savvy", stir="not hex").status_code == 400
+    assert table.play("Ash", "ash rolls savvy", request="").status_code == 400
     assert http.get(url + "news?beats=-1").status_code == 400
 
 
