@@ -154,10 +154,6 @@ def read_receipts(text: str) -> list[Head]:
     return found
 
 
-def read_receipt(text: str) -> Head:
-    return read_receipts(text)[0]
-
-
 def resembles(typed: str, hashed: str) -> bool:
     """Whether a receipt's digits are those of a hash, but for a slip or two.
 

@@ -21,14 +21,17 @@ def ledger(found: Iterable[Audit], with_sheets: bool = False) -> dict[str, objec
 
     Rules and odds repeat, so each stands once in `shared`, and is named by its position. A
     sheet is only named, unless `with_sheets` or the story never showed it as it then stood.
+    A roll has its own verdict only where that differs from its audit's.
     """
     shared: dict[object, int] = {}
 
     def share(value: object) -> int:
         return shared.setdefault(value, len(shared))
 
-    def roll(each: AuditedRoll) -> dict[str, object]:
+    def roll(each: AuditedRoll, audit: Audit) -> dict[str, object]:
+        own = {"assurance": each.assurance, "summary": each.summary}
         return {
+            **(own if each.dice and each.summary != audit.summary else {}),
             "seq": each.seq,
             "who": each.who,
             "purpose": each.purpose,
@@ -51,7 +54,7 @@ def ledger(found: Iterable[Audit], with_sheets: bool = False) -> dict[str, objec
         {
             "first": audit.first,
             "last": audit.last,
-            "rolls": [roll(each) for each in audit.rolls],
+            "rolls": [roll(each, audit) for each in audit.rolls],
             "sheets": sheets(audit),
             "assurance": audit.assurance,
             "summary": share(audit.summary),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from attrs import astuple, evolve, field, frozen
 
 from legendlog.engine.playing.reader import LogReader
-from legendlog.events.chain import read_receipt, receipt
+from legendlog.events.chain import read_receipts, receipt
 from legendlog.events.common import CampaignCreated
 from legendlog.events.errors import Damaged
 from legendlog.events.log import Line, Source, read
@@ -118,7 +118,7 @@ def _is_a_kept_run(source: Source) -> bool:
 
 
 def verify(source: Source, gm: bool = False, receipts: Iterable[str] = ()) -> Verification:
-    held = [read_receipt(text) for text in receipts]
+    held = [each for text in receipts for each in read_receipts(text)]
     watched, dice, hindsight = Watched(source, held), DiceCheck(source, gm), Hindsight()
     rules, lookalikes = _follow(source, watched, gm, dice, hindsight)
     chain, head = watched.outcome()

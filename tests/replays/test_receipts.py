@@ -68,5 +68,5 @@ def test_a_slip_does_not_excuse_a_rewritten_log(kept, tmp_path):
     early = slips(f"10:{lines[9]['hash'][:32]}")[0]
     lines[-1]["time"] = "1999-01-01T00:00:00Z"
     with Campaign.open(logs.save(tmp_path / "new.jsonl", forgeries.finished(lines))) as forged:
-        for held in ([kept.receipt()], [early, kept.receipt()], slips(kept.receipt())[:1]):
-            assert "rewritten" in forged.verify(held).chain.problem
+        for text in (kept.receipt(), f"{early}\n{kept.receipt()}", slips(kept.receipt())[0]):
+            assert "rewritten" in forged.verify([text]).chain.problem

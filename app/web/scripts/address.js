@@ -1,5 +1,6 @@
 // The address follows the reader, and the reader the address: #42, #sheets/42, #audit/42, #luck.
 
+import { rollAt } from "./audit.js";
 import { $, within } from "./dom.js";
 import { goToEvent, goToPresent, isAtPresent, showView } from "./moving.js";
 import { PAGE, state, update, watch } from "./state.js";
@@ -51,7 +52,7 @@ export function startAddress(source) {
     if (!begun || leaving || Boolean(state.audit) === Boolean(history.state?.audit)) return;
     if (state.audit) {
       write();
-      history.pushState({ audit: true }, "", urlOf(`#audit/${state.audit}`));
+      history.pushState({ audit: true }, "", urlOf(`#audit/${rollAt(state.audit)}`));
     } else {
       leaving = true;
       history.back();
@@ -64,7 +65,7 @@ export function startAddress(source) {
     if (!leaving) return follow(source);
     leaving = false;
     write();
-    if (state.audit) history.pushState({ audit: true }, "", urlOf(`#audit/${state.audit}`));
+    if (state.audit) history.pushState({ audit: true }, "", urlOf(`#audit/${rollAt(state.audit)}`));
   });
   // A link to the address that is already showing fires no `hashchange`.
   addEventListener("click", (event) => {

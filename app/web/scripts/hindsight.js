@@ -1,5 +1,21 @@
 // What a log allows, but is worth a look, as replays/verification/hindsight.py finds it.
 
+/** The open lines of a secret command that tell nothing of what it did. */
+const TELL_NOTHING = [
+  "command.sealed",
+  "command.retracted",
+  "referee.awaited",
+  "dice.rolled",
+  "session.closed",
+];
+
+/** A roll goes by the line after its dice, which is the one that the story shows. */
+export function rollNumber(draws) {
+  let seq = draws[0];
+  while (draws.includes(seq)) seq++;
+  return seq;
+}
+
 /** The event numbers of each command. A withheld one reaches to its `command.sealed`, if any. */
 function* commands(log, length) {
   let [group, room] = [/** @type {number[]} */ ([]), 0];
@@ -17,28 +33,32 @@ function* commands(log, length) {
   if (group.length) yield group;
 }
 
-/** By kind, the event numbers. @param {import("./feed.js").FeedStore} log */
+/**
+ * By kind, the event numbers. `sealed` has the commands that are still withheld.
+ * @param {import("./feed.js").FeedStore} log
+ */
 export function notable(log, length) {
-  /** @type {Record<"undone" | "amended" | "rulings" | "chosen", number[]>} */
-  const found = { undone: [], amended: [], rulings: [], chosen: [] };
+  /** @type {Record<"undone" | "amended" | "rulings" | "chosen" | "effects" | "sealed", number[]>} */
+  const found = { undone: [], amended: [], rulings: [], chosen: [], effects: [], sealed: [] };
   /** The commands that rolled, and stand. */
   const rolls = [];
 
-  function settle(seq, issued, retracted, draws) {
+  function settle(issued, retracted, draws) {
     const sources = draws.map((draw) => log.line(draw).data?.source);
     const drawn = rolls.at(-1)?.drawn;
     if (retracted?.first <= drawn && drawn <= retracted.last) {
       const amended = issued ? issued.amends : sources.includes("reused");
       (amended ? found.amended : found.undone).push(rolls.pop().seq);
     }
-    if (sources.some((source) => source !== "imported")) rolls.push({ seq, drawn: draws.at(-1) });
+    if (sources.some((source) => source !== "imported"))
+      rolls.push({ seq: rollNumber(draws), drawn: draws.at(-1) });
   }
 
   for (const group of commands(log, length)) {
     const head = log.line(group[0]);
     const issued = head.type === "command.issued" && head.data;
     if (issued?.ruling) found.rulings.push(group[0]);
-    let [start, retracted, draws] = [group[0], null, /** @type {number[]} */ ([])];
+    let [retracted, draws] = [null, /** @type {number[]} */ ([])];
     for (const seq of group) {
       const { type, data } = log.line(seq);
       if (type === "dice.rolled") draws.push(seq);
@@ -46,12 +66,18 @@ export function notable(log, length) {
       if (type !== "command.retracted") continue;
       // To the players, several sealed commands in a row can look like one.
       if (draws.length || retracted) {
-        settle(start, issued, retracted, draws);
-        [start, draws] = [seq - 1, []];
+        settle(issued, retracted, draws);
+        draws = [];
       }
       retracted = data;
+      const undone = (effect) => data?.first <= effect && effect <= data.last;
+      while (undone(found.effects.at(-1))) found.effects.pop();
     }
-    settle(start, issued, retracted, draws);
+    settle(issued, retracted, draws);
+    if (head.type) continue;
+    found.sealed.push(group[0]);
+    const tells = ({ type }) => type && !TELL_NOTHING.includes(type);
+    found.effects.push(...group.filter((seq) => tells(log.line(seq))).slice(0, 1));
   }
   return found;
 }

@@ -20,10 +20,16 @@ class Stream {
   block = new Uint8Array();
 
   constructor(seed) {
-    this.key = hmac(seed, utf8("legendlog/dice/1"));
+    this.firstKey = hmac(seed, utf8("legendlog/dice/1"));
+    this.key = this.firstKey;
   }
 
   stir(text) {
+    this.key = hmac(this.firstKey, new Uint8Array([2, ...utf8(text)]));
+    [this.offset, this.index] = [0, -1];
+  }
+
+  stirTheOldWay(text) {
     this.key = hmac(this.key, new Uint8Array([1, ...eightBytes(this.offset), ...utf8(text)]));
     [this.offset, this.index] = [0, -1];
   }
@@ -48,6 +54,19 @@ class Stream {
     }
   }
 }
+
+const ONE_ALPHABET =
+  /^(?:[0-\u017f]+|[0-9\u0370-\u03ff]+|[0-9\u0400-\u052f]+|[0-9\u0180-\u036f\u0530-\u{10ffff}]+)$/u;
+
+/** Whether text may stand in a stir, as in stirring.py. */
+export function isPlain(text) {
+  const lower = [...text.normalize("NFKD")].map((each) => each.toUpperCase().toLowerCase());
+  const letters = lower.join("").replace(/[^\p{L}\p{N}]|\u115f|\u1160/gu, "");
+  return text === letters.normalize("NFKD") && ONE_ALPHABET.test(text);
+}
+
+/** What a witnessed stir holds of the command after it. */
+const digestOf = ({ events, ...fixed }) => hex(sha256(utf8(canonical(fixed))));
 
 class Wrong extends Error {}
 
@@ -116,7 +135,6 @@ export class DiceCheck {
   unchecked = new Map();
   /** By event number: what this page found of that line's dice. */
   accounts = new Map();
-  withheld = 0;
   /** Where the log becomes a simulated run. */
   simulatedFrom = null;
   /** @type {{ seq: number, problem: string } | null} */
@@ -130,6 +148,10 @@ export class DiceCheck {
   /** By source: how far the stream has come at least, which takes no seed to tell. */
   #least = {};
   #maySkip = false;
+  /** The texts of this session's stirs. */
+  #said = new Set();
+  /** The digest of the command that must come next, if a phone has just stirred. */
+  #witnessed = null;
   #branched = false;
   placing = new Placing();
 
@@ -159,9 +181,13 @@ export class DiceCheck {
     return this;
   }
 
-  #follow(seq, { type, data }) {
+  #follow(seq, { type, v, data }) {
+    if (this.#witnessed !== null && type !== undefined) {
+      if (type !== "command.issued" || digestOf(data) !== this.#witnessed)
+        throw new Wrong("it is not the command that the stir before it was asked for");
+    }
+    this.#witnessed = null;
     if (type === undefined) {
-      this.withheld++;
       this.#maySkip = true;
     } else if (type === "dice.rolled") {
       this.accounts.set(seq, this.#roll(seq, data));
@@ -172,9 +198,7 @@ export class DiceCheck {
       this.simulatedFrom ??= seq;
       [this.#open, this.#streams] = [null, {}];
     } else if (type === "dice.stirred") {
-      if (!this.#open?.commitment) throw new Wrong(OUTSIDE);
-      this.#reach("seeded", data.offset)?.stir(data.text);
-      this.#least.seeded = 0;
+      this.#stirred(v, data);
     } else if (type === "session.opened") {
       this.#opened(data);
     } else if (type === "session.closed") {
@@ -195,6 +219,23 @@ export class DiceCheck {
     }
   }
 
+  #stirred(version, { text, offset, witness = null, phone = null, command = null }) {
+    if (typeof text !== "string" || ![1, 2].includes(version)) throw new Wrong("it cannot be read");
+    if (!this.#open?.commitment) throw new Wrong(OUTSIDE);
+    const stream = this.#reach("seeded", offset);
+    this.#least.seeded = 0;
+    if (version === 1) return stream?.stirTheOldWay(text);
+    if (!isPlain(text))
+      throw new Wrong("its text is not in the plain form, and so could have been chosen");
+    if (this.#said.has(text))
+      throw new Wrong("its text has stirred this session before, so its dice were known");
+    if (new Set([witness, phone, command].map((part) => part === null)).size > 1)
+      throw new Wrong("it lacks one of a witness, a phone and a command");
+    this.#said.add(text);
+    [this.#witnessed, this.#maySkip, this.#least.secret] = [command, false, 0];
+    for (const each of Object.values(this.#streams)) each.stir(text);
+  }
+
   #opened(session) {
     const { commitment, secret_commitment: secret, chosen } = session;
     if (this.#open)
@@ -206,6 +247,7 @@ export class DiceCheck {
       throw new Wrong("it commits to a seed that was used before, so its dice were known");
     this.#open = session;
     this.#sessions.push(session);
+    this.#said.clear();
     [this.#maySkip, this.#least] = [false, { seeded: 0, secret: 0 }];
     for (const [name, promised] of Object.entries({ seeded: commitment, secret })) {
       this.#promises.add(promised);

@@ -2,7 +2,7 @@
 
 import { eventLink } from "./beats.js";
 import { brokenReceipt, checkChain, meantReceipt, readReceipts, unreadReceipt } from "./chain.js";
-import { $, capital, counted, download, fill, h } from "./dom.js";
+import { $, counted, download, fill, h, present } from "./dom.js";
 import { notable } from "./hindsight.js";
 import { showView } from "./moving.js";
 import { DiceCheck } from "./seeds.js";
@@ -32,9 +32,13 @@ function untold(feed, events = 0) {
       problem: `this page was made from ${told} events, but its log stops at ${held}`,
     };
   }
-  const gap = feed.beats.find(
-    (beat, n) => (feed.beats[n + 1]?.seq ?? beat.last + 1) !== beat.last + 1,
-  );
+  // The two lines of a phone's stir are all that the story may leave out.
+  const follows = ({ last }, next) =>
+    next.seq === last + 1 ||
+    (next.seq === last + 3 &&
+      feed.line(last + 2).type === "dice.stirred" &&
+      feed.line(last + 2).data?.witness);
+  const gap = feed.beats.slice(0, -1).find((beat, n) => !follows(beat, feed.beats[n + 1]));
   return gap && { seq: gap.last + 1, problem: "the story does not tell it in its place" };
 }
 
@@ -69,7 +73,6 @@ function drawFinding(
 
 function drawFindings({ length, chain, dice }, story, receipts, broken) {
   const gaps = [...dice.unchecked].map(([why, n]) => `${counted(n, "die", "dice")} ${why}`);
-  if (dice.withheld) gaps.push(`any secret dice in ${counted(dice.withheld, "withheld event")}`);
   const reach = Math.max(...receipts.map(([seq]) => seq));
   return [
     drawFinding(
@@ -104,14 +107,15 @@ function drawFindings({ length, chain, dice }, story, receipts, broken) {
   ];
 }
 
-function drawNotable({ feed, dice, notable: { undone, amended, rulings, chosen } }) {
+/** Each kind that the log has: its name, its events, and its words. @returns {any[][]} */
+function worthALook({ dice, notable: { undone, amended, rulings, chosen, effects } }) {
   const { hidden } = dice.placing;
   const used = counted(
     hidden.reduce((sum, [, n]) => sum + n, 0),
     "open die",
     "open dice",
   );
-  const kinds = [
+  return [
     ["undone_rolls", undone, `${counted(undone.length, "roll")} undone`],
     ["amended_rolls", amended, `${counted(amended.length, "roll")} amended`],
     ["rulings", rulings, counted(rulings.length, "ruling")],
@@ -121,7 +125,12 @@ function drawNotable({ feed, dice, notable: { undone, amended, rulings, chosen }
       `${used} used up by secret commands, which can steer later rolls`,
     ],
     ["chosen_seeds", chosen, `${counted(chosen.length, "seed")} chosen by name, and so knowable`],
+    ["secret_effects", effects, `${counted(effects.length, "change")} made by secret commands`],
   ].filter(([, seqs]) => seqs.length);
+}
+
+function drawNotable(checked) {
+  const [{ feed }, kinds] = [checked, worthALook(checked)];
   // A page of one session checks the whole log, and can lead only to its own events.
   const cited = (seq, n) => [n > 0 && ", ", feed.tells(seq) ? eventLink(seq) : `#${seq}`];
   const item = (/** @type {any[]} */ [kind, seqs, words]) =>
@@ -132,31 +141,38 @@ function drawNotable({ feed, dice, notable: { undone, amended, rulings, chosen }
   );
 }
 
-function announceVerdict({ feed, length, dice }, bad) {
+function announceVerdict(checked, bad) {
+  const { feed, length, dice, notable } = checked;
   const why = /** @type {Alarm["action"]} */ (["See why", () => showView("verify")]);
   alarm("verify", bad && { words: `This log fails its checks at event ${bad.seq}.`, action: why });
   const simulated =
-    dice.simulatedFrom && `This is no record of play: from #${dice.simulatedFrom} it is simulated`;
+    dice.simulatedFrom &&
+    `This is no record of play: from #${dice.simulatedFrom} it is a simulated run`;
   alarm("simulated", simulated ? { words: `${simulated}.` } : undefined);
   if (bad) {
     const link = feed.tells(bad.seq) && eventLink(bad.seq, "Go to it");
     return announce(
       "failed",
-      `Event ${bad.seq} fails`,
+      `This log fails its checks at event ${bad.seq}: ${bad.problem}.`,
       simulated && `${simulated}. `,
-      `${capital(bad.problem)}. `,
       link,
     );
   }
-  const whole = !dice.unchecked.size;
-  const found = whole
-    ? "The chain and the dice check out"
-    : `The chain checks out${dice.checked ? ", and so does each die that can be checked" : ""}`;
+  // The sentence is that of `Verification.summary`.
+  const whole = !dice.unchecked.size && !notable.effects.length;
+  const sealed = notable.sealed.length;
+  const looks = worthALook(checked).reduce((sum, [, seqs]) => sum + seqs.length, 0);
+  const found = present([
+    whole ? "Everything checks out" : "All that can be checked is right",
+    sealed > 0 && `with ${counted(sealed, "secret")} still sealed`,
+    looks > 0 && `and ${counted(looks, "thing is", "things are")} worth a look`,
+  ]);
   announce(
     whole && !simulated ? "passed" : "partly",
-    simulated || found,
-    simulated && `${found}. `,
-    !whole && (dice.checked ? "Some dice could not be checked. " : "No die could be checked. "),
+    `${simulated || found.join(", ")}.`,
+    "This page checks the chain and the dice, but not the rules. ",
+    dice.unchecked.size > 0 &&
+      (dice.checked ? "Some dice could not be checked. " : "No die could be checked. "),
     "Keep this receipt for next time: ",
     h("code", feed.receipt(length)),
   );

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from legendlog import Campaign
+from legendlog.engine.dice.witnessing import Answer
 from legendlog.web import write_page
 from tests import forgeries, logs
 from tests.app.web.tales import FIGHT
@@ -18,6 +19,7 @@ from tests.replays.test_receipts import PASTED, slips
 from tests.test_fixtures import EXPECTED, EXPORTS, unpacked
 
 LOG = re.compile('(?s)(?<=id="data-log">).*?(?=</script>)')
+LURKER = "secret obstacle Lurker monster 3 harms savvy"
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +59,10 @@ def test_an_honest_page_passes_and_gives_its_log(forge, honest, cli, tmp_path):
     expect(page.locator("#verdict")).to_have_class("passed")
     # 3d20, 40d300 and a d100000, 2d6, and the d12 that was revealed.
     expect(page.locator("[data-check=Dice]")).to_contain_text("47 dice recomputed")
-    expect(page.locator("[data-check=Dice]")).to_contain_text("3 withheld events")
+    expect(page.locator("[data-check=Dice]")).to_have_attribute("data-status", "passed")
+    expect(page.locator("#verdict h2")).to_contain_text(
+        "Everything checks out, with 1 secret still"
+    )
     with page.expect_download() as download:
         page.click("#download")
     download.value.save_as(tmp_path / "log.jsonl")
@@ -67,7 +72,7 @@ def test_an_honest_page_passes_and_gives_its_log(forge, honest, cli, tmp_path):
 @pytest.mark.long
 def test_a_changed_face_is_the_one_shown_and_breaks_the_chain(forge):
     page, (seq, lines) = forge(lambda lines: (other_face(lines), lines))
-    expect(page.locator("#verdict h2")).to_have_text(f"Event {seq} fails")
+    expect(page.locator("#verdict h2")).to_contain_text(f"fails its checks at event {seq}:")
     expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "failed")
     shown = page.locator(f"#told .die[data-draw='{seq}']").first.get_attribute("aria-label")
     assert shown == f"d20: {lines[seq - 1]['data']['dice'][0][1]}"
@@ -76,7 +81,7 @@ def test_a_changed_face_is_the_one_shown_and_breaks_the_chain(forge):
 @pytest.mark.long
 def test_a_missing_line_is_named(forge):
     page, _ = forge(lambda lines: lines.pop(6))
-    expect(page.locator("#verdict h2")).to_have_text("Event 7 fails")
+    expect(page.locator("#verdict h2")).to_contain_text("fails its checks at event 7:")
 
 
 def capitals(lines):
@@ -240,10 +245,11 @@ def as_listed(verified):
 
 def test_verify_lists_what_is_worth_a_look(found, show):
     campaign = found(*FIGHT, "note No dice.", "undo", "secret obstacle Lurker monster 3")
-    undone = campaign.play("ash rolls savvy").seq
+    # A roll goes by the line after its command and its dice.
+    undone = campaign.play("ash rolls savvy").seq + 2
     for line in ("stir salt", "undo", "secret roll d6", "undo"):
         campaign.play(line)
-    amended = campaign.play("roll 2d6").seq
+    amended = campaign.play("roll 2d6").seq + 2
     campaign.play("amend roll 2d6+1")
     ruling = campaign.play(f'ruling {undone} "misread": set ash athletics 8').seq
     page = show(campaign, "#verify")
@@ -261,3 +267,53 @@ def test_verify_lists_what_is_worth_a_look(found, show):
     )
     page.click("[data-notable=undone_rolls] a")
     expect(page.locator(".retracted[aria-current=step]")).to_contain_text("Ash rolls savvy")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("lines", "sentence"),
+    [
+        (["secret note Hush."], "Everything checks out, with 1 secret still sealed."),
+        ([LURKER, "lurker harms bryn rolled 6"], "1 thing is worth"),
+        ([LURKER, "lurker harms bryn", "undo"], "Everything checks"),
+        (["roll d6 rolled 3"], "All that can be checked is right."),
+    ],
+)
+def test_the_verdict_is_the_sentence_that_python_gives(found, show, lines, sentence):
+    players = found("session start", *FIGHT[1:], "roll d20")
+    with Campaign.open(players.source.name, gm=True) as referee:
+        for line in (*lines, "session end"):
+            referee.play(line)
+    python, page = players.verify(), show(players, "#verify")
+    assert sentence in python.summary
+    expect(page.locator("#verdict h2")).to_have_text(python.summary)
+    assert notable(page) == as_listed(python)
+
+
+@pytest.mark.long
+def test_the_page_recomputes_both_streams_after_a_phones_stirs(found, show):
+    campaign = found("session start", *FIGHT[1:], "secret roll 2d20")
+    campaign.writer.witness = lambda asked: Answer("Ash", "ab" * 8, f"{asked.seq:032x}")
+    for line in ("roll 3d20", "secret roll 4d20"):
+        campaign.play(line)
+    shown = campaign.play("secret roll 5d20").seq
+    for line in (f"reveal {shown}", "ash rolls savvy", "stir Соль!", "session end"):
+        campaign.play(line)
+    campaign.play("reveal seed 1 anyway")
+    python, page = campaign.verify(), show(campaign, "#verify")
+    expect(page.locator("#verdict.passed h2")).to_have_text(python.summary)
+    expect(page.locator("[data-check=Dice]")).to_contain_text("9 dice recomputed")
+
+
+@pytest.mark.long
+def test_a_page_that_fails_vouches_for_no_roll_and_keeps_its_banner_clear(forge):
+    page, seq = forge(other_face, phone=True)
+    link = f"{page.url.partition('#')[0]}#audit/{seq}"
+    page.goto("about:blank")
+    page.goto(link)
+    expect(page.locator("#audit .assurance")).to_contain_text("cannot be trusted")
+    expect(page.locator("#audit")).not_to_contain_text("could have known")
+    banner, dialog = (page.locator(each).bounding_box() for each in ("#alarm-verify", "#audit"))
+    assert banner["y"] + banner["height"] <= dialog["y"]
+    page.click("#audit .assurance button")
+    expect(page.locator("#verdict.failed")).to_be_visible()

@@ -20,7 +20,7 @@ def test_a_log_that_stops_before_its_story_fails(found, visit, tmp_path):
         )
     )
     page = visit(f"{path.as_uri()}#verify")
-    expect(page.locator("#verdict.failed h2")).to_have_text(f"Event {campaign.head.seq - 1} fails")
+    expect(page.locator("#verdict.failed h2")).to_contain_text(f"at event {campaign.head.seq - 1}:")
     expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "passed")
 
 
@@ -31,7 +31,7 @@ def test_a_scrap_of_a_receipt_is_not_passed_over(found, show):
     digits = good.partition(":")[2]
     for slip in (f"99:{digits[:9]}oo{digits[11:]}", f"99:{digits[:12]}", digits):
         for text, title in (
-            (f"Session 1 closes. Receipt {good}.", "The chain and the dice check out"),
+            (f"Session 1 closes. Receipt {good}.", campaign.verify().summary),
             (f"{good}\n{slip}", "That is not a receipt"),
         ):
             page.fill("#receipt", text)
@@ -120,3 +120,33 @@ def test_a_page_that_was_cut_short_says_so(found, visit, tmp_path):
         page.goto(cut.as_uri())
         assert page.inner_text("body").startswith("This page was cut short")
         expect(page.locator("#cut")).to_be_in_viewport()
+
+
+@pytest.mark.long
+def test_each_roll_of_an_exchange_opens_with_its_own_verdict(found, show):
+    setting = "party from wardens", "session start seed hit", "foe bandit as Hob"
+    campaign = found(*setting, "rule evasion = 1", "stir words", game="lamashtu")
+    rolls = [campaign.play(line).seq for line in ("hob attacks ash", "ash clashes")]
+    campaign.play("session end")
+    page = show(campaign)
+    for seq, assurance in zip(rolls, ("stirred", "foreseeable"), strict=True):
+        page.click(f".beat[data-seq='{seq}'] button.dice")
+        opening = page.locator("#audit .body > :first-child")
+        expect(opening).to_have_attribute("data-assurance", assurance)
+        expect(opening).to_have_text(campaign.audit(seq).summary)
+        number = next(roll.seq for roll in campaign.audit(seq).rolls if roll.seq > seq)
+        for place in ("#audit header h2", "#audit .roll h3"):
+            expect(page.locator(place).first).to_contain_text(f"#{number}")
+        assert page.url.endswith(f"#audit/{number}")
+        close_audit(page)
+
+
+@pytest.mark.long
+def test_a_link_to_a_reveal_opens_the_audit_of_its_roll(found, show):
+    campaign = found(*FIGHT)
+    secret = campaign.play("secret roll d20").seq
+    campaign.play("roll d6")
+    page = show(campaign, f"#audit/{campaign.play(f'reveal {secret}').seq + 1}")
+    expect(page.locator("#audit header h2")).to_have_text(f"Audit of #{secret + 2}")
+    expect(page.locator("#audit .throw .die")).to_have_attribute("aria-label", re.compile("d20"))
+    expect(page.locator("#audit .assurance")).to_have_text(campaign.audit(secret).summary)
