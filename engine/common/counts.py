@@ -215,10 +215,7 @@ class GainAnother(Command):
         counted = either_number(self.thing, table.state.common.counts.get(self.who, ()))
         own = either_number(self.thing, labels)
         if not (counted or own):
-            raise Refused(
-                f"{self.who} has no {self.thing} yet. Leave out `another` or `a second`, or put "
-                "the whole name in quotes."
-            )
+            raise Refused(f"{self.who} has no {self.thing} yet, so leave out `another`.")
         return [GainSome(self.who, 1, counted or f"spare {own}")]
 
 

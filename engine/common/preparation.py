@@ -119,7 +119,7 @@ def _run(table: Table[Any], command: Command) -> None:
 
 @COMMON.command("another", "another {who}", examples=("another bandit",), dice=True)
 class Another(Command):
-    """Bring in one more like a foe that was brought in before. `a second` does the same."""
+    """Bring in one more like a foe that was brought in before."""
 
     who: Name
 

@@ -8,8 +8,6 @@ import attrs
 from attrs import evolve
 
 from legendlog.engine.common import BringIn
-from legendlog.engine.common.preparation import step_of
-from legendlog.engine.common.several import Several
 from legendlog.engine.declaring.command import Command, Order, Quoted
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import shapes
@@ -17,6 +15,8 @@ from legendlog.engine.inputs.names import matches, pick, plain, same, singular, 
 from legendlog.engine.playing.deciding import refuse_if_away, starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import Sensitive
+from legendlog.engine.syntax.complaints import unknown
+from legendlog.engine.syntax.own_words import NeedsQuotes
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.engine.syntax.reading import apart, understand
 from legendlog.engine.syntax.resolving import candidates, resolve
@@ -65,8 +65,8 @@ def _as_prepared(game: Game[Any], state: Any, command: Any, literal: bool) -> Co
     return BringIn(name, changes=Document(changes) if changes else None)
 
 
-def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Command:
-    """The command that brings in as many as a line asks for, prepared or not."""
+def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Order:
+    """The order that brings in as many as a line asks for, prepared or not."""
     command: Any = order.command
     field, copies = command.spec.enters, order.copies
     if copies != 1 and order.prepare:
@@ -78,11 +78,9 @@ def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Comma
         command = evolve(command, **{field: singular(getattr(command, field), known)})
     if state.common.prepared and not order.prepare:
         command = _as_prepared(game, state, command, literal)
-    if copies == 1:
-        return cast(Command, command)
     if isinstance(command, BringIn):
-        return resolve(game, state, altered(command, copies=copies))
-    return resolve(game, state, Several(copies, step_of(command, private=False)))
+        command, copies = altered(command, copies=copies), 1
+    return evolve(order, command=resolve(game, state, command), copies=copies)
 
 
 def _for_one(game: Game[Any], state: Any, order: Order, name: str | None = None) -> Order:
@@ -105,7 +103,7 @@ def _for_one(game: Game[Any], state: Any, order: Order, name: str | None = None)
     if exact.command.spec.enters:
         typed = getattr(command, command.spec.enters or "", "")
         literal = not order.typed or isinstance(typed, Quoted)
-        return evolve(exact, command=_entering(game, state, exact, literal), copies=1)
+        return _entering(game, state, exact, literal)
     return exact
 
 
@@ -169,14 +167,31 @@ def _left_out(game: Game[Any], state: Any, chosen: Order, others: Iterable[Order
     return None
 
 
-def _starts_well(game: Game[Any], state: Any, order: Order) -> bool:
-    """Whether all the names that stand alone in a reading exist, which makes its refusal apt."""
+def _unknown_name(game: Game[Any], state: Any, order: Order) -> str | None:
+    """A name that stands alone in a reading and does not exist, which makes its refusal inapt."""
     for field, shape in shapes(type(order.command)).items():
         ref, typed = getattr(shape, "ref", None), getattr(order.command, field)
         alone = ref and typed and not (ref.new or ref.of)
         if ref and alone and not matches(typed, candidates(game, state, ref, ""), ref.fragment):
-            return False
-    return True
+            return str(typed)
+    return None
+
+
+def _aptest(game: Game[Any], state: Any, line: str, tried: list[tuple[Order, Refused]]) -> Refused:
+    """The refusal to show when every reading has one.
+
+    A line that starts with someone's name, and fits only if that name runs on, is no known line:
+    `ash gets a short rest` is not about a character called "ash gets a short".
+    """
+    order, error = min(tried, key=lambda each: bool(_unknown_name(game, state, each[0])))
+    if (name := _unknown_name(game, state, order)) and line.startswith(name):
+        first, *rest = name.split()
+        if rest[1:] and matches(first, game.projector.sheet_names(state)):
+            return Refused(unknown(game, line))
+    literal = next((other for _, other in tried if isinstance(other, NeedsQuotes)), error)
+    if isinstance(literal, NeedsQuotes) and not isinstance(error, NeedsQuotes | Sensitive):
+        return Refused(f"{error}\n{literal.advice}")
+    return error
 
 
 def choose(game: Game[Any], projection: Projection[Any], parsed: Parsed) -> Order:
@@ -192,10 +207,12 @@ def choose(game: Game[Any], projection: Projection[Any], parsed: Parsed) -> Orde
         try:
             exact = _exact(game, state := starting_state(projection, order), order)
         except Refused as error:
-            refusals.append((not _starts_well(game, projection.state, order), error))
+            refusals.append((order, error))
             continue
         field = exact.command.spec.each
         if field and (other := _left_out(game, state, exact, readings[at + 1 :])):
             raise _split_it(getattr(exact.command, field), other)
         return exact
-    raise min(refusals, key=lambda found: found[0])[1] if refusals else Refused(parsed.problem)
+    if not refusals:
+        raise Refused(parsed.problem)
+    raise _aptest(game, projection.state, parsed.line, refusals)

@@ -146,7 +146,8 @@ def run(
     """
     table = RecordingTable(game, state, supply.draw, order.rolled, reuse)
     table.events = [] if events is None else events
-    _run_one(table, order)
+    for _ in range(order.copies):
+        _run_one(table, order)
     for name in order.each:
         _run_again(table, order, name)
     if isinstance(order.command, LogCommand):
@@ -189,6 +190,7 @@ def decide(
     events = (
         [CommandRetracted(undone.first, undone.last), *table.events] if undone else table.events
     )
+    copies = (getattr(command, command.spec.enters or "", ""),) * (order.copies - 1)
     issued = CommandIssued(
         command.spec.wire,
         encode(StartSession(command.title) if isinstance(command, StartSession) else command),
@@ -198,7 +200,7 @@ def decide(
         order.ruling,
         order.modifiers or None,
         order.helpers or None,
-        order.each or None,
+        order.each or copies or None,
         order.nonce,
     )
     return [issued, *events]

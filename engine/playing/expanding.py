@@ -22,7 +22,7 @@ from legendlog.engine.common import (
 from legendlog.engine.common.preparation import Entry, step_of
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import Text, shapes
+from legendlog.engine.declaring.shapes import Number, Options, Slot, Text, shapes, templates
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import matches, pick, same
 from legendlog.engine.playing.choosing import refuse_a_guess
@@ -103,6 +103,9 @@ def _another(reader: LogReader, projection: Projection[Any], order: Order, typed
         return evolve(order, command=BringIn(name))
     again = earlier[name]
     command = resolve(game, starting_state(projection, order), again.command)
+    match templates(type(command))[0]:
+        case (_, Options(((Slot(how_many, Number()),),)), *_):
+            command = altered(command, **{how_many: 1})
     return evolve(order, command=command, secret=order.secret or again.secret)
 
 

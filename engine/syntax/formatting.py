@@ -1,12 +1,13 @@
 """From a command back to its line, and from a template to its summary in help."""
 
 import re
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
 import attrs
 
-from legendlog.engine.declaring.command import New, Order
+from legendlog.engine.declaring.command import Command, New, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
@@ -72,6 +73,12 @@ def usage(template: Template) -> str:
             case Slot(field, shape) if not isinstance(shape, Flag):
                 pieces.append(_placeholder(field, shape, " ".join(pieces[-2:])))
     return " ".join(pieces).replace(" :", ":")
+
+
+def example(cls: type[Command], words: Collection[str] = ()) -> str:
+    """The example of a command that has the most of those words, or else its first template."""
+    lines = cls.spec.examples or (usage(templates(cls)[0]),)
+    return max(lines, key=lambda line: sum(word in words for word in {*plain(line).split()}))
 
 
 @cache
@@ -141,7 +148,8 @@ def format_command(game: Game[Any], order: Order) -> str:
     pieces = ["secret"] * order.secret + ["amend"] * order.amend
     if order.ruling:
         pieces.append(f"ruling {order.ruling.concerns} {quote(order.ruling.reason)}:")
-    pieces.append(_record(game, command, order.each))
+    line = _record(game, command, order.each)
+    pieces.append(line.replace(" ", f" {order.copies} ", 1) if order.copies > 1 else line)
     for bonus in order.modifiers:
         kind = "penalty" if bonus.amount < 0 else "bonus"
         pieces.append(f"{kind} {abs(bonus.amount)} for {typed(game, bonus.reason)}")
@@ -158,7 +166,10 @@ def order_of(game: Game[Any], issued: CommandIssued, secret: bool = False) -> Or
     command = decode(issued.args, game.commands[issued.command])
     how = issued.rolled or (), secret, issued.amends is not None, issued.ruling
     more = issued.modifiers or (), issued.helpers or (), issued.each or ()
-    return Order(command, *how, *more, nonce=issued.nonce)
+    order = Order(command, *how, *more, nonce=issued.nonce)
+    # The log gives the name again for each further copy that a command brings in.
+    copied = command.spec.enters and not command.spec.each
+    return attrs.evolve(order, each=(), copies=1 + len(order.each)) if copied else order
 
 
 def format_issued(game: Game[Any], issued: CommandIssued) -> str:

@@ -13,17 +13,15 @@ from legendlog.engine.declaring.command import Command, New
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
-    Many,
     Number,
     Slot,
     Template,
-    Text,
     Word,
     leaves,
     templates,
 )
 from legendlog.engine.inputs.names import either_number, plain, without_article
-from legendlog.engine.syntax.formatting import usage
+from legendlog.engine.syntax.formatting import example
 from legendlog.engine.syntax.tokens import quote
 from legendlog.events.errors import Refused
 
@@ -36,14 +34,19 @@ _NUMBER = re.compile(
 _ON_ANY_LINE = {
     "secret": "secret LINE",
     "secretly": "secret LINE",
-    "rolled": "LINE rolled FACE ...",
+    "rolled": "LINE rolled 3 5",
     "helped": "LINE helped by WHO",
 }
 _LINKS = ("the", "his", "her", "their", "its", "with", "for", "from")
 """Templates have these words, but so do ordinary names."""
-_MOST_LINES = 3
 
 Line = tuple[type[Command], Template]
+
+
+class NeedsQuotes(Refused):
+    """A new name is refused only because it is not in quotes, as its `advice` says."""
+
+    advice = ""
 
 
 def verbs_of(template: Template) -> tuple[str, ...]:
@@ -52,12 +55,6 @@ def verbs_of(template: Template) -> tuple[str, ...]:
         case (Slot(), Word(spellings), *_):
             return spellings
     return ()
-
-
-def makes_new(template: Template) -> bool:
-    shapes = (leaf.shape for leaf in leaves(template) if isinstance(leaf, Slot))
-    items = (shape.item if isinstance(shape, Many) else shape for shape in shapes)
-    return any(isinstance(item, Text) and item.new for item in items)
 
 
 def _words(leaf: Word | Slot) -> list[str]:
@@ -72,13 +69,20 @@ def _lines(game: Game[Any]) -> Iterator[Line]:
 
 
 @cache
-def _lines_by_word(game: Game[Any]) -> dict[str, list[Line]]:
-    """Each word of the game's own templates, with the lines that have it."""
-    found: dict[str, list[Line]] = {}
-    for cls, template in (line for line in _lines(game) if not line[0].spec.common):
-        for word in {word for leaf in leaves(template) for word in _words(leaf)}:
-            found.setdefault(word, []).append((cls, template))
+def commands_by_word(game: Game[Any]) -> dict[str, list[type[Command]]]:
+    """Each word of the game's templates, with the commands that have it. Rulings come last."""
+    found: dict[str, list[type[Command]]] = {}
+    for cls in sorted(game.commands.values(), key=lambda cls: cls.spec.ruling):
+        for word in {w for each in templates(cls) for leaf in leaves(each) for w in _words(leaf)}:
+            found.setdefault(word, []).append(cls)
     return found
+
+
+@cache
+def _game_words(game: Game[Any]) -> list[str]:
+    """Those of the words that some line of the game's own has."""
+    found = commands_by_word(game).items()
+    return [word for word, commands in found if not all(cls.spec.common for cls in commands)]
 
 
 @cache
@@ -106,42 +110,29 @@ def _terms(game: Game[Any], state: Any, who: str) -> list[str]:
     sheet = game.projector.sheet(state, who) if who else None
     rows = (row for part in sheet.sections for row in part.rows) if sheet else ()
     figures = [row.label for row in rows if isinstance(row.value, int)]
-    return [*_lines_by_word(game), *game.hooks.own_words(state), *figures]
+    return [*_game_words(game), *game.hooks.own_words(state), *figures]
 
 
 def _among(word: str, words: Collection[str]) -> bool:
     return word in words or word.removesuffix("s") in words
 
 
-def _plainest(line: Line) -> tuple[bool, bool, int]:
-    """Orders lines for a refusal: ordinary before rulings, those with an amount, short ones."""
-    parts = list(leaves(line[1]))
-    amounts = any(isinstance(part, Slot) and isinstance(part.shape, Number) for part in parts)
-    return line[0].spec.ruling, not amounts, len(parts)
-
-
-def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Refused:
-    key, literal = plain(word), f"If {quote(name)} is just a name, put it in quotes."
+def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> NeedsQuotes:
+    key, advice = plain(word), f"If {quote(name)} is just a name, put it in quotes."
     if key == "and":
-        return Refused(f"Give one thing on a line. {literal}")
-    if _NUMBER.fullmatch(key):
-        problem = f"“{word}” is a number. {literal} An amount is in digits, and stands alone."
-        lines = [line for line in _lines(game) if line[0] is cls or _counts(cls, line[1])]
+        refusal = NeedsQuotes(f"Give one thing on a line. {advice}")
+    elif _NUMBER.fullmatch(key):
+        problem = f"“{word}” is a number. {advice} An amount is in digits, and stands alone."
+        lines = [f"For example: {line}" for line in cls.spec.examples if re.search("[0-9]", line)]
+        refusal = NeedsQuotes("\n  ".join([problem, *lines[:1]]))
     else:
-        problem = f"“{word}” is one of the game's own words. {literal}"
-        lines = _lines_by_word(game).get(key, [])
-    lines = sorted(lines, key=_plainest)
-    shown = ["ruling ...: " * other.spec.ruling + usage(template) for other, template in lines]
-    shown = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else shown[:_MOST_LINES]
-    return Refused("\n  ".join([f"{problem} Or else try:", *shown]) if shown else problem)
-
-
-def _counts(cls: type[Command], template: Template) -> bool:
-    """Whether a template has a verb of `cls`, and makes an amount of something new."""
-    match template:
-        case (Slot(), Word(verbs), Slot(shape=Number()), *_) if makes_new(template):
-            return any(verb in verbs for own in templates(cls) for verb in verbs_of(own))
-    return False
+        lines = [example(cls, [key]) for cls in commands_by_word(game).get(key, ())]
+        lines.sort(key=lambda line: key not in line)
+        lines = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else lines[:2]
+        problem = f"“{word}” is one of the game's own words. {advice}"
+        refusal = NeedsQuotes("\n  ".join([problem + " Or else try:" * bool(lines), *lines]))
+    refusal.advice = advice
+    return refusal
 
 
 def refuse_own_words(
@@ -163,6 +154,6 @@ def refuse_own_words(
         ending = name.split()[-1]
         term = either_number(without_article(name), _terms(game, state, who))
         if not term and new.kind != "tag" and ending.islower():
-            term = either_number(ending, _lines_by_word(game))
+            term = either_number(ending, _game_words(game))
         if term:
             raise _refusal(game, cls, name, term)

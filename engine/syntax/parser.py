@@ -1,8 +1,8 @@
 """From a line of text to the orders that it could mean. Names are resolved later, against state."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -66,6 +66,17 @@ class Parsed:
 
     The longest names come first.
     """
+    line: str = ""
+    """As it was typed, less its prefixes."""
+
+    def changed(self, change: Callable[[Order], Order]) -> "Parsed":
+        """The same readings, each with a change made to it."""
+        return evolve(
+            self,
+            readings=tuple(map(change, self.readings)),
+            if_named=tuple((name, change(order)) for name, order in self.if_named),
+            if_known=tuple(map(change, self.if_known)),
+        )
 
     @property
     def query(self) -> Query | None:
@@ -258,8 +269,9 @@ def _bare(game: Game[Any], line: str, found: list[Token], folder: Path | None) -
         worded, named = forms(game, True)
         if not any(attempt.fit.words for attempt in failed.attempts):
             failed = _best(line, found[:_FIRST_WORDS], [*named, *worded], None).failed or failed
-        problem = complaint(failed, best.could_be_name, named)
-    return Parsed(tuple(order for _, order in best.surest), others, problem, best.if_known)
+        problem = complaint(game, failed, best.could_be_name)
+    readings = tuple(order for _, order in best.surest)
+    return Parsed(readings, others, problem, best.if_known, line[found[0].start :])
 
 
 def _wrapped(order: Order, prefix: re.Match[str]) -> Order:
@@ -307,23 +319,9 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
         return parse(game, f"{line[:start]}roll {line[start:]}", folder)
     for prefix in reversed(prefixes):
         found = tokens(line, *prefix.span()) + found
-        parsed = Parsed(
-            tuple(_wrapped(order, prefix) for order in parsed.readings),
-            _if_named(game, line, found)
-            + tuple((name, _wrapped(order, prefix)) for name, order in parsed.if_named),
-            parsed.problem,
-            tuple(_wrapped(order, prefix) for order in parsed.if_known),
-        )
+        parsed = parsed.changed(partial(_wrapped, prefix=prefix))
+        parsed = evolve(parsed, if_named=_if_named(game, line, found) + parsed.if_named)
     if not (parsed.readings or parsed.if_named or parsed.if_known):
         raise Refused(parsed.problem)
     _check_dice(game, parsed)
-    return _with_quotes(parsed, quoted)
-
-
-def _with_quotes(parsed: Parsed, quoted: tuple[str, ...]) -> Parsed:
-    return Parsed(
-        tuple(evolve(order, quoted=quoted) for order in parsed.readings),
-        tuple((name, evolve(order, quoted=quoted)) for name, order in parsed.if_named),
-        parsed.problem,
-        tuple(evolve(order, quoted=quoted) for order in parsed.if_known),
-    )
+    return parsed.changed(lambda order: evolve(order, quoted=quoted))

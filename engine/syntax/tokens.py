@@ -20,7 +20,6 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_ORDINALS = ("second", "third", "fourth", "fifth")
 
 
 class Token(NamedTuple):
@@ -46,10 +45,6 @@ def tokens(line: str, start: int = 0, end: int = sys.maxsize) -> list[Token]:
         elif piece.lastgroup:
             text = piece[piece.lastgroup].replace('""', '"')
             found.append(Token(text, "", *piece.span()))
-        elif found and found[-1].key == "a" and piece[0].lower() in _ORDINALS:
-            found[-1] = Token(
-                line[found[-1].start : piece.end()], "another", found[-1].start, piece.end()
-            )
         else:
             found.append(Token(piece[0], plain(piece[0]) or piece[0], *piece.span()))
     return found

@@ -24,14 +24,12 @@ from legendlog.kit import (
     Rest,
     Told,
     altered,
-    either_number,
     key_of,
     locate,
     numbered,
     plain,
     read_toml,
     refuse_taken,
-    same,
     structure,
     suggestion,
 )
@@ -102,18 +100,6 @@ class Create(_Making):
 )
 class Face(_Making):
     """Bring in a foe, with any numbers, counters, clocks and tags."""
-
-    def understood(self, table: Table) -> Command:
-        state, meant = table.state, super().understood(table)
-        assert isinstance(meant, Face)
-        twin = state.creatures.get(either_number(meant.who, state.creatures) or "")
-        bare = not (meant.has or isinstance(self.who, Quoted))
-        if bare and twin and twin.figures and not same(twin.name, state.common.prepared):
-            raise Refused(
-                f"For one more like it, type: another {twin.name}. For one with an empty sheet, "
-                f"put “{meant.who}” in quotes."
-            )
-        return meant
 
     def run(self, table: Table) -> None:
         name = numbered(self.who, every_name(table.state))
@@ -247,7 +233,6 @@ def _foes(state: State, _: str) -> list[str]:
 @game.command(
     "freeform.defeat",
     "{who} is defeated|beaten",
-    "{who} surrenders",
     examples=("goblin is defeated",),
     each="who",
 )

@@ -12,7 +12,7 @@ from legendlog.games.freeform.state import (
     Table,
     Value,
     Who,
-    figure_meant,
+    a_maximum,
     game,
 )
 from legendlog.games.freeform.traits import read_traits, refuse_unless_it_fits
@@ -99,8 +99,10 @@ class Have(Command):
     def understood(self, table: Table) -> Command:
         if isinstance(self.has, Quoted):
             return Have(self.who, f'"{self.has}"')
-        lacks = self.has.startswith("no ") and figure_meant(table.state, self.who, self.has[3:])
-        return Set(self.who, lacks, 0) if lacks else self
+        for trait in read_traits(self.has):
+            if trait.figure and (advice := a_maximum(table.state, self.who, trait.label)):
+                raise Refused(advice)
+        return self
 
     def run(self, table: Table) -> None:
         if not (traits := read_traits(self.has)):
@@ -117,6 +119,7 @@ class Have(Command):
     SET_FIGURE,
     "{who} has {value} {figure}",
     "{who} is at {value} {figure}",
+    "{who} has no {figure}",
     examples=("set thorin hp to 20",),
 )
 class Set(Command):
@@ -124,7 +127,7 @@ class Set(Command):
 
     who: Who
     figure: Label
-    value: Value
+    value: Value = 0
 
     def run(self, table: Table) -> None:
         put(table, table.state.creatures[self.who], self.figure, Figure(self.value))

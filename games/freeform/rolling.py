@@ -141,10 +141,6 @@ def _no_roll(state: State, who: str, typed: str) -> str | None:
         return f"{tables[0]} is a table. Type: roll on {tables[0]}"
     if labels := matches(typed, figures_of(state, who)):
         return f"Say which dice go with {labels[0]}, as in: {who} rolls d20 + {labels[0]}"
-    if late := re.fullmatch(r"(.+?) ([0-9]*d[0-9].*)", typed):
-        return f"The dice come first: {f'{who} rolls' if who else 'roll'} {late[2]} {late[1]}"
-    if "+" in typed:
-        return f"Put spaces round the sign: {typed.replace('+', ' + ')}"
     if not any(_rolls(state, "")):
         return f"“{typed}” is neither dice nor a named roll. See `help define` and `help roll`."
     return None

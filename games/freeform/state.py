@@ -110,9 +110,12 @@ def figure_gained(state: State, who: str, typed: str) -> str | None:
     return None if not label or either_number(label, own) or matches(typed, own) else label
 
 
-def _a_maximum(state: State, who: str, typed: str) -> str | None:
-    if plain(typed).startswith(("max ", "maximum ")):
-        return f"A maximum is set with its counter, as in: {who} has hp 25/25"
+def a_maximum(state: State, who: str, typed: str) -> str | None:
+    """The advice for a label such as `max hp`, if the sheet has hp and no figure of that name."""
+    first, _, rest = plain(typed).partition(" ")
+    label = first in ("max", "maximum") and figure_meant(state, who, rest)
+    if label and not figure_meant(state, who, typed):
+        return f"A maximum is set with its counter, as in: {who} has {label} 25/25"
     return None
 
 
@@ -127,10 +130,10 @@ WHY = "[:|for|from|because {why}]"
 Who = Annotated[Name, Ref("character or foe", lambda state, _: state.creatures)]
 Receiver = Annotated[Name, Ref("name", lambda state, _: [*state.creatures, *state.common.people])]
 Label = Annotated[
-    Name, Ref("number or counter", figures_of, of="who", beyond=figure_meant, missing=_a_maximum)
+    Name, Ref("number or counter", figures_of, of="who", beyond=figure_meant, missing=a_maximum)
 ]
 Gained = Annotated[
-    Name, Ref("number or counter", figures_of, of="who", beyond=figure_gained, missing=_a_maximum)
+    Name, Ref("number or counter", figures_of, of="who", beyond=figure_gained, missing=a_maximum)
 ]
 
 

@@ -133,7 +133,6 @@ class OrderEnded(Event):
 @game.command(
     "freeform.order",
     "order {names}",
-    "turn order {names}",
     examples=("order thorin, goblin, mira",),
 )
 class SetOrder(Command):
@@ -176,9 +175,7 @@ class Next(Command):
 
 @game.command(
     "freeform.end_turn",
-    "{who} passes",
     "{who} is done",
-    "{who} ends turn",
     examples=("thorin is done",),
     seat="who",
 )
@@ -196,7 +193,6 @@ class EndTurn(Command):
 @game.command(
     "freeform.end_order",
     "end [the] fight|combat|order",
-    "fight|combat ends",
     examples=("end fight",),
 )
 class EndOrder(Command):

@@ -104,7 +104,6 @@ class GuardTaken(Event):
 @game.command(
     "lamashtu.guard",
     "{who} guards {guard}",
-    "{who} takes [the] {guard} guard",
     examples=("ash guards parry",),
     seat="who",
 )
@@ -152,7 +151,6 @@ def _holds_spell(who: Creature) -> str | None:
 @game.command(
     "lamashtu.stance",
     "{who} [takes] stance {stance}",
-    "{who} takes|enters [the] {stance} stance",
     examples=("ash stance onslaught",),
     seat="who",
 )

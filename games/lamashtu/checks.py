@@ -79,7 +79,6 @@ _TERMS = "[against|vs|dc|difficulty {difficulty}] [bonus {bonus}] [to {purpose}]
 @game.command(
     "lamashtu.check",
     f"{{who}} checks|rolls {{skill}} {_TERMS}",
-    f"{{who}} makes a|an {{skill}} check {_TERMS}",
     examples=("ash checks tracking", 'ash checks strength against 14 to "lift the gate"'),
     dice=True,
     seat="who",
@@ -103,7 +102,6 @@ class Check(Command):
 @game.command(
     "lamashtu.save",
     "{who} saves [against|vs {against}]",
-    "{who} makes a [grit] save [against|vs {against}]",
     examples=("ash saves against the fumes",),
     dice=True,
     seat="who",

@@ -249,7 +249,6 @@ class Block(Command):
 @game.command(
     "lamashtu.take",
     "{who} takes it",
-    "{who} takes the hit|blow|wound",
     examples=("ash takes it",),
     dice=True,
     seat="who",

@@ -74,7 +74,6 @@ def begin(table: Table, title: str, who: str | None = None) -> None:
 @game.command(
     "lamashtu.begin",
     "encounter|fight [begins|starts] [{title}]",
-    "start|begin [the] encounter|fight|combat [{title}]",
     "roll [for] initiative",
     examples=('encounter "The toll bridge"',),
 )

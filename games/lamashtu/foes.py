@@ -18,7 +18,6 @@ from legendlog.games.lamashtu.lore import Kind, Side, Stats
 from legendlog.games.lamashtu.refusals import alive
 from legendlog.games.lamashtu.state import State, Table, game
 from legendlog.kit import (
-    Another,
     Command,
     Event,
     Name,
@@ -156,23 +155,6 @@ def _pick(typed: str, names: Iterable[str]) -> str:
         return pick(typed, names, "creature")
     except Refused as error:
         raise Refused(f"{error} For a new one, give its kind: foe NAME kind regular") from error
-
-
-@game.command("lamashtu.one_more", "another {what}", examples=("another poacher",), dice=True)
-class OneMore(Command):
-    """One from the bestiary, where any earlier ones came in under other names."""
-
-    what: Name
-
-    def understood(self, table: Table) -> Command:
-        state = table.state
-        met = [name.rstrip("0123456789 ") for name in (*state.creatures, *state.gone)]
-        if matches(self.what, [*met, *state.common.prepared]):
-            return Another(self.what)
-        return Summon(pick(self.what, state.lore.creatures, "creature"))
-
-    def stands_for(self, table: Table) -> list[Command]:
-        return [self.understood(table)]
 
 
 @game.event("lamashtu.side_changed", tone="fate")

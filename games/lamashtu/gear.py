@@ -5,7 +5,7 @@ from typing import Annotated
 from legendlog.games.lamashtu.lore import ATTRIBUTES, Armor, Weapon
 from legendlog.games.lamashtu.poise import Draw
 from legendlog.games.lamashtu.refusals import alive, refuse_if_fighting
-from legendlog.games.lamashtu.state import State, Table, Who, game
+from legendlog.games.lamashtu.state import State, Table, WeaponName, Who, game
 from legendlog.kit import (
     Buy,
     Called,
@@ -23,7 +23,6 @@ from legendlog.kit import (
     pick,
     same,
     sentence,
-    suggestion,
     without_article,
 )
 
@@ -50,33 +49,12 @@ def own_words(state: State) -> list[str]:
     return [*lore.armor, *lore.spells, *lore.skills, *lore.stances, *lore.guards, *ATTRIBUTES]
 
 
-def _loose_weapons(state: State, _: str) -> list[str]:
-    return [name for name, weapon in state.lore.weapons.items() if not weapon.natural]
-
-
-def _any_weapon(state: State, _: str, typed: str) -> str | None:
-    """A natural one needs its whole name, so that `takes the light` gives no Lightning."""
-    return same(typed, state.lore.weapons)
-
-
-def _no_weapon(state: State, who: str, typed: str) -> str:
-    hint = suggestion(typed, _loose_weapons(state, who))
-    return f"There is no weapon “{typed}”.{hint} To carry something else: {who} gains {typed}"
-
-
-@game.command(
-    "lamashtu.arm",
-    "{who} wields|carries|equips|takes [a|an|the] {weapon}",
-    "{who} picks up [a|an|the] {weapon}",
-    examples=("ash wields spear",),
-)
+@game.command("lamashtu.arm", "{who} wields [a|an|the] {weapon}", examples=("ash wields spear",))
 class Arm(Command):
     """Gain a weapon or a shield from the armory."""
 
     who: Who
-    weapon: Annotated[
-        Name, Ref("weapon", _loose_weapons, "who", missing=_no_weapon, beyond=_any_weapon)
-    ]
+    weapon: WeaponName
 
     def understood(self, table: Table) -> Command:
         who = table.state.creatures[self.who]
@@ -101,7 +79,6 @@ class ArmorDonned(Event):
 @game.command(
     "lamashtu.wear",
     "{who} wears|dons {armor}",
-    "{who} puts on {armor}",
     examples=("ash wears plate",),
 )
 class Wear(Command):
@@ -152,7 +129,6 @@ def _things(state: State, name: str) -> list[str]:
 @game.command(
     "lamashtu.lose",
     "{who} loses|drops|sells [a|an|the|his|her|their] {thing}",
-    "{who} takes off [the|his|her|their] {thing}",
     examples=("ash loses dagger",),
 )
 class Lose(Command):

@@ -98,7 +98,6 @@ def suffer(table: Table, who: Creature, harm: Harm) -> None:
     "lamashtu.grit",
     "{who} grits [{levels}]",
     "{who} spends {levels} grit",
-    "{who} uses [{levels}] grit",
     examples=("ash grits 2",),
     dice=True,
     seat="who",

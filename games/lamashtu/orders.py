@@ -60,7 +60,6 @@ def _order(table: Table, who: Creature, reaction: ReactionOrder, grit: GritOrder
     "lamashtu.order_reaction",
     "{who} always {reaction}",
     "{who} always takes it",
-    "{who} never reacts",
     examples=("ash always clashes", "the foes always dodge", "ash always takes it"),
     dice=True,
     seat="who",

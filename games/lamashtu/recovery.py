@@ -19,14 +19,11 @@ from legendlog.kit import (
     Explanation,
     Name,
     Part,
-    Quoted,
     Range,
     Ref,
     Refused,
     Words,
-    altered,
     count,
-    plain,
     sentence,
     shares,
 )
@@ -70,10 +67,6 @@ class Suffer(Command):
                 f"Harm goes by severity, not by points. Type: {self.who} suffers a minor wound "
                 "(or moderate, major or critical)"
             )
-        cause = "" if self.subtype or isinstance(self.cause, Quoted) else plain(self.cause or "")
-        for word, subtype in (("poison", "toxic"), ("venom", "toxic"), ("lightning", "lightning")):
-            if word in cause and subtype_of(cause) != subtype:
-                return altered(self, subtype=subtype)
         return self
 
     def run(self, table: Table) -> None:

@@ -78,8 +78,6 @@ class Next(Command):
 @game.command(
     "lamashtu.end_turn",
     "{who} ends [his|her|their|its] turn",
-    "{who} passes|waits",
-    "{who} is done",
     examples=("ash ends turn",),
     dice=True,
     seat="who",

@@ -199,7 +199,6 @@ def heal(table: Table, who: Creature, points: int) -> None:
     "lamashtu.die",
     "{who} dies|die",
     "{who} is dead|killed|slain",
-    "kill {who}",
     examples=("bandit dies",),
     each="who",
 )

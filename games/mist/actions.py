@@ -7,7 +7,7 @@ from legendlog.games.mist.consequences import ChallengeAdvanced, owe
 from legendlog.games.mist.fields import During, Standing, Who, able, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import Invoked, Pooled, count_tags
-from legendlog.games.mist.reach import Invocable, Poolable, Reachable
+from legendlog.games.mist.reach import Invocable, Poolable, Reachable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, Names, aim, roll
 from legendlog.games.mist.spending import PowerLeft, lapse
 from legendlog.games.mist.state import State, Table, game
@@ -75,6 +75,7 @@ class Act(Command):
     against: Annotated[str, Called("enemy")] | None = None
 
     def understood(self, table: Table) -> Command:
+        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
         return _aimed(table.state, self)
 
     def run(self, table: Table) -> None:
@@ -112,6 +113,7 @@ class Together(Command):
     def understood(self, table: Table) -> Command:
         state = table.state
         party = tuple(hero.name for hero in state.present() if not state.overcome_by(hero))
+        refuse_a_tag_as_purpose(state, self.heroes or party, self.purpose)
         return _aimed(state, altered(self, heroes=self.heroes or party))
 
     def run(self, table: Table) -> None:

@@ -49,8 +49,6 @@ class CampBroken(Event):
 @game.command(
     "mist.camp",
     "camp|sojourn [[for] [a] [few] {stay}]",
-    "party camps|sojourns [[for] {stay}]",
-    "make camp",
     examples=("camp", "sojourn for weeks"),
 )
 class Camp(Command):

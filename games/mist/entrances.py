@@ -130,13 +130,7 @@ class Enter(Command):
             require(state, "challenges", "immunities")
         if self.kind == "place" or isinstance(self.who, Quoted) or self != type(self)(self.who):
             return self
-        return self._prepared_otherwise(state) or self._returning(state)
-
-    def _returning(self, state: State) -> Command:
-        """Some whole words of a name bring back the one who has it, if only one does."""
-        words = {*plain(self.who).split()}
-        found = [name for name in _met(state) if words <= {*plain(name).split()}]
-        return type(self)(found[0]) if len(found) == 1 and found[0] not in state.stage else self
+        return self._prepared_otherwise(state) or self
 
     def _prepared_otherwise(self, state: State) -> Command | None:
         """`enemy NAME` also brings in what was prepared as a challenge, and the reverse."""

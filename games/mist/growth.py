@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from attrs import asdict
-
 from legendlog.games.mist.fields import (
     Grower,
     Held,
@@ -217,8 +215,3 @@ class ImproveShared(Improve):
     """The same, for the Fellowship."""
 
     theme: Which = ""
-
-    def understood(self, table: Table) -> Command:
-        owner, theme = growing(table.state, self.who, self.theme)
-        named = {"who": owner.name, "theme": theme.name}
-        return Improve(**asdict(self, recurse=False) | named)

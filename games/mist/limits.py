@@ -81,7 +81,6 @@ def tell_if_overcome(table: Table, holder: Holder) -> None:
 @game.command(
     "mist.assign",
     "{who} counts {status} toward|towards {limit}",
-    "count {status} on {who} toward|towards {limit}",
     examples=("wolf counts wounded toward hurt",),
 )
 class Assign(Command):

@@ -1,14 +1,14 @@
 """The tags that a roll can reach, and how a line names them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any
 
 from attrs import evolve
 
 from legendlog.games.mist.marks import because
 from legendlog.games.mist.state import Holder, State, Tag
-from legendlog.kit import Ref, matches, pick, plain, without_article
+from legendlog.kit import Quoted, Ref, Refused, matches, pick, plain, without_article
 
 
 def within_reach(state: State, who: str) -> Iterator[tuple[str, Holder, Tag]]:
@@ -74,6 +74,17 @@ def _out_of_reach(state: State, who: str, typed: str) -> str | None:
                 f"the name first: {other.name} {typed}"
             )
     return None
+
+
+def refuse_a_tag_as_purpose(state: State, heroes: Iterable[str], purpose: str) -> None:
+    """Refuse an unquoted purpose that is just a tag, which would count for nothing in the roll."""
+    for _, _, tag in (each for who in heroes for each in within_reach(state, who)):
+        if not isinstance(purpose, Quoted) and plain(purpose) == plain(tag.name):
+            sign = "-" if tag.kind == "weakness" else "+"
+            raise Refused(
+                f"“{tag.name}” is a tag, and counts only with its sign: {sign}{tag.name}. "
+                "If it is what the roll is for, put it in quotes."
+            )
 
 
 def _suits(tag: Tag, earlier: Mapping[str, Any]) -> bool:

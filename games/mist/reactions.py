@@ -6,7 +6,7 @@ from legendlog.games.mist.consequences import ConsequencesLessened, owe
 from legendlog.games.mist.fields import Who, able, in_play, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import Invoked, Modifiers, count_tags, judge
-from legendlog.games.mist.reach import Invocable, Reachable
+from legendlog.games.mist.reach import Invocable, Reachable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, aim, odds_at, roll
 from legendlog.games.mist.spending import lapse
 from legendlog.games.mist.state import State, Table, game
@@ -48,6 +48,10 @@ class React(Command):
     burning: Invocable | None = None
     might: Might = 0
     allowing: Annotated[Reachable | None, Granted()] = None
+
+    def understood(self, table: Table) -> Command:
+        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
+        return self
 
     def run(self, table: Table) -> None:
         require(table.state, "reactions", "reactions")

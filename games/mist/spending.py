@@ -74,7 +74,6 @@ def lapse(table: Table, hero: Hero) -> None:
 @game.command(
     "mist.spend",
     "{who} spends [on] {tags} [on {target}] [toward|towards {toward}] [until used {once}]",
-    "{who} inflicts {tags} on {target} [toward|towards {toward}]",
     examples=(
         "oriel spends wounded-2 on wolf toward hurt",
         "oriel spends on firm footing",

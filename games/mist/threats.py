@@ -76,8 +76,6 @@ class ThreatEnded(Event):
     "mist.end_threat",
     "end threat {threat}",
     "threat {threat} ends",
-    "{threat} is over",
-    "{threat} passes",
     examples=("end threat river",),
 )
 class EndThreat(Command):

@@ -160,7 +160,6 @@ class Flee(Command):
     "rising.dismiss",
     "{obstacle} leaves|flees|dies|surrenders",
     "{obstacle} is gone|dead|defeated|overcome",
-    "{obstacle} runs away|off",
     examples=("troll leaves",),
 )
 class Dismiss(Command):

@@ -130,7 +130,7 @@ def test_a_gift_from_an_uncounted_purse_is_refused_with_the_line_for_it(table):
 def test_counted_things(table):
     for line in ("npc Mabb", "ash gains 30 silver", "ash loses 10 silver", "ash gains 1 torch"):
         table.when(line)
-    for line in ("ash gains 2 torches", "ash pays 5 silver to mabb", "ash gains a second rope"):
+    for line in ("ash gains 2 torches", "ash pays 5 silver to mabb", "ash gains another rope"):
         table.when(line)
     table.when("ash gives bandages to mabb")
     assert table.state.common.counts == {
@@ -225,13 +225,13 @@ def test_news_of_several_sessions_numbers_each_rightly(tmp_path):
 @pytest.mark.parametrize(
     ("line", "because"),
     [
-        ("ash takes 1d6 athletics", "stops short"),
+        ("ash takes 1d6 athletics", "not a line that"),
         ("ash gains 2d6 silver", "is a number"),
         ("ash gains 10 silver and 5 gold", "one thing on a line"),
         ("ash gains ten silver", "is a number"),
-        ("ash takes the lantern", "takes ITEM from"),
-        ("ash takes cover", "For something new"),
-        ("ash gains a second wind", "no wind yet"),
+        ("ash takes the lantern", "takes rope from"),
+        ("ash takes cover", "ash gains"),
+        ("ash gains another wind", "no wind yet"),
         ("ash is dead", "by a fate or a ruling"),
         ("ash is a legend", "own words"),
         ("ash attacks bryn", "overcomes OBSTACLE"),

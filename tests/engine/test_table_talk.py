@@ -126,7 +126,7 @@ def test_talk_of_fates_and_rewards_is_no_condition(table):
     table.when("corvin rolls fate", [3])
     for line in ("corvin is crippled in weird", "adventure A", "adventure ends with 10 fame each"):
         table.when(line)
-    table.refuses("reward ash with +1 savvy", "raising ATTRIBUTE")
+    table.refuses("reward ash with +1 savvy", "raising athletics")
     for line in ("ash is rewarded with a horse", "ash learns the keyword brave"):
         table.when(line)
     ash, _, corvin = table.state.characters.values()

@@ -65,11 +65,10 @@ def test_gold_moves_between_a_number_and_a_counted_thing(table):
         ("mira spends 15 gold", "too few"),
         ("mira gives thorin 11 gold", "too few"),
         ("mira is poisoned and prone", "one thing on a line"),
-        ("mira takes a short rest", "For something new"),
+        ("mira takes a short rest", "not a line that"),
         ("mira gains 1 max hp", "hp 25/25"),
         ("mira takes 5 and is prone", "Say whether|one thing"),
-        ("foe cave goblin", "another Cave Goblin"),
-        ("thorin rolls perception d20+2", r"rolls d20\+2 perception"),
+        ("thorin rolls perception d20+2", "neither dice nor a named roll"),
     ],
 )
 def test_doubtful_words_are_refused_with_the_right_line(table, line, because):

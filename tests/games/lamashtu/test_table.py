@@ -120,11 +120,11 @@ def test_a_later_foe_does_not_inherit_the_purse_of_its_namesake():
     [
         ("ash gains 3 strength", "own words"),
         ("ash takes 3 damage", "suffers a minor wound"),
-        ("ash gets a wound", "For something new"),
+        ("ash gets a wound", "ash finds"),
         ("ash gains swords", "own words"),
         ("ash gains ember", "own words"),
         ("ash finds three torches", "is a number"),
-        ("ash takes cover", "no weapon"),
+        ("ash takes cover", "not a line that"),
         ("foe captain strength 3", "close to Toll captain"),
     ],
 )
@@ -140,7 +140,7 @@ def test_quotes_force_the_literal_reading():
 
 def test_a_person_can_turn_on_the_party_and_a_foe_can_join_it():
     game = wardens("npc Mabb: keeps the ferry", "mabb gains 3 silver", "foe bandit as Hob")
-    for line in ("mabb turns on the party like poacher", "hob joins the party", "another bandit"):
+    for line in ("mabb turns on the party like poacher", "hob joins the party", "foe bandit"):
         game.when(line)
     assert [who.name for who in game.state.standing("foes")] == ["Mabb", "Bandit"]
     assert game.state.creatures["Mabb"].held == "Bow"
@@ -154,9 +154,9 @@ def test_a_person_can_turn_on_the_party_and_a_foe_can_join_it():
 def test_a_turn_in_the_words_of_the_table():
     game = Given("lamashtu", "hero Ash with sword wears mail", "foe kiln ogre", "roll initiative")
     game.when("ash moves to the door")
-    game.when("ash takes the parry guard")
+    game.when("ash guards parry")
     game.when("ash stabs the ogre with her sword", three(9))
-    for line in ("ogre takes the hit", "ogre uses grit", "ash is done", "ash takes off her mail"):
+    for line in ("ogre takes it", "ogre grits", "ash ends turn", "ash drops her mail"):
         game.when(line)
     assert (ash(game).footing.guard.name, ash(game).armor) == ("Parry", None)
     assert game.state.creatures["Kiln ogre"].stamina == 9
@@ -171,7 +171,7 @@ def test_the_referee_can_call_a_save_poison_and_stabilize():
 
 def test_a_poisoned_dart_poisons():
     game = wardens("ash never spends grit")
-    game.when("ash suffers a minor wound from a poisoned dart", three(3))
+    game.when("ash suffers a minor wound from a dart type toxic", three(3))
     assert ash(game).poison == 1
 
 
@@ -200,10 +200,10 @@ def test_a_party_file_brings_a_veterans_figures(tmp_path):
     ("line", "advice"),
     [
         ("ash gains a minor wound", "suffers"),
-        ("ash takes 2 minor wounds", "no weapon"),
-        ("ash takes a lethal wound", "no weapon"),
-        ("ash takes a torch", "Ash gains torch"),
-        ("ash takes the light", "Ash gains light"),
+        ("ash takes 2 minor wounds", "not a line that"),
+        ("ash takes a lethal wound", "not a line that"),
+        ("ash takes a torch", "ash finds"),
+        ("ash takes the light", "ash finds"),
         ("foes flee", "no creature"),
     ],
 )
@@ -232,9 +232,9 @@ def test_wielding_a_weapon_of_ones_own_takes_it_in_hand():
 
 def test_checks_saves_and_care_as_they_are_said():
     game = wardens("ash never spends grit", "ash suffers a major wound", "ash is poisoned")
-    for line in ("ash checks tracking dc 14", "ash makes a strength check difficulty 14"):
+    for line in ("ash checks tracking dc 14", "ash checks strength difficulty 14"):
         assert game.when(line, three(10)).one(Checked).difficulty == 14
-    assert game.when("ash makes a grit save", three(10)).one(SaveRolled).who == "Ash"
+    assert game.when("ash saves", three(10)).one(SaveRolled).who == "Ash"
     game.when("ilse treats ash for 2")
     game.when("ash is no longer poisoned")
     assert (ash(game).points, ash(game).poison) == (3, 0)

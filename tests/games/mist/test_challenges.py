@@ -46,7 +46,7 @@ def test_a_second_foe_of_one_name_is_numbered():
 
 def test_a_person_can_turn_enemy_and_is_a_person_again_afterwards():
     game = table(
-        "npc Old Mabb: keeps the ferry", "scene Ford", "enemy mabb", "oriel gives rope to bram"
+        "npc Old Mabb: keeps the ferry", "scene Ford", "enemy old mabb", "oriel gives rope to bram"
     )
     assert game.sheet("Old Mabb").kind == "enemy"
     game.refuses("hero Old Mabb", "taken")
@@ -57,7 +57,7 @@ def test_a_person_can_turn_enemy_and_is_a_person_again_afterwards():
 @pytest.mark.parametrize("ending", ["end scene", "scene Hill"])
 def test_the_replay_shows_her_as_a_person_again_too(ending, tmp_path):
     with Campaign.create(tmp_path / "c.legend", "mist") as campaign:
-        for line in ("npc Old Mabb: keeps the ferry", "scene Ford", "enemy mabb", ending):
+        for line in ("npc Old Mabb: keeps the ferry", "scene Ford", "enemy old mabb", ending):
             campaign.play(line)
         *_, (_, sheets, _) = campaign.reader.timeline()
     assert {sheet.name: sheet.kind for sheet in sheets}["Old Mabb"] == "person"

@@ -29,14 +29,14 @@ def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_tha
     ("line", "reason"),
     [
         ("enemy gannet", "close to Mother Gannet"),
-        ("enemy Wolf hurt-3", "limits STATUS-TIER"),
+        ("enemy Wolf hurt-3", "limits convinced-3"),
         ("gannet gains hurt", "hurt-2"),
         ("gannet takes 2 hurt", "hurt-2"),
         ("bram takes 3 damage", "no status with its tier"),
         ("oriel spends hurt", "hurt-2"),
-        ("oriel spends hurt-2 gannet", "on TARGET"),
+        ("oriel spends hurt-2 gannet", "wounded-2 on wolf"),
         ("oriel spends on a detail", "own words"),
-        ("oriel gains a milestone", "marks .a. milestone"),
+        ("oriel gains a milestone", "marks milestone in"),
         ("oriel gains power tag keen eyes", "own words"),
         ("oriel suffers the consequences", "own words"),
         ("oriel spends 2 on gannet", "what the Power buys"),
@@ -68,9 +68,10 @@ def test_quotes_force_the_literal_reading(game):
     assert {"a milestone", "hurt 2"} <= {*tags(game, "Oriel")} and "Gannet" in game.state.stage
 
 
-def test_part_of_a_name_brings_back_the_one_who_left(game):
+def test_only_a_whole_name_brings_back_the_one_who_left(game):
     game.when("gannet leaves")
-    game.when("enemy gannet")
+    game.refuses("enemy gannet", "close to Mother Gannet")
+    game.when("enemy mother gannet")
     assert "sharp eyes" in tags(game, "Mother Gannet")
 
 
@@ -136,7 +137,11 @@ def test_a_hero_is_what_the_narrator_says(game):
 
 
 @pytest.mark.parametrize(
-    "line", ["spends 2 power on hurt", "spends 2 on hurt-2", "inflicts hurt-2 on the gannet"]
+    "line",
+    [
+        "spends 2 power on hurt",
+        "spends 2 on hurt-2",
+    ],
 )
 def test_power_is_spent_with_its_cost_said_aloud(game, line):
     game.when(f"oriel {line}")

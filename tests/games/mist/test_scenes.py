@@ -79,6 +79,6 @@ def test_the_table_is_reminded_of_a_standing_threat_whatever_else_is_due():
 
 
 def test_a_person_who_turns_enemy_keeps_their_description():
-    game = table("npc Mother Gannet: keeps the toll", "enemy gannet")
+    game = table("npc Mother Gannet: keeps the toll", "enemy mother gannet")
     sheet = game.game.projector.sheet(game.state, "Mother Gannet")
     assert "keeps the toll" in [section.note for section in sheet.sections]
