@@ -155,7 +155,7 @@ def singular(typed: str, names: Iterable[str]) -> str:
 def group(typed: str, names: Iterable[str]) -> list[str]:
     """All whom a plural names: `the goblins` are Goblin, Goblin 2 and Cave Goblin."""
     names, typed = list(names), without_article(typed)
-    endings = tuple(f" {plain(one)}" for one in singulars(typed))
+    endings = tuple(gap + plain(one) for one in singulars(typed) for gap in " -")
     if not endings or same(typed, names):
         return []
     return [name for name in names if f" {plain(without_number(name))}".endswith(endings)]

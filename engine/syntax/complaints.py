@@ -18,7 +18,7 @@ from legendlog.engine.declaring.shapes import (
     shapes,
     templates,
 )
-from legendlog.engine.inputs.names import plain
+from legendlog.engine.inputs.names import plain, singulars
 from legendlog.engine.syntax.formatting import example
 from legendlog.engine.syntax.matcher import OPEN_QUOTES, SIGNS, Attempt, Matcher, spellings_of
 from legendlog.engine.syntax.own_words import commands_by_word, verbs_of
@@ -47,7 +47,8 @@ def _slip(matcher: Matcher, attempts: list[Attempt]) -> tuple[Attempt, str] | No
     """The attempt whose word looks most like what was typed in its place."""
     distinct = {(attempt.fit.at, attempt.wanted): attempt for attempt in reversed(attempts)}
     nearest = [*reversed(distinct.values())][:_MOST_COMPARED]
-    for cutoff in (0.9, 0.8, 0.7):
+    # With no word of a template found, only a close likeness counts: `juno` is not `undo`.
+    for cutoff in (0.9, 0.8, 0.7) if any(a.fit.words for a in nearest) else (0.9, 0.8):
         for attempt in nearest:
             match attempt.wanted:
                 case Word(words) | Slot(shape=Choice(words)) if attempt.fit.at < len(
@@ -72,7 +73,7 @@ def _making(game: Game[Any], tried: list[Attempt]) -> Iterator[type[Command]]:
 
 def unknown(game: Game[Any], line: str, first: Iterable[type[Command]] = ()) -> str:
     """Say that a line is not known, and show the `first` commands or those with its rarest word."""
-    words = {word for key in plain(line).split() for word in spellings_of(key)}
+    words = {word for key in plain(line).split() for word in (*spellings_of(key), *singulars(key))}
     sharing = sorted((commands_by_word(game).get(word, []) for word in sorted(words)), key=len)
     nearest = dict.fromkeys(chain(first, *sharing))
     shown = "".join(f"\n  {example(cls, words)}" for cls in [*nearest][:2])

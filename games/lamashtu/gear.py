@@ -175,7 +175,8 @@ class BuyWeapon(Buy):
         weapon = loose and same(without_article(self.goods), state.lore.weapons)
         if weapon and who and weapon not in who.weapons:
             return Buy.understood(altered(self, goods=Quoted(weapon)), table)
-        return Buy(self.who, self.goods, self.count, self.thing, self.bought).understood(table)
+        goods = Quoted(without_article(self.goods)) if weapon else self.goods
+        return Buy(self.who, goods, self.count, self.thing, self.bought).understood(table)
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -78,6 +78,7 @@ class Next(Command):
 @game.command(
     "lamashtu.end_turn",
     "{who} ends [his|her|their|its] turn",
+    "{who} is done",
     examples=("ash ends turn",),
     dice=True,
     seat="who",

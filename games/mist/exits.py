@@ -41,6 +41,7 @@ class Departed(Event):
     "{who} flees|dies|surrenders",
     "{who} runs away|off",
     examples=("wolf is beaten", "wolf flees"),
+    each="who",
 )
 class Rout(Command):
     """The heroes have beaten an enemy, which leaves the scene, or won a challenge."""

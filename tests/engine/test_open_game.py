@@ -206,7 +206,7 @@ def test_more_of_a_secret_thing_is_secret(table):
 
 def test_another_of_an_open_foe_is_open(table):
     table.play("obstacle Bandit monster 2", "secret another bandit", "bandit 2 leaves")
-    assert is_open(table.play("a second bandit"))
+    assert is_open(table.play("another bandit"))
 
 
 @pytest.mark.parametrize(

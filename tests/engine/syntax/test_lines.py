@@ -29,26 +29,26 @@ def goblins(table, gm=True):
 
 
 def test_one_undo_takes_back_all_that_a_line_brought_in(table):
-    table.play(THREE[table.game.name])
+    table.play(THREE[table.writer.game.name])
     assert goblins(table) == goblins(table, gm=False) == 3
     table.play("undo")
     assert goblins(table) == 0
 
 
 def test_the_log_gives_the_line_back_and_it_can_be_amended(table):
-    issued = table.play(THREE[table.game.name]).events[0]
-    table.play(f"amend {format_issued(table.game, issued).replace('3', '2', 1)}")
+    issued = table.play(THREE[table.writer.game.name]).events[0]
+    table.play(f"amend {format_issued(table.writer.game, issued).replace('3', '2', 1)}")
     assert goblins(table) == 2
 
 
 def test_another_is_one_more_however_many_came(table):
-    table.play(THREE[table.game.name])
+    table.play(THREE[table.writer.game.name])
     table.play("another goblin")
     assert goblins(table) == 4
 
 
 def test_several_can_come_in_secret(table):
-    table.play(f"secret {THREE[table.game.name]}")
+    table.play(f"secret {THREE[table.writer.game.name]}")
     assert (goblins(table), goblins(table, gm=False)) == (3, 0)
 
 
@@ -63,6 +63,7 @@ def test_several_can_come_in_secret(table):
         ("mist", "oriel, bram act afraid of deep water", "-afraid of deep water"),
         ("freeform", "thorin gains +1 longsword", '"\\+1 longsword" is just a name'),
         ("freeform", "thorin has max hp 30", "set with its counter"),
+        ("freeform", "juno stops bleeding", "not a line that"),
         ("rising", "ashe rests", "no character “ashe”"),
     ],
 )
@@ -77,3 +78,16 @@ def test_a_refusal_shows_a_line_to_type_and_no_template(game, line, advice):
 def test_a_tag_in_quotes_is_only_a_purpose():
     table = Given("mist", "party from wayfarers")
     assert table.when('oriel acts "steady hands"', [6, 5])[2].power == 0
+
+
+def test_a_plural_is_the_whole_group_where_a_name_has_hyphens():
+    table = Given("mist", "party from wayfarers", "enemy 2 will-o-wisps")
+    table.refuses("wisps threaten oriel", "takes one of them")
+    table.when("the wisps flee")
+    assert not table.state.stage
+
+
+def test_a_second_weapon_of_one_name_is_bought_as_a_spare():
+    table = Given("lamashtu", "hero Edda with sword", "edda gains 10 silver")
+    table.when("edda buys a sword for 10 silver")
+    assert table.state.common.counts == {"Edda": {"sword": 1}}
