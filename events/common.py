@@ -41,7 +41,7 @@ class Bonus:
 
 @event("command.issued")
 class CommandIssued(Event):
-    command: str
+    command: Words
     args: Document
     events: int
     """How many of the following lines it caused."""
@@ -53,7 +53,7 @@ class CommandIssued(Event):
     helpers: tuple[str, ...] | None = None
     each: tuple[str, ...] | None = None
     """Those for whom it is run again, after the one that `args` names."""
-    nonce: str | None = None
+    nonce: Words | None = None
     """Random text in a command that a phone witnessed, so that its digest tells nothing."""
 
 

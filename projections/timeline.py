@@ -149,7 +149,7 @@ def _stale(
     """The names in a command's effects, whose sheets it may have changed. None for all sheets."""
     stale: set[str] = set()
     for line in group:
-        if isinstance(event := line.event, CommandRetracted):
+        if isinstance(event := line.event, CommandRetracted | Withheld):
             return None
         if type(event) in projection.folds:
             if event.traits.wide or (event.traits.wide is None and subject(event) not in names):

@@ -10,6 +10,7 @@ from legendlog.engine.syntax.parser import parse
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput
 from legendlog.projections.projection import Projection
+from legendlog.projections.sheet import changes
 from legendlog.projections.timeline import Beat
 from legendlog.replays.audit import audits
 
@@ -61,8 +62,10 @@ def tells_the_same_story(campaign: Campaign, players: Campaign, live: list[Beat]
         outlines.append([])
         for beat, sheets, projection in side.reader.timeline():
             outlines[-1].append([(entry.seq, entry.retracted) for entry in beat.entries])
-            assert sheets == projection.projector.sheets(projection.state), (
-                f"an event of #{beat.seq} changes a sheet that it does not name; declare it `wide`"
+            due = projection.projector.sheets(projection.state)
+            assert sheets == due, (
+                f"an event of #{beat.seq} changes a sheet that it does not name, so declare it "
+                f"`wide`: {[*changes(sheets, due)]}"
             )
             projection.projector.scene(projection.state)
     assert outlines[0] == outlines[1], "the players' story has other beats than the referee's"

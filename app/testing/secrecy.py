@@ -24,7 +24,9 @@ from legendlog.testing.lines import MARK
 
 _MARKED = re.compile(f"{MARK}[b-m]{{6}}")
 _QUOTED = re.compile(r'"([^"]*)"')
-_MAY_BE_SECRET = re.compile("secret|prepare|amend|undo|(roll )?again|another|bring|a ")
+_MAY_BE_SECRET = re.compile(
+    '(ruling 1 ".*?": )?(secret|prepare|amend|undo|(roll )?again|another|bring|a )'
+)
 """The lines that are marked secret, or that are as secret as an earlier one."""
 
 
@@ -212,10 +214,11 @@ def views_agree(projection: Projection[Any]) -> None:
                 f"{sheet.name} differs from the players' view to the referee's: {change}"
             )
     due, real_due = projector.waiting_for(theirs), projector.awaited(ours)
-    # With a hidden foe there, the referee may be waiting for another kind of move altogether.
-    same_kind = due.moves == real_due.moves or known == {*projector.names(ours)}
-    if due.who and same_kind and not any(e.traits.part for each in marked.values() for e in each):
-        assert {*due.who} == {*real_due.who} & known, (
+    if due.who and not any(e.traits.part for each in marked.values() for e in each):
+        # A hidden foe may have had turns taken against it, or call for another kind of move.
+        alone, awaited = known == {*projector.names(ours)}, {*real_due.who} & known
+        agree = awaited == {*due.who} if alone else awaited <= {*due.who}
+        assert agree or (due.moves != real_due.moves and not alone), (
             f"the players wait for {due.who}, and the referee for {real_due.who}"
         )
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any
 
@@ -45,9 +46,12 @@ class _Choice:
 
     def __init__(self, index: SecretIndex, now: Projection[Any]) -> None:
         self._index, self._now = index, now
-        self._unknown = unknown_names(now)
         self._asked: set[int] = set()
         self.shown: set[Thing] = set()
+
+    @cached_property
+    def _unknown(self) -> set[str]:
+        return unknown_names(self._now)
 
     def _is_secret(self, thing: Thing | None) -> bool:
         return bool(thing and thing.entry in self._now.sealed)
@@ -200,7 +204,8 @@ class _Choice:
         """A whole command if it gives no other secret away, or else its accounts of these."""
         events = [each.line.event for each in secret.lines]
         said = {*secret.words, *(text for e in events for text in references(e).undeclared)}
-        named = (name for name in self._unknown if any(holds(text, name) for text in said))
+        loose = without_namesakes(said, events)
+        named = (name for text in loose for name in self._unknown if holds(text, name))
         others = (self._index.thing((name, "")) for name in without_namesakes(named, events))
         if not self.shown.issuperset(others):
             return []
