@@ -3,31 +3,65 @@
 A backup is never replaced. Since a log only grows, it is brought up to date by adding to it.
 """
 
+import logging
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import count, islice
 from pathlib import Path
-from time import time
+from time import monotonic
+from urllib.parse import quote
 
 import orjson
 
 from legendlog.events.chain import START, WITHHELD, Head, Record, checked
 from legendlog.events.common import SessionOpened
+from legendlog.events.drafts import Version, sweep, version_of
 from legendlog.events.errors import BadInput, Damaged, LegendlogError
-from legendlog.events.location import Source
+from legendlog.events.location import Source, name_of, nearby
 from legendlog.events.tables import Tables
 
 KEPT = 3
 _BATCH = 5_000
-# A backup that was written this lately is added to without being read again, so that a bot's
-# closes cost no more as its log grows.
+# A backup that was read this lately, and that nobody else has touched, is not read again, so that
+# a bot's closes cost no more as its log grows.
 _TRUSTED_SECONDS = 600
 _AUTOMATIC = re.compile(r"auto-\d+\.legend")
 
 
 def folder_of(campaign: Path) -> Path:
     return campaign.with_name(f"{campaign.name}.backups")
+
+
+def users_folder() -> Path:
+    """Where backups go that cannot stand beside their campaign, such as one on a server."""
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("LEGENDLOG_BACKUPS") or user_data_path("legendlog") / "backups")
+
+
+def name_on_server(url: str) -> str:
+    """The name of a campaign on a server, fit to start the name of a file."""
+    return quote(url.rpartition("campaign=")[2], safe="")[:100]
+
+
+def folder_for(live: Tables) -> Path:
+    """Where a campaign's automatic backups go."""
+    if live.path:
+        return folder_of(live.path)
+    return users_folder() / f"{name_on_server(live.name)}-{live.hash_at(1)!s:.12}.backups"
+
+
+def backups_of(first: str, folder: Path) -> Iterator[Path]:
+    """The backups of the campaign with this first hash, in `folder` or in one beside it.
+
+    The others are those of names that the campaign had before.
+    """
+    for path in sorted(folder.parent.glob("*.backups/*.legend")):
+        with suppress(LegendlogError, OSError), closing(Tables.open(path)) as kept:
+            if kept.hash_at(1) == first:
+                yield path
 
 
 def sound(records: Iterable[Record], head: Head = START) -> Iterator[Record]:
@@ -81,46 +115,89 @@ def back_up(source: Source, path: Path) -> Head:
     return head
 
 
-def _add_latest(live: Tables, path: Path) -> None:
+def seeds_for(records: Iterable[Record], live: Tables) -> dict[str, str]:
+    """The seeds of the sessions that these records open."""
+    seeds: dict[str, str] = {}
+    for record in records:
+        if record.type == SessionOpened.wire:
+            opened = orjson.loads(record.text)["data"]
+            for key in filter(None, map(opened.get, ("commitment", "secret_commitment"))):
+                seeds |= live.seeds(key)
+    return seeds
+
+
+def _add_latest(live: Tables, path: Path) -> Head:
     with closing(Tables.open(path)) as target, target.writing():
         head = target.head()
-        for record in (records := list(sound(live.records(head.seq), head))):
-            if record.type == SessionOpened.wire:
-                opened = orjson.loads(record.text)["data"]
-                for key in filter(None, map(opened.get, ("commitment", "secret_commitment"))):
-                    target.keep_seeds(live.seeds(key))
-        target.append(records)
+        records = sound(live.records(head.seq), head)
+        while batch := list(islice(records, _BATCH)):
+            target.keep_seeds(seeds_for(batch, live))
+            target.append(batch)
+        return target.head()
 
 
-def _earlier(live: Tables, folder: Path) -> Iterator[tuple[int, Path]]:
-    """The automatic backups that end on an event of this log. Any other may hold more."""
-    for path in folder.iterdir():
-        if _AUTOMATIC.fullmatch(path.name):
-            with suppress(LegendlogError), closing(Tables.open(path)) as kept:
-                head = kept.head()
-                record = next(live.records(head.seq - 1), None)
-                if record and (record.seq, record.hash) == head:
-                    yield head.seq, path
+def _end_of(path: Path) -> Head | None:
+    """The head of a backup, by reading all of it, or None if it is damaged."""
+    head = None
+    with suppress(LegendlogError), closing(Tables.open(path)) as kept:
+        for record in sound(kept.records()):
+            head = Head(record.seq, record.hash)
+        return head if kept.is_backup else None
+    return None
 
 
-def rotate(live: Tables, campaign: Path) -> None:
-    """Bring the oldest automatic backup up to date, or add one while there are too few."""
-    folder = folder_of(campaign)
-    folder.mkdir(0o700, exist_ok=True)
-    earlier = [path for _, path in sorted(_earlier(live, folder))]
-    if len(earlier) < KEPT:
-        back_up(live, _unused(folder, "auto"))
-        return
-    oldest = earlier[0]
-    try:
-        if 0 <= time() - oldest.stat().st_mtime < _TRUSTED_SECONDS:
-            _add_latest(live, oldest)
-        else:
-            back_up(live, oldest)
-    except BadInput:
-        back_up(live, _unused(folder, "auto"))
-        oldest.rename(_unused(folder, "set-aside"))
-
-
-def _unused(folder: Path, stem: str) -> Path:
+def unused(folder: Path, stem: str) -> Path:
+    """A name for a new backup. The folder is made if need be."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     return next(path for n in count(1) if not (path := folder / f"{stem}-{n}.legend").exists())
+
+
+class Rotation:
+    """The automatic backups of one open campaign."""
+
+    def __init__(self, live: Tables) -> None:
+        self._live = live
+        self._trusted: dict[tuple[Path, Version | None], Head] = {}
+        self._trusted_until = 0.0
+
+    def _trust(self, path: Path, head: Head) -> None:
+        # Its time is set back, so that a write within the same tick of the clock still shows.
+        with suppress(OSError):
+            found = path.stat()
+            os.utime(path, ns=(found.st_atime_ns, found.st_mtime_ns - 2 * 10**9))
+        self._trusted[path, version_of(path)] = head
+
+    def _whole(self, folder: Path) -> Iterator[tuple[Head, Path]]:
+        """Each automatic backup that is whole, with its head. The others are set aside."""
+        before, self._trusted = self._trusted, {}
+        for path in sorted(folder.glob("auto-*.legend")):
+            if not _AUTOMATIC.fullmatch(path.name):
+                continue
+            key = path, version_of(path)
+            if head := before.get(key) or _end_of(path):
+                self._trusted[key] = head
+                yield head, path
+            else:
+                aside = path.rename(unused(folder, "damaged"))
+                logging.getLogger("legendlog").warning(
+                    "The backup %s was damaged, so it is set aside as %s and a new one takes its "
+                    "place. If this happens again, the disk may be failing.",
+                    name_of(nearby(path)),
+                    aside.name,
+                )
+
+    def turn(self) -> None:
+        """Bring the oldest backup up to date, or add one while there are too few.
+
+        Only those that end on an event of this log count. Any other may hold more, and stays.
+        """
+        live, folder = self._live, folder_for(self._live)
+        if afresh := monotonic() >= self._trusted_until:
+            self._trusted, self._trusted_until = {}, monotonic() + _TRUSTED_SECONDS
+            sweep(folder)
+        earlier = sorted((head, path) for head, path in self._whole(folder) if live.holds(head))
+        if earlier and earlier[-1][0] == live.head():
+            return
+        path = earlier[0][1] if len(earlier) >= KEPT else unused(folder, "auto")
+        head = back_up(live, path) if afresh or not path.exists() else _add_latest(live, path)
+        self._trust(path, head)

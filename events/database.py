@@ -13,6 +13,8 @@ from legendlog.events.errors import BadInput
 from legendlog.events.location import Location, is_url, name_of, sqlite_uri
 
 WAIT_SECONDS = 60
+UNSPILLED_BYTES = 4_000_000
+"""A transaction that adds less text than this leaves the file untouched until it commits."""
 
 METADATA = sa.MetaData()
 CAMPAIGNS = sa.Table(
@@ -101,6 +103,8 @@ def _sqlite_engine(path: Path) -> sa.Engine:
             connection.execute("PRAGMA synchronous = EXTRA")
             # On macOS a plain sync stops at the drive's own cache.
             connection.execute("PRAGMA fullfsync = ON")
+            # In pages of 4,096 bytes. A row can take several times the room of its text.
+            connection.execute(f"PRAGMA cache_spill = {UNSPILLED_BYTES // 500}")
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if isinstance(error, sqlite3.Error) and error.sqlite_errorname != "SQLITE_CORRUPT":
                 raise

@@ -1,18 +1,80 @@
 """Writing a file whole or not at all."""
 
 import os
+import re
+import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
+from platform import node
+from time import time
+from typing import NamedTuple
 
 from legendlog.events.errors import BadInput
+from legendlog.events.location import sqlite_uri
+
+_MACHINE = sha256(os.fsencode(node())).hexdigest()[:8]
+_LEFTOVER = re.compile(r"(\.legendlog-[0-9a-f]{12}(?:-[0-9a-f]{8})?)\.(?:part|part-journal|lock)")
+_DAY = 86_400
 
 
-def _version(path: Path) -> tuple[int, int, int] | None:
-    with suppress(FileNotFoundError):
+class Version(NamedTuple):
+    """What changes when a file is written or replaced."""
+
+    inode: int
+    size: int
+    written: int
+
+
+def version_of(path: Path) -> Version | None:
+    with suppress(FileNotFoundError, NotADirectoryError):
         found = path.stat()
-        return found.st_ino, found.st_size, found.st_mtime_ns
+        return Version(found.st_ino, found.st_size, found.st_mtime_ns)
     return None
+
+
+@contextmanager
+def _locked(lock: Path) -> Iterator[None]:
+    """SQLite's lock works on every system, and between threads, and it ends with its process."""
+    with closing(sqlite3.connect(sqlite_uri(lock.absolute(), "mode=rw"), 0, uri=True)) as held:
+        held.execute("PRAGMA journal_mode = OFF")
+        held.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _files_of(draft: Path) -> list[Path]:
+    return [draft.with_suffix(suffix) for suffix in (".part-journal", ".part", ".lock")]
+
+
+def _is_abandoned(draft: Path) -> bool:
+    """A draft is made only once its lock is held.
+
+    The lock of another machine, as in a synced folder, tells nothing, so there a day must pass.
+    """
+    lock = draft.with_suffix(".lock")
+    certain = draft.stem.endswith(f"-{_MACHINE}") and draft.exists() and lock.exists()
+    times = [path.stat().st_mtime for path in _files_of(draft) if path.exists()]
+    if not certain and time() - max(times, default=0) < _DAY:
+        return False
+    with suppress(sqlite3.Error), _locked(lock):
+        return True
+    return not lock.exists()
+
+
+def _remove(draft: Path) -> None:
+    for path in _files_of(draft):
+        with suppress(OSError):
+            path.unlink()
+
+
+def sweep(folder: Path) -> None:
+    """Remove the drafts that killed programs left in a folder."""
+    with suppress(OSError):
+        found = (_LEFTOVER.fullmatch(path.name) for path in folder.glob(".legendlog-*"))
+        for draft in {folder / f"{each[1]}.part" for each in found if each}:
+            if _is_abandoned(draft):
+                _remove(draft)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -33,27 +95,33 @@ def drafting(path: Path, private: bool = False, new: bool = False) -> Iterator[P
     never takes another's place.
     """
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".legendlog-{os.urandom(6).hex()}.part")
+    draft = target.with_name(f".legendlog-{os.urandom(6).hex()}-{_MACHINE}.part")
+    lock, holding = draft.with_suffix(".lock"), ExitStack()
+    sweep(target.parent)
     try:
-        before = _version(target)
+        before = version_of(target)
+        lock.touch(0o600, exist_ok=False)
+        # On a drive that has no locks, `sweep` cannot take this one either.
+        with suppress(sqlite3.Error):
+            holding.enter_context(_locked(lock))
         draft.touch(0o600 if private else 0o666, exist_ok=False)
         if before and not private:
             draft.chmod(target.stat().st_mode & 0o777 | 0o600)
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
-        if _version(target) != before:
+        if version_of(target) != before:
             raise BadInput(f"Another program wrote {path} meanwhile, so it was left alone.")
         if new:
             target.touch(0o600, exist_ok=False)
         draft.replace(target)
         _sync_folder(target.parent)
     except OSError as error:
-        if error.filename and Path(error.filename) not in (draft, target):
+        if error.filename and Path(error.filename) not in (draft, lock, target):
             raise
         raise BadInput(
             f"Cannot {'create' if new else 'write'} {path}: {error.strerror}."
         ) from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        holding.close()
+        _remove(draft)

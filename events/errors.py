@@ -21,6 +21,10 @@ class Refused(BadInput):
     """A line or a command was turned down, and nothing changed."""
 
 
+class Replaced(BadInput):
+    """An open campaign's file is gone, or no longer holds all that it did. Nothing was written."""
+
+
 class GameError(BadInput):
     """A game's own code is at fault, and not the log or the line."""
 

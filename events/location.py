@@ -1,10 +1,12 @@
 """Where a campaign is kept: a file, an export, or a name on a PostgreSQL server."""
 
 import os
+import shlex
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path, PurePath
+from subprocess import list2cmdline
 from typing import Protocol
 
 from legendlog.events.chain import Record
@@ -35,6 +37,19 @@ def is_url(location: Location) -> bool:
 def name_of(path: Path) -> str:
     """A path as text that can be written anywhere, even if its bytes are not UTF-8."""
     return os.fsencode(path).decode(errors="replace")
+
+
+def nearby(path: Path) -> Path:
+    """A path from the current folder, if it lies within that."""
+    with suppress(ValueError, OSError):
+        return path.relative_to(Path.cwd())
+    return path
+
+
+def as_typed(location: Location) -> str:
+    """A location as it is written in a command for this system's shell."""
+    name = name_of(location) if isinstance(location, Path) else location
+    return list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
 
 
 def sqlite_uri(absolute: PurePath, query: str) -> str:

@@ -16,14 +16,15 @@ from legendlog.events.database import (
     CAMPAIGNS,
     EVENTS,
     SEEDS,
+    UNSPILLED_BYTES,
     WAIT_SECONDS,
     Database,
     create_tables,
     database,
 )
 from legendlog.events.diagnostics import trace
-from legendlog.events.drafts import drafting
-from legendlog.events.errors import BadInput, Damaged
+from legendlog.events.drafts import Version, drafting, version_of
+from legendlog.events.errors import BadInput, Damaged, Replaced
 from legendlog.events.location import Location
 
 # Reading a page at a time keeps memory flat, and never holds a lock that a writer waits for.
@@ -31,6 +32,9 @@ _FIRST_PAGE, _PAGE = 32, 2000
 _BACKUP = int.from_bytes(b"LLbk")
 _CUT = "the file is damaged or cut short"
 _TRACES = "SELECT count(*) FROM sqlite_master WHERE name LIKE 'legendlog%'"
+_HASH = sa.select(EVENTS.c.hash).filter_by(
+    campaign=sa.bindparam("campaign"), seq=sa.bindparam("seq")
+)
 _TROUBLES = {
     "SQLITE_FULL": "the disk is full",
     "SQLITE_IOERR": "the disk refused the write, and may be full",
@@ -48,7 +52,9 @@ _TROUBLES = {
 def _trouble(error: DBAPIError | UnicodeDecodeError) -> str:
     if isinstance(error, UnicodeDecodeError) or "decode to UTF-8" in str(error.orig):
         return _CUT
-    code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
+    if (name := getattr(error.orig, "sqlite_errorname", "")) == "SQLITE_READONLY_DBMOVED":
+        return "the file was moved, removed or replaced"
+    code = "_".join(name.split("_")[:2])
     return _TROUBLES.get(code) or str(error.orig).strip().partition("\n")[0].rstrip(".")
 
 
@@ -68,8 +74,35 @@ class Tables:
         self.path = where.path and where.path.absolute()
         self._where = where
         self.in_transaction = False
+        self._added_bytes = 0
+        self._connect()
+
+    def _connect(self) -> None:
+        version = self._version_now()
         with self._reporting("open"):
-            self._connection = where.engine.connect()
+            self._connection = self._where.engine.connect()
+        self._version = version
+
+    def _version_now(self) -> Version | None:
+        return version_of(self.path) if self.path else None
+
+    def _follow(self) -> None:
+        """Open the file afresh if another program has changed it.
+
+        A connection stays with a file that has lost its name, and trusts the pages that it has
+        read while the file's count of changes is the same, as that of a diverged copy may be.
+        """
+        if self.in_transaction or self._version_now() in (None, self._version):
+            return
+        if not self._connection.closed:
+            stale = self._connection
+            self._connect()
+            stale.close()
+            try:
+                self._check_format()
+            except BaseException:
+                self._version = None
+                raise
 
     @classmethod
     def open(cls, location: Location) -> Self:
@@ -109,8 +142,8 @@ class Tables:
             with cls._founding(evolve(where, engine=database(draft).engine)) as store:
                 yield store
             store.close()
-        with store._reporting("open"):
-            store._where, store._connection = where, where.engine.connect()
+        store._where = where
+        store._connect()
 
     @classmethod
     @contextmanager
@@ -192,9 +225,28 @@ class Tables:
         if self.in_transaction:
             yield
             return
+        self._follow()
         with self._transaction():
+            before, self._added_bytes = self._version_now(), 0
+            if self.path:
+                # Where file times are coarse, `_follow` can miss a copy. So keep no page.
+                self._connection.exec_driver_sql("PRAGMA shrink_memory")
             self._format(lock=True)
             yield
+            self._refuse_if_changed(before)
+        if (now := self._version_now()) and before and now.inode == before.inode:
+            self._version = now
+
+    def _refuse_if_changed(self, before: Version | None) -> None:
+        """A program that copies files heeds no lock, and our pages would damage its copy."""
+        if not self.path:
+            return
+        now, opened = self._version_now(), self._version
+        same_file = now and opened and now.inode == opened.inode
+        if not same_file or (now != before and self._added_bytes < UNSPILLED_BYTES):
+            raise Replaced(
+                f"{self.name} was moved, removed or replaced during a write, so nothing was logged."
+            )
 
     def append(self, records: Sequence[Record]) -> None:
         campaign = self._where.campaign
@@ -211,11 +263,13 @@ class Tables:
         ]
         if rows:
             with self.writing():
+                self._added_bytes += sum(len(record.text) for record in records)
                 self._connection.execute(EVENTS.insert(), rows)
             trace("appended", last=records[-1].seq)
 
     def records(self, after: int = 0, types: Collection[str] = ()) -> Iterator[Record]:
         """A read of the whole log ends in `Damaged` unless that is where the log really ends."""
+        self._follow()
         columns = EVENTS.c.seq, EVENTS.c.type, EVENTS.c.text, EVENTS.c.secret, EVENTS.c.hash
         query = sa.select(*columns).filter_by(campaign=self._where.campaign).order_by(EVENTS.c.seq)
         if types:
@@ -275,17 +329,31 @@ class Tables:
 
     def head(self) -> Head:
         """The last record's place and hash, unchecked."""
+        self._follow()
         query = sa.select(EVENTS.c.seq, EVENTS.c.hash).filter_by(campaign=self._where.campaign)
         with self._reporting("read"):
             last = self._connection.execute(query.order_by(EVENTS.c.seq.desc()).limit(1)).first()
         return Head(*last) if last else Head()
 
+    def hash_at(self, seq: int) -> str | None:
+        """The hash that is stored for an event, unchecked. The first one identifies a campaign."""
+        self._follow()
+        with self._reporting("read"):
+            found = self._connection.scalar(_HASH, {"campaign": self._where.campaign, "seq": seq})
+        return found if isinstance(found, str) else None
+
+    def holds(self, head: Head) -> bool:
+        """Whether this log is the one that ended at `head`, or goes on from it."""
+        return not head.seq or self.hash_at(head.seq) == head.hash
+
     def last_seq(self) -> int:
+        self._follow()
         query = sa.select(sa.func.max(EVENTS.c.seq)).filter_by(campaign=self._where.campaign)
         with self._reporting("read"):
             return self._connection.scalar(query) or 0
 
     def seeds(self, commitment: str | None = None) -> dict[str, str]:
+        self._follow()
         query = sa.select(SEEDS.c.commitment, SEEDS.c.seed).filter_by(campaign=self._where.campaign)
         if commitment:
             query = query.filter_by(commitment=commitment)

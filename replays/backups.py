@@ -1,18 +1,31 @@
 """Making a backup when asked, and finding the one to go back to."""
 
 import os
-import shlex
 from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
-from subprocess import list2cmdline
-from urllib.parse import quote
 
 from attrs import frozen
 
-from legendlog.events.backups import back_up, folder_of, sound
+from legendlog.events.backups import (
+    back_up,
+    backups_of,
+    folder_of,
+    name_on_server,
+    sound,
+    users_folder,
+)
+from legendlog.events.database import database
 from legendlog.events.errors import BadInput, LegendlogError
-from legendlog.events.location import Source, holds_store, is_url, name_of
+from legendlog.events.location import (
+    Location,
+    Source,
+    as_typed,
+    holds_store,
+    is_url,
+    name_of,
+    nearby,
+)
 from legendlog.events.log import line_of, open_source
 from legendlog.events.tables import Tables
 from legendlog.replays.copies import export
@@ -28,18 +41,14 @@ class Backup:
 
 
 def _dated(source: Source, folder: Path | None) -> Path:
-    if is_url(source.name):
-        name = quote(source.name.rpartition("campaign=")[2], safe="")
-    else:
-        name = Path(source.name).stem
+    name = name_on_server(source.name) if is_url(source.name) else Path(source.name).stem
     if folder is None and isinstance(source, Tables) and source.path:
         folder = folder_of(source.path)
         try:
             folder.mkdir(0o700, exist_ok=True)
         except OSError as error:
             raise BadInput(f"Cannot make {folder}: {error.strerror}. Name a file.") from error
-        with suppress(ValueError):
-            folder = folder.relative_to(Path.cwd())
+        folder = nearby(folder)
     return (folder or Path()) / f"{name}-{datetime.now():%Y-%m-%d-%H%M%S}.legend"
 
 
@@ -65,7 +74,7 @@ def backup(source: Source, out: str | Path | None) -> Backup:
     return Backup(path, back_up(source, path).seq)
 
 
-def _length(path: Path) -> tuple[int, bool]:
+def _length(path: Location) -> tuple[int, bool]:
     """How many events of a file can be read, and whether that is all of them."""
     events = 0
     with suppress(LegendlogError, OSError), closing(open_source(path)) as source:
@@ -75,7 +84,7 @@ def _length(path: Path) -> tuple[int, bool]:
     return events, False
 
 
-def _same_log(campaign: Path, backup: Path) -> bool:
+def _same_log(campaign: Location, backup: Path) -> bool:
     """False for the backup of an earlier campaign that had this name, as far as can be told."""
     with (
         suppress(LegendlogError, OSError),
@@ -87,11 +96,6 @@ def _same_log(campaign: Path, backup: Path) -> bool:
     return True
 
 
-def _typed(path: Path) -> str:
-    name = name_of(path)
-    return list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
-
-
 def _recency(path: Path) -> tuple[str, int]:
     """By its last event, since copying a folder changes the files' own times."""
     with suppress(LegendlogError, OSError, TypeError), closing(Tables.open(path)) as kept:
@@ -100,19 +104,49 @@ def _recency(path: Path) -> tuple[str, int]:
     return "", 0
 
 
-def way_back(campaign: Path) -> str:
-    """For a file that is damaged or gone: its best backup, and how to use it. Else nothing."""
-    readable, whole = _length(campaign)
-    backups = () if whole else folder_of(campaign).glob("*.legend")
-    for path in sorted(backups, key=_recency, reverse=True):
+def _first_hash(campaign: Location) -> str | None:
+    with suppress(LegendlogError, OSError), closing(Tables.open(campaign)) as stored:
+        return stored.hash_at(1)
+    return None
+
+
+def _candidates(campaign: Path) -> tuple[list[Path], bool]:
+    """The backups that may be a file's, and whether that is only a guess.
+
+    A file too damaged to say which campaign it is may be one that has lost its backups' name.
+    """
+    folder = folder_of(campaign)
+    if first := _first_hash(campaign):
+        return [*backups_of(first, folder)], False
+    if folder.is_dir() or not (campaign.suffix == ".legend" and campaign.is_file()):
+        return [*folder.glob("*.legend")], False
+    beside = campaign.parent.glob("*.backups/*.legend")
+    return [path for path in beside if not path.parent.with_suffix("").exists()], True
+
+
+def way_back(campaign: Location) -> str:
+    """For a campaign that is damaged or gone: its best backup, and how to use it. Else nothing."""
+    if is_url(campaign):
+        name = name_on_server(database(campaign).name)
+        backups, guessed = [*users_folder().glob(f"{name}-{'?' * 12}.backups/*.legend")], False
+        new = Path(f"{name}-restored.legend")
+    else:
+        backups, guessed = _candidates(file := Path(campaign))
+        new = file.with_name(f"{file.stem}-restored.legend")
+    readable, whole = _length(campaign) if backups else (0, True)
+    for path in sorted(() if whole else backups, key=_recency, reverse=True):
         events, whole = _length(path)
         if whole and _same_log(campaign, path):
             made = datetime.fromtimestamp(path.stat().st_mtime)
-            new = campaign.with_name(f"{campaign.stem}-restored.legend")
             more = f"`export --gm` can save more: up to {readable:,}. " * (readable > events)
+            start = (
+                f"If it was once called {name_of(Path(path.parent.stem))}, its"
+                if guessed
+                else "The"
+            )
             return (
-                f"The latest whole backup is from {made:%Y-%m-%d %H:%M}, and holds {events:,} "
+                f"{start} latest whole backup is from {made:%Y-%m-%d %H:%M}, and holds {events:,} "
                 f"events. {more}To go back to the backup:\n"
-                f"legendlog import {_typed(new)} {_typed(path)}"
+                f"legendlog import {as_typed(new)} {as_typed(path)}"
             )
     return ""

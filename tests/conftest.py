@@ -13,6 +13,8 @@ from legendlog.cli import main
 # The suite neither sees nor touches the games that the user has added.
 _GAMES = TemporaryDirectory()
 os.environ["LEGENDLOG_GAMES"] = _GAMES.name
+_BACKUPS = TemporaryDirectory()
+os.environ["LEGENDLOG_BACKUPS"] = _BACKUPS.name
 
 settings.register_profile(
     "seeded",

@@ -1,10 +1,9 @@
 """The command line. Exit status: 0 fine, 1 a check failed, 2 bad input."""
 
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib.metadata import version
 from io import TextIOWrapper
-from os.path import isdir
 from pathlib import Path
 from typing import Annotated
 
@@ -25,6 +24,7 @@ from legendlog.cli import (
 )
 from legendlog.events.diagnostics import diagnostics_shown
 from legendlog.events.errors import BadInput, Damaged
+from legendlog.events.location import is_url
 from legendlog.terminal.screen import show, text
 
 _VERBOSE = ("-v", "--verbose")
@@ -87,11 +87,12 @@ def _run(arguments: list[str]) -> int:
 
 def _point_to_backup(arguments: list[str]) -> None:
     for argument in arguments[1:]:
-        if isdir(f"{argument}.backups") and Path(argument).name:  # noqa: PTH112 (never raises)
-            from legendlog.replays.backups import way_back
+        with suppress(BadInput, OSError, ValueError):
+            if is_url(argument) or any(Path(argument).parent.glob("*.backups")):
+                from legendlog.replays.backups import way_back
 
-            if advice := way_back(Path(argument)):
-                show(advice, stderr=True)
+                if advice := way_back(argument):
+                    show(advice, stderr=True)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 """`new` and `play`."""
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -87,8 +88,10 @@ def play(
     json: Json = False,
 ) -> None:
     """Play at a prompt, or run the lines of a script or of standard input."""
-    with Campaign.open(file, gm=gm) as campaign:
+    with Campaign.open(file, gm=gm) as campaign, ExitStack() as leaving:
         campaign.writer.projection()
+        campaign.writer.store.arrive()
+        leaving.callback(campaign.writer.store.leave)
         if script and str(script) != "-":
             if not (typed := read_text(script)).strip():
                 raise BadInput(f"{script} is empty.")

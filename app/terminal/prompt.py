@@ -19,7 +19,7 @@ from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Quit
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.events.common import CommandIssued, DiceStirred
-from legendlog.events.errors import BadInput, LegendlogError
+from legendlog.events.errors import BadInput, LegendlogError, Replaced
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.answers import answer
 from legendlog.terminal.screen import console, line, show, text
@@ -73,7 +73,17 @@ class Prompt:
     def _news(self) -> list[Beat]:
         """All that was logged since the last look, from this prompt or from elsewhere."""
         campaign = self._campaign
-        head, beats = campaign.head, []
+        try:
+            head, beats = campaign.head, []
+        except Replaced as error:
+            status = " The campaign's file has changed, and nothing can be logged."
+            if status != self._status:
+                self._status, tell = status, partial(show, text(error, "red"))
+                if self._session.app.is_running:
+                    run_in_terminal(tell)
+                else:
+                    tell()
+            return []
         if head != self._seen:
             beats = [beat for beat in campaign.since(self._seen) if beat.seq <= head.seq]
             self._seen = head

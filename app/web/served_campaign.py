@@ -88,18 +88,22 @@ class ServedCampaign:
             self._store = self.views[True].writer.store
             self.views[False].writer = self.views[True].writer
             self.feeds = start_feeds(self.views, self._store.last_seq())
+            self._store.arrive()
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self.views[False].close()
+        with self.views[False]:
+            if hasattr(self, "feeds"):
+                self._store.leave()
 
     def refresh(self) -> None:
         """Take in what has been logged, from here or from anywhere else.
 
         Others write meanwhile, so every read stops at the same event.
         """
+        self._store.confirm()
         last, had = self._store.last_seq(), self.feeds[True].head.seq
         if last == had and self._sound:
             return
@@ -112,6 +116,7 @@ class ServedCampaign:
         else:
             self.feeds = start_feeds(self.views, last)
         self._sound = True
+        self._store.seen(self.feeds[True].head)
 
     def origins(self) -> dict[str, str]:
         """The origin of each sheet that the players know, by name."""

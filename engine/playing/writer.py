@@ -37,7 +37,7 @@ from legendlog.events.common import (
     SecretRevealed,
 )
 from legendlog.events.diagnostics import trace
-from legendlog.events.errors import BadInput, GameError, Refused
+from legendlog.events.errors import BadInput, GameError, Refused, Replaced
 from legendlog.events.log import Line, read
 from legendlog.projections.projection import Projection
 from legendlog.projections.projector import tell
@@ -87,7 +87,10 @@ class CampaignWriter:
         self._projection = self._secrets = None
 
     def catch_up(self) -> None:
-        """Take in what other writers have added."""
+        """Take in what other writers have added. It raises `Replaced` if the log has lost any."""
+        if self._projection:
+            self.store.seen(self._projection.head)
+        self.store.confirm()
         projection = self.projection()
         try:
             for line in read(self.store, True, projection.head):
@@ -95,6 +98,7 @@ class CampaignWriter:
         except BaseException:
             self._forget()
             raise
+        self.store.seen(projection.head)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -105,8 +109,10 @@ class CampaignWriter:
         if self._in_transaction:
             yield
             return
-        self.projection()
-        before = None
+        if self._projection is None:
+            self.catch_up()
+        before = self.projection().head
+        self.store.seen(before)
         try:
             with self.store.writing():
                 self._in_transaction = True
@@ -116,7 +122,7 @@ class CampaignWriter:
                 self._refuse_unless_logged()
         except BaseException as error:
             unmoved = self._projection and self._projection.head == before
-            if not (unmoved and isinstance(error, Refused)):
+            if not (unmoved and isinstance(error, Refused | Replaced)):
                 self._forget()
             raise
         finally:

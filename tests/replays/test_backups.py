@@ -1,12 +1,17 @@
 import os
 import shlex
 import shutil
+import signal
+import subprocess
+import sys
 import threading
+import uuid
 from pathlib import Path
 
 import pytest
 
 from legendlog import BadInput, Campaign
+from legendlog.events.database import CAMPAIGNS, database
 from legendlog.events.tables import Tables
 from tests import logs
 from tests.events.conftest import location, server  # noqa: F401
@@ -129,13 +134,79 @@ def test_the_backups_of_a_longer_or_another_log_stay(cli):
     assert len(kept := [*map(held, FOLDER.iterdir())]) == 6 and last in kept
 
 
-def test_a_backup_that_rotted_is_set_aside(cli):
+@pytest.mark.parametrize("reopened", [False, True])
+@pytest.mark.parametrize(
+    "harm", [spoil, lambda path: os.truncate(path, 0), lambda path: os.truncate(path, 9000)]
+)
+def test_damaged_backups_are_set_aside_at_the_next_close(cli, caplog, harm, reopened):
+    with logs.played("a.legend") as first, Campaign.open("a.legend") as second:
+        evening(first), evening(first)
+        for path in FOLDER.iterdir():
+            harm(path)
+        live = second if reopened else first
+        closes = [evening(live)]
+        assert caplog.text.count("was damaged") == 3
+        assert [*map(held, FOLDER.glob("auto-*"))] == closes
+        closes += evening(live), evening(live)
+    assert sorted(map(held, FOLDER.glob("auto-*")), key=str) == sorted(closes, key=str)
+    assert len([*FOLDER.glob("damaged-*")]) == caplog.text.count("was damaged") == 3
+
+
+@pytest.fixture
+def automatic(cli, monkeypatch, tmp_path):
+    """Gives the files of all automatic backups, be they of a file or of a server's campaign."""
+    monkeypatch.setenv("LEGENDLOG_BACKUPS", str(tmp_path / "data"))
+    return lambda: sorted(tmp_path.rglob("auto-*.legend"))
+
+
+def test_leaving_play_backs_up_what_is_new(location, cli, automatic):  # noqa: F811
+    cli("new", location, "--game", "rising")
+    cli("play", location, stdin="help")
+    assert not automatic()
+    for lines in ("session start\nsecret roll d6", "help", "quit"):
+        cli("play", location, stdin=lines)
+        assert [*map(held, automatic())] == [held(location)]
+    assert cli("play", location, stdin="roll d6\nnobody rolls savvy").status == 2
+    assert held(automatic()[1]) == held(location)
+    cli("play", location, stdin="session end")
+    assert len(automatic()) == 3 and held(automatic()[2]) == held(location)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_a_live_table_backs_it_up(location, automatic, stop):  # noqa: F811
+    command = sys.executable, "-m", "legendlog", "serve", location, "--port", "0", "--json"
+    with (
+        logs.played(location, "session start") as live,
+        subprocess.Popen(command, stdout=subprocess.PIPE) as table,
+    ):
+        table.stdout.readline()
+        live.play("roll d6")
+        table.send_signal(stop)
+        table.communicate(timeout=60)
+    assert [*map(held, automatic())] == [held(location)]
+
+
+def test_a_campaign_that_its_server_has_lost_is_offered_its_backup(server, cli, automatic):  # noqa: F811
+    where = f"{server}?campaign={uuid.uuid4().hex}"
+    with logs.played(where) as live:
+        wanted = evening(live)
+    with database(where).engine.connect() as connection:
+        connection.execute(CAMPAIGNS.delete().filter_by(campaign=database(where).campaign))
+    _, *command = shlex.split(cli("sheet", where).err.splitlines()[-1])
+    assert cli(*command).status == 0 and held(command[1]) == wanted
+
+
+@pytest.mark.parametrize("harm", [spoil, lambda path: os.truncate(path, 0)])
+def test_a_renamed_campaign_is_offered_its_own_backups(cli, harm):
     with logs.played("a.legend") as live:
-        evening(live), evening(live)
-        spoil(FOLDER / "auto-1.legend")
-        os.utime(FOLDER / "auto-1.legend", (0, 0))
-        last = evening(live)
-    assert len(kept := [*map(held, FOLDER.glob("auto-*"))]) == 3 and last in kept
+        wanted = evening(live)
+    with logs.played("other.legend") as other:
+        evening(other), evening(other)
+    harm(Path("a.legend").rename("b.legend"))
+    _, *command = shlex.split(cli("sheet", "b.legend").err.splitlines()[-1])
+    assert cli(*command).status == 0 and held("b-restored.legend") == wanted
 
 
 def test_a_session_closes_even_if_no_backup_can_be_made(cli, caplog):
