@@ -53,12 +53,14 @@ def folder_for(live: Tables) -> Path:
     return users_folder() / f"{name_on_server(live.name)}-{live.hash_at(1)!s:.12}.backups"
 
 
-def backups_of(first: str, folder: Path) -> Iterator[Path]:
-    """The backups of the campaign with this first hash, in `folder` or in one beside it.
+def orphans(parent: Path) -> list[Path]:
+    """The folders of backups in `parent` whose campaigns have been renamed, moved or removed."""
+    return [each for each in parent.glob("*.backups") if not each.with_suffix("").exists()]
 
-    The others are those of names that the campaign had before.
-    """
-    for path in sorted(folder.parent.glob("*.backups/*.legend")):
+
+def backups_of(first: str | None, folders: Iterable[Path]) -> Iterator[Path]:
+    """The backups in these folders of the campaign that has this first hash."""
+    for path in sorted({path for folder in folders for path in folder.glob("*.legend")}):
         with suppress(LegendlogError, OSError), closing(Tables.open(path)) as kept:
             if kept.hash_at(1) == first:
                 yield path

@@ -3,22 +3,27 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from legendlog.events.backups import backups_of, folder_for
+from legendlog.events.backups import backups_of, folder_for, orphans
 from legendlog.events.chain import Head, Record
 from legendlog.events.common import SessionClosed, SessionOpened
 from legendlog.events.errors import LegendlogError
 from legendlog.events.location import as_typed, name_of, nearby
 from legendlog.events.tables import Tables
 
-_DICE = (
-    "Its open session would repeat dice that the table has seen, so to play on in it, first type "
-    "`session end` and `session start`."
-)
-
 
 def _open_session(live: Tables) -> Record | None:
     marks = [*live.records(0, [SessionOpened.wire, SessionClosed.wire])]
     return marks[-1] if marks and marks[-1].type == SessionOpened.wire else None
+
+
+def about_dice(earlier: Tables) -> str:
+    """A sentence to add for anyone who may play on in an earlier copy, if it needs one."""
+    if not _open_session(earlier):
+        return ""
+    return (
+        " Its open session could repeat dice that the table has seen, so to play on in it, first "
+        "type `session end` and `session start`."
+    )
 
 
 def _put_back(live: Tables, kept: Path) -> str:
@@ -35,7 +40,7 @@ def what_happened(live: Tables, first: str | None, known: Head) -> str:
     if live.hash_at(1) != first:
         what, dice = "another campaign", ""
     else:
-        last, dice = live.last_seq(), f" {_DICE}" if _open_session(live) else ""
+        last, dice = live.last_seq(), about_dice(live)
         what = f"a different copy, which lacks this table's event {known.seq}"
         if last < known.seq:
             what = f"an older copy, which ends at event {last} and not at {known.seq}"
@@ -55,17 +60,18 @@ def gone_back(live: Tables) -> str:
 
     It lasts until play has gone on, in a session whose dice no backup has seen more of.
     """
-    head, session = live.head(), _open_session(live)
+    folders = [folder_for(live), *(orphans(live.path.parent) if live.path else ())]
     ahead = []
-    for path in backups_of(live.hash_at(1) or "", folder_for(live)):
+    for path in backups_of(live.hash_at(1), folders):
         with suppress(LegendlogError), closing(Tables.open(path)) as kept:
-            shares_dice = session and kept.holds(Head(session.seq, session.hash))
-            if (shares_dice or kept.holds(head)) and not live.holds(end := kept.head()):
-                ahead.append((end.seq, path))
+            if not live.holds(end := kept.head()):
+                session = _open_session(live)
+                if kept.holds(Head(session.seq, session.hash) if session else live.head()):
+                    ahead.append((end.seq, path))
     if not ahead:
         return ""
     path = nearby(max(ahead)[1])
     return (
-        f"{live.name} seems to be an older copy. {f'{_DICE} ' if session else ''}The backup "
+        f"{live.name} seems to be an older copy.{about_dice(live)} The backup "
         f"{name_of(path)} holds events that it lacks. {_put_back(live, path)}"
     )

@@ -54,7 +54,7 @@ class Store(Tables):
         self._first: str | None = None
         self._known = self._appended = self._arrived = START
         self._spare: Spare | None = None
-        self._wants_spare = bool(self.path)
+        self._playing = False
         self._rescued: tuple[Path, Head] | None = None
 
     @classmethod
@@ -125,13 +125,19 @@ class Store(Tables):
             self._spare = None
             _warn("No spare copy of %s can be kept while it is open: %s.", self.name, error)
 
-    def _make_spare(self) -> None:
-        if self._wants_spare:
-            self._refuse_unless_held()
-            self._wants_spare = False
+    def _start_playing(self) -> None:
+        """Before the first write, make the spare, and warn if the log has gone back."""
+        if self._playing:
+            return
+        self._refuse_unless_held()
+        self._playing = True
+        if self.path:
             with self._sparing():
                 original = cast(sqlite3.Connection, self._connection.connection.driver_connection)
                 self._spare = Spare(self.name, original)
+        with suppress(OSError):
+            if warning := gone_back(self):
+                _warn("%s", warning)
 
     def _fill(self, spare: Spare) -> None:
         """Add what other programs have written."""
@@ -162,7 +168,7 @@ class Store(Tables):
             return
         self._closed_a_session, self._appended = False, self._known
         self._refuse_unless_there()
-        self._make_spare()
+        self._start_playing()
         try:
             with super().writing():
                 self._refuse_unless_held()
@@ -187,14 +193,12 @@ class Store(Tables):
             _warn("%s is saved, but no backup was made. %s", what, error)
 
     def arrive(self) -> None:
-        """Start a sitting at the prompt or the live table, with a warning if the log went back."""
+        """Start a sitting at the prompt or the live table."""
         self._arrived = self.head()
         self.seen(self._arrived)
-        self._make_spare()
+        self._start_playing()
         if self.path:
             sweep(self.path.parent)
-        if warning := gone_back(self):
-            _warn("%s", warning)
 
     def leave(self) -> None:
         """End a sitting with a backup, if anything is new. It raises no error of its own."""

@@ -12,6 +12,7 @@ from legendlog.events.backups import (
     backups_of,
     folder_of,
     name_on_server,
+    orphans,
     sound,
     users_folder,
 )
@@ -27,6 +28,7 @@ from legendlog.events.location import (
     nearby,
 )
 from legendlog.events.log import line_of, open_source
+from legendlog.events.replacement import about_dice
 from legendlog.events.tables import Tables
 from legendlog.replays.copies import export
 from legendlog.replays.outputs import refuse_unless_writable, would_be_lost
@@ -117,11 +119,10 @@ def _candidates(campaign: Path) -> tuple[list[Path], bool]:
     """
     folder = folder_of(campaign)
     if first := _first_hash(campaign):
-        return [*backups_of(first, folder)], False
+        return [*backups_of(first, campaign.parent.glob("*.backups"))], False
     if folder.is_dir() or not (campaign.suffix == ".legend" and campaign.is_file()):
         return [*folder.glob("*.legend")], False
-    beside = campaign.parent.glob("*.backups/*.legend")
-    return [path for path in beside if not path.parent.with_suffix("").exists()], True
+    return [path for each in orphans(campaign.parent) for path in each.glob("*.legend")], True
 
 
 def way_back(campaign: Location) -> str:
@@ -139,6 +140,8 @@ def way_back(campaign: Location) -> str:
         if whole and _same_log(campaign, path):
             made = datetime.fromtimestamp(path.stat().st_mtime)
             more = f"`export --gm` can save more: up to {readable:,}. " * (readable > events)
+            with closing(Tables.open(path)) as kept:
+                dice = about_dice(kept)
             start = (
                 f"If it was once called {name_of(Path(path.parent.stem))}, its"
                 if guessed
@@ -146,7 +149,7 @@ def way_back(campaign: Location) -> str:
             )
             return (
                 f"{start} latest whole backup is from {made:%Y-%m-%d %H:%M}, and holds {events:,} "
-                f"events. {more}To go back to the backup:\n"
+                f"events.{dice} {more}To go back to the backup:\n"
                 f"legendlog import {as_typed(new)} {as_typed(path)}"
             )
     return ""

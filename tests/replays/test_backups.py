@@ -198,6 +198,16 @@ def test_a_campaign_that_its_server_has_lost_is_offered_its_backup(server, cli, 
     assert cli(*command).status == 0 and held(command[1]) == wanted
 
 
+def test_the_way_back_into_an_open_session_warns_of_its_dice(cli):
+    logs.played("a.legend").close()
+    for line, warned in [("session start", True), ("session end", False)]:
+        cli("play", "a.legend", stdin=line)
+        Path("a.legend").rename("away")
+        said = cli("sheet", "a.legend").err
+        assert "legendlog import" in said and ("repeat dice" in said) == warned
+        Path("away").rename("a.legend")
+
+
 @pytest.mark.parametrize("harm", [spoil, lambda path: os.truncate(path, 0)])
 def test_a_renamed_campaign_is_offered_its_own_backups(cli, harm):
     with logs.played("a.legend") as live:
