@@ -52,7 +52,7 @@ class Store(Tables):
         self._closed_a_session = False
         self._retry_at = 0.0
         self._first: str | None = None
-        self._known = self._appended = self._arrived = START
+        self._known = self._appended = self._opened_at = START
         self._spare: Spare | None = None
         self._playing = False
         self._rescued: tuple[Path, Head] | None = None
@@ -62,7 +62,7 @@ class Store(Tables):
         store = super().open(location)
         # A damaged file still opens, so that what is left of it can be read.
         with suppress(BadInput):
-            store._first = store.hash_at(1)
+            store._first, store._opened_at = store.hash_at(1), store.head()
         return store
 
     def seen(self, head: Head) -> None:
@@ -126,12 +126,13 @@ class Store(Tables):
             _warn("No spare copy of %s can be kept while it is open: %s.", self.name, error)
 
     def _start_playing(self) -> None:
-        """Before the first write, make the spare, and warn if the log has gone back."""
+        """Before the first write, tidy up, make the spare, and warn if the log has gone back."""
         if self._playing:
             return
         self._refuse_unless_held()
         self._playing = True
         if self.path:
+            sweep(self.path.parent)
             with self._sparing():
                 original = cast(sqlite3.Connection, self._connection.connection.driver_connection)
                 self._spare = Spare(self.name, original)
@@ -192,19 +193,17 @@ class Store(Tables):
             self._retry_at = monotonic() + _RETRY_SECONDS
             _warn("%s is saved, but no backup was made. %s", what, error)
 
-    def arrive(self) -> None:
-        """Start a sitting at the prompt or the live table."""
-        self._arrived = self.head()
-        self.seen(self._arrived)
+    def attend(self, head: Head) -> None:
+        """`confirm`, for a prompt or a live table that has read up to `head` and may yet write."""
+        self.seen(head)
+        self.confirm()
         self._start_playing()
-        if self.path:
-            sweep(self.path.parent)
 
     def leave(self) -> None:
-        """End a sitting with a backup, if anything is new. It raises no error of its own."""
+        """Back up what is new, as a prompt or a live table ends. Trouble is only a warning."""
         try:
             self.confirm()
-            if self.head() != self._arrived or folder_for(self).is_dir():
+            if self.head() != self._opened_at or folder_for(self).is_dir():
                 self._back_up("Play")
         except (LegendlogError, OSError) as error:
             _warn("%s", error)

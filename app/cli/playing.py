@@ -89,8 +89,7 @@ def play(
 ) -> None:
     """Play at a prompt, or run the lines of a script or of standard input."""
     with Campaign.open(file, gm=gm) as campaign, ExitStack() as leaving:
-        campaign.writer.projection()
-        campaign.writer.store.arrive()
+        campaign.writer.store.attend(campaign.writer.projection().head)
         leaving.callback(campaign.writer.store.leave)
         if script and str(script) != "-":
             if not (typed := read_text(script)).strip():

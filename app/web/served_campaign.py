@@ -88,7 +88,6 @@ class ServedCampaign:
             self._store = self.views[True].writer.store
             self.views[False].writer = self.views[True].writer
             self.feeds = start_feeds(self.views, self._store.last_seq())
-            self._store.arrive()
         except BaseException:
             self.close()
             raise
@@ -103,7 +102,7 @@ class ServedCampaign:
 
         Others write meanwhile, so every read stops at the same event.
         """
-        self._store.confirm()
+        self._store.attend(self.feeds[True].head)
         last, had = self._store.last_seq(), self.feeds[True].head.seq
         if last == had and self._sound:
             return
