@@ -2,12 +2,19 @@
 
 import { drawDice } from "./dice.js";
 import { h, present } from "./dom.js";
+import { rollNumber } from "./hindsight.js";
 import { PAGE, state, update } from "./state.js";
 
 const MOST_DICE_SHOWN = 12;
 
 export const eventLink = (seq, words = `#${seq}`) => h("a", { href: `#${seq}` }, words);
 export const opensSession = (seq) => state.feed.line(seq).type === "session.opened";
+
+/** A roll has one number everywhere, which is not that of its command's line. @param {Beat} beat */
+export function numberOf(beat) {
+  const draws = state.feed.draws(beat);
+  return draws.length ? rollNumber(draws) : beat.seq;
+}
 
 export function sessionTitle(beat, seq) {
   const title = state.feed.line(seq).data?.title;
@@ -95,6 +102,7 @@ export function drawBeat(beat) {
   const whole = fates.every(Boolean);
   const amends = feed.line(beat.seq).data?.amends;
   const span = beat.last > beat.seq ? `#${beat.seq} to #${beat.last}` : `#${beat.seq}`;
+  const number = numberOf(beat);
   const audit = () => update({ audit: draws[0] });
   return h(
     `li.beat.${whole ? "retracted" : ""}.${beat.story[0][2] === "heading" ? "heading" : ""}`,
@@ -102,11 +110,11 @@ export function drawBeat(beat) {
     h(
       "a.number",
       {
-        href: `#${beat.seq}`,
+        href: `#${number}`,
         title: present([span, beat.typed]).join(": "),
-        "aria-label": `Link to event ${beat.seq}`,
+        "aria-label": `Link to event ${number}`,
       },
-      beat.seq,
+      number,
     ),
     h(
       "div.words",
@@ -130,7 +138,7 @@ export function drawBeat(beat) {
         {
           "data-entry": `${beat.seq}/${beat.last}`,
           title: "Undo, amend, reveal or rule",
-          "aria-label": `Undo, amend, reveal or rule on event ${beat.seq}`,
+          "aria-label": `Undo, amend, reveal or rule on event ${number}`,
         },
         "⋯",
       ),
