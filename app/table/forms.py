@@ -1,6 +1,7 @@
 """What all forms share: building an order from their fields, and previewing it."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from attrs import evolve
 from legendlog.api.campaign import Campaign
 from legendlog.engine.declaring.command import Order, Quoted
 from legendlog.engine.declaring.shapes import Many, Record, Shape, Text, shapes
+from legendlog.engine.playing.choices import Choices
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.syntax.formatting import format_command
 from legendlog.engine.syntax.parser import Parsed
@@ -55,6 +57,10 @@ class Forms(ABC):
     @abstractmethod
     def _check(self, order: Order) -> bool:
         """Refuse an order that this person may not give, or else say whether it rolls."""
+
+    @abstractmethod
+    def choices(self) -> Iterator[Choices]:
+        """The choices of each command that this person has a form for."""
 
     def form(self, wire: str, picks: Picks) -> Preview:
         """A move's fields, given the picks so far, and what the move would do."""

@@ -31,9 +31,9 @@ from legendlog.events.log import read
 from legendlog.table.extras import AMEND, ASKED_FOR, extra_fields, order_with, picks_of
 from legendlog.table.fields import fill_in
 from legendlog.table.forms import Forms, Given
+from legendlog.table.moves import described
 from legendlog.table.offers import offers_for, remarks
 from legendlog.table.records import Move, Picks, Preview
-from legendlog.table.titles import described
 
 _REFEREES_OWN = LogCommand | Query | Undo | ChangeRule | Upgrade | BringIn | Another | Again
 
@@ -62,6 +62,10 @@ class FreeForms(Forms):
         """A dry run that supposes an open session, so that a closed one hides no choice."""
         return DryRun(self.game, starting_state(self.projection, Order(Command(), amend=amend)))
 
+    def choices(self) -> Iterator[Choices]:
+        trial = self.trial()
+        return (Choices(trial, cls) for cls in self.commands.values() if cls.spec.rank != "typed")
+
     def seats(self) -> list[str]:
         state = self.projection.state
         sheets = self.game.projector.sheets(state)
@@ -87,11 +91,8 @@ class FreeForms(Forms):
             problem = str(refusal)
         said = remarks(self.game, self.projection.state.rules, cls, picks)
         taken = [self._taken_back()] if cls is Undo or any(picks.get(AMEND, ())) else []
-        more = [described(cls)[2]]
-        if not cls.spec.common and any(field.typed == "text" for field in own):
-            more += [f"For example: {example}" for example in cls.spec.examples[:1]]
         notes = *filter(None, taken), *said
-        return Preview(fields, problem=problem, help=" ".join(more).strip(), remarks=notes), order
+        return Preview(fields, problem=problem, help=described(cls)[1], remarks=notes), order
 
     def latest(self) -> Order | None:
         """The command that `undo` would take back."""
@@ -114,7 +115,7 @@ class FreeForms(Forms):
             return None
         tapped, written = picks_of(Choices(self.trial(order.amend), cls), order)
         tapped |= {AMEND: ["yes"]} if order.amend else {}
-        return Move(cls.spec.wire, title, described(cls)[1], tapped=tapped, written=written)
+        return Move(cls.spec.wire, title, described(cls)[0], tapped=tapped, written=written)
 
 
 class RefereeForms(FreeForms):

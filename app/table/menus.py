@@ -1,7 +1,7 @@
 """The menus that lead to the free forms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Literal
 
@@ -10,6 +10,7 @@ from attrs import evolve
 from legendlog.engine.common import (
     Another,
     BringIn,
+    ChangeRule,
     EndSession,
     Note,
     Reveal,
@@ -19,20 +20,29 @@ from legendlog.engine.common import (
     Upgrade,
 )
 from legendlog.engine.declaring.command import Command, LogCommand, Query
+from legendlog.engine.declaring.editions import PRESET, REVISION
 from legendlog.engine.declaring.shapes import (
+    Many,
+    Number,
     Slot,
     Word,
     templates,
 )
-from legendlog.engine.playing.choices import Choices, file_field
+from legendlog.engine.inputs.names import plain
+from legendlog.engine.playing.choices import Choices, Option, Values, file_field, is_required
 from legendlog.engine.playing.hidden import hidden_names, hidden_parts
+from legendlog.engine.syntax.help import settings
 from legendlog.table.extras import AMEND, CONCERNS, YES
+from legendlog.table.forms import Forms
 from legendlog.table.free_forms import FreeForms
+from legendlog.table.moves import likeliest_first, move, offer
 from legendlog.table.records import Group, Move
-from legendlog.table.titles import move, template_with, told_apart
+from legendlog.table.seats import Seat
 
 _MOST_PREPARED_IN_SIGHT = 4
 _MOST_NEEDED_IN_SIGHT = 2
+_LIKELY = 6
+_AMOUNTS = 12
 
 
 def _opens(title: str, topic: str, about: str = "") -> Move:
@@ -43,19 +53,30 @@ def _groups(*groups: Group) -> list[Group]:
     return [group for group in groups if group.moves or group.advice]
 
 
-def _making(joins: Move) -> Move:
-    title = "Make a character"
-    about = joins.about.removeprefix(f"{title}: ")
-    return evolve(joins, title=title, about=about[:1].upper() + about[1:])
+def _likely(moves: list[Move], commands: Mapping[str, type[Command]]) -> list[Group]:
+    """What the table is waiting for, a few more, and the rest for a search."""
+    leading = [each for each in moves if each.leads][:_LIKELY]
+    usual = (m for m in moves if commands[m.wire].spec.rank in ("first", "usual") and not m.leads)
+    shown = [*islice(usual, max(2, _LIKELY - len(leading)))]
+    rest = (each for each in moves if each not in leading and each not in shown)
+    return _groups(
+        Group("", "large", tuple(leading)),
+        Group("", "rows", tuple(shown)),
+        Group("More", "tucked", tuple(rest)),
+    )
+
+
+def _newcomers(forms: FreeForms) -> list[Move]:
+    joins = [move(cls) for cls in forms.commands.values() if cls.spec.joins]
+    return [_opens("Invite the players", "links", "They each make a character"), *joins[:1]] * bool(
+        joins
+    )
 
 
 def _first_steps(forms: FreeForms) -> Group:
     commands = forms.commands.values()
     steps = [move(StartSession)] * (not forms.projection.session)
-    steps += [_opens("Invite the players", "links", "They each make a character")] * any(
-        cls.spec.joins for cls in commands
-    )
-    steps += [_making(move(cls)) for cls in commands if cls.spec.joins][:1]
+    steps += _newcomers(forms)
     steps += [move(cls) for cls in commands if cls.spec.loads == "party"]
     advice = "Nobody is at the table yet. " + (
         "Next, it needs characters."
@@ -65,23 +86,24 @@ def _first_steps(forms: FreeForms) -> Group:
     return Group("To begin", "large", tuple(steps), advice)
 
 
-def _awaited(forms: FreeForms) -> Iterator[Move]:
+def _awaited(forms: FreeForms) -> list[Move]:
     """The moves that the table is waiting for. One that only one person can make names them."""
     waiting = forms.game.projector.waiting_for(forms.projection.state)
-    trial, names = forms.trial(), waiting.who or forms.seats()
-    for cls in (cls for cls in forms.commands.values() if issubclass(cls, waiting.moves)):
-        choices = Choices(trial, cls)
+    names, found = waiting.who or forms.seats(), []
+    for choices in (each for each in forms.choices() if issubclass(each.cls, waiting.moves)):
         named = ({field: name} for name in names if (field := choices.field_for(name)))
         able = list(islice(filter(choices.example, named), 2))
         # A line of the referee's own may take words that no dry run would guess.
-        if able or not cls.spec.seat:
-            yield move(cls, **able[0] if len(able) == 1 else {})
+        if able or not choices.cls.spec.seat:
+            known = able[0] if len(able) == 1 else {}
+            found.append((choices.cls, offer(choices, known, waiting.moves)))
+    return likeliest_first(found)
 
 
 def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
     """Whether a command belongs under the scene: a short one of the game's, led by no name."""
     cls, spec = choices.cls, choices.cls.spec
-    if spec.common or spec.ruling or spec.joins or file_field(cls) or issubclass(cls, Query):
+    if spec.common or spec.ruling or spec.joins or spec.rank == "rare" or file_field(cls):
         return False
     first, *rest = templates(cls)[0]
     if not isinstance(first, Word):
@@ -95,30 +117,36 @@ def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
 
 def desk(forms: FreeForms) -> list[Group]:
     """What the referee is likeliest to want now."""
-    projection, state, trial = forms.projection, forms.projection.state, forms.trial()
-    awaited = tuple(_awaited(forms))
+    projection, state = forms.projection, forms.projection.state
+    awaited = _awaited(forms)[:_LIKELY]
     if not any(sheet.seat for sheet in forms.game.projector.sheets(state)):
-        first = _first_steps(forms)
-    elif projection.session:
-        first = Group("", "large", awaited)
+        first, joining = _first_steps(forms), []
     else:
-        first = Group("", "large", (move(StartSession), *awaited))
+        opening = [evolve(move(StartSession), now=True)] * (not projection.session)
+        first, joining = Group("", "large", (*opening, *awaited)), _newcomers(forms)
     # For one that lurks already, "Bring in" would read as revealing it, and make a second.
     here = forms.game.projector.sheet_names(state)
-    ready = [move(BringIn, who=name) for name in state.common.prepared if name not in here]
+    ready = [
+        evolve(move(BringIn, who=name), title=f"Bring in {name}")
+        for name in state.common.prepared
+        if name not in here
+    ]
     if len(ready) > _MOST_PREPARED_IN_SIGHT:
         ready = [move(BringIn)]
+    names, led = forms.seats()[:1], {each.wire for each in first.moves}
+    setting = [
+        c for c in forms.choices() if c.cls.spec.wire not in led and _sets_the_scene(c, names)
+    ]
+    moves = likeliest_first((choices.cls, offer(choices, {})) for choices in setting)[:_LIKELY]
     hidden = hidden_names(projection) or hidden_parts(projection)
-    led = {each.wire for each in first.moves}
-    commands = [cls for wire, cls in forms.commands.items() if wire not in led]
-    names = forms.seats()[:1]
-    moves = [move(cls) for cls in commands if _sets_the_scene(Choices(trial, cls), names)]
-    moves += [move(Note), move(Roll), *[move(Reveal)] * bool(hidden)]
-    moves += [move(Undo)] * bool(projection.latest) + [move(EndSession)] * bool(projection.session)
-    moves += [move(Upgrade)] * bool(forms.game.editions.newer(state.rules))
-    moves += [_opens("Prepare …", "prepare"), _opens("Everything else …", "all")]
-    advice = "Tap a name in the scene to act for it, or on it." * bool(names)
-    return _groups(first, Group("", "chips", (*ready, *moves), advice))
+    always = [move(Note), move(Roll), *[move(Reveal)] * bool(hidden)]
+    always += [move(Undo)] * bool(projection.latest) + [move(EndSession)] * bool(projection.session)
+    always += [move(Upgrade)] * bool(forms.game.editions.newer(state.rules))
+    always += [*joining, _opens("Prepare …", "prepare"), _opens("Find any move …", "all")]
+    advice = "Tap a name in the scene, or a row of a sheet, to act on it." * bool(names)
+    return _groups(
+        first, Group("", "chips", (*ready, *moves), advice), Group("", "chips", (*always,))
+    )
 
 
 def everything(forms: FreeForms) -> list[Group]:
@@ -130,7 +158,7 @@ def everything(forms: FreeForms) -> list[Group]:
             return "ruling" if cls.spec.ruling else "query"
         return "common" if cls.spec.common else "own"
 
-    commands = forms.commands.values()
+    commands = [choices.cls for choices in forms.choices()]
     return _groups(
         group(forms.game.title, "rows", "own"),
         group("In every game", "rows", "common"),
@@ -152,35 +180,107 @@ def preparing(forms: FreeForms) -> list[Group]:
     return _groups(Group("Get ready", "rows", tuple(moves)), Group("Ready", "rows", tuple(ready)))
 
 
-def about(forms: FreeForms, name: str) -> list[Group]:
-    """The lines that could name a foe or a character. Those that the rules allow now come first."""
-    state, trial = forms.projection.state, forms.trial()
-    if not (sheet := forms.game.projector.sheet(state, name)):
+def _on_a_sheet(forms: Forms) -> Iterator[Choices]:
+    for choices in forms.choices():
+        cls = choices.cls
+        if not (
+            issubclass(cls, LogCommand | Query | BringIn) or cls.spec.ruling or file_field(cls)
+        ):
+            yield choices
+
+
+def about(forms: Forms, name: str) -> list[Group]:
+    """The moves that could name a foe or a character, the likeliest first."""
+    projector, state = forms.game.projector, forms.projection.state
+    if not (sheet := projector.sheet(state, name)):
         return [Group("", "rows", (), f"{name} is no longer here.")]
-    waiting = forms.game.projector.waiting_for(state)
-    found: dict[str, list[Move]] = {key: [] for key in ("leads", "does", "gets", "any", "not")}
-    for cls in forms.commands.values():
-        unfit = issubclass(cls, LogCommand | Query | BringIn) or (cls is Another and sheet.seat)
-        choices = Choices(trial, cls)
-        if unfit or cls.spec.ruling or file_field(cls) or not (field := choices.field_for(name)):
+    waiting, able, unable = projector.waiting_for(state), [], []
+    for choices in (
+        each for each in _on_a_sheet(forms) if not (each.cls is Another and sheet.seat)
+    ):
+        field = choices.field_for(name)
+        if not field and name not in choices.seated.values():
             continue
-        first = template_with(cls, [field])[0]
-        if not choices.example({field: name}):
-            key = "not"
-        elif issubclass(cls, waiting.moves) and (name in waiting.who or not waiting.who):
-            key = "leads"
-        elif cls.spec.common:
-            key = "any"
-        else:
-            key = "does" if isinstance(first, Slot) and first.field == field else "gets"
-        found[key].append(move(cls, **{field: name}))
-    if name in hidden_names(forms.projection) and Reveal.spec.wire in forms.commands:
-        found["leads"].append(move(Reveal, what=name))
+        known = {field: name} if field and name not in choices.seated.values() else {}
+        actors = {name, *choices.seated.values()}
+        due = waiting.moves if not waiting.who or not actors.isdisjoint(waiting.who) else ()
+        if choices.example({**choices.seated, **known}):
+            able.append((choices.cls, offer(choices, known, due)))
+        elif not choices.seated:
+            unable.append(move(choices.cls, **known))
+    moves = likeliest_first(able)
+    if name in hidden_names(forms.projection):
+        moves.insert(0, evolve(move(Reveal, what=name), leads=True))
+    groups = _likely(moves, forms.game.commands)
+    return [*groups, *_groups(Group("Not allowed now", "tucked", tuple(unable)))]
+
+
+def _row_field(choices: Choices, known: Values, name: str, label: str) -> dict[str, Option]:
+    """The first field that could take a row's label, with that option."""
+    wanted = {plain(label), plain(f"{label} ({name})")}
+    for field, shape in choices.fields.items():
+        for option in () if field in known else choices.options(shape, known):
+            value = (option.value,) if isinstance(shape, Many) else option.value
+            if plain(option.label) in wanted and choices.example({**known, field: value}):
+                return {field: option}
+    return {}
+
+
+def _amounts(choices: Choices, taken: Move) -> Group | None:
+    """A move that lacks only an amount, as a button for each of the likely ones."""
+    lacking = [f for f in choices.fields if f not in taken.tapped and is_required(choices.cls, f)]
+    if len(lacking) != 1 or not isinstance(shape := choices.fields[lacking[0]], Number):
+        return None
+    low = max(1, shape.range.low)
+    numbers = map(str, range(low, min(shape.range.high + 1, low + _AMOUNTS)))
+    moves = (evolve(taken, title=n, written={lacking[0]: n}, now=True) for n in numbers)
+    return Group(taken.title, "amounts", (*moves, evolve(taken, title="Other …")))
+
+
+def row(forms: Forms, name: str, label: str) -> list[Group]:
+    """The moves of one row of a sheet, such as damage and healing for a gauge."""
+    sheet = forms.game.projector.sheet(forms.projection.state, name)
+    parts = sheet.sections if sheet else ()
+    titles = {label, *(part.title for part in parts if label in (r.label for r in part.rows))}
+    found, amounts = [], {}
+    for choices in _on_a_sheet(forms):
+        own = name in choices.seated.values()
+        field = None if own else choices.field_for(name)
+        known = {field: name} if field else {}
+        sure = {**choices.seated, **known}
+        named = _row_field(choices, sure, name, label) if sure else {}
+        listed = not titles.isdisjoint(choices.cls.spec.rows) and (own or field)
+        if named or (listed and choices.example(sure)):
+            taken = offer(choices, known | {f: option.key for f, option in named.items()})
+            found.append((choices.cls, taken))
+            amounts[taken.wire] = choices.cls.spec.rank != "rare" and _amounts(choices, taken)
+    moves = likeliest_first(found)
+    quick = [group for each in moves if (group := amounts[each.wire])]
+    others = _likely([each for each in moves if not amounts[each.wire]], forms.game.commands)
+    return [*quick, *others] or about(forms, name)
+
+
+def house_rules(forms: FreeForms) -> list[Group]:
+    """The presets, and then each rule by what it means."""
+
+    def changing(key: str, title: str, about: str, *value: str) -> Move:
+        return Move(ChangeRule.spec.wire, title, about, tapped={"key": [key], "value": value})
+
+    presets = forms.game.editions.presets.items()
+    ready = (changing(PRESET, name.capitalize(), found.about, name) for name, found in presets)
+    rules = [
+        changing(
+            each.key,
+            each.key.replace("_", " ").replace(".", ": ").capitalize(),
+            f"{each.about} At present: {each.value}.".strip(),
+        )
+        for each in settings(forms.projection.state.rules)
+        if each.key != REVISION
+    ]
     return _groups(
-        Group("", "large", tuple(found["leads"])),
-        Group("", "rows", (*found["does"], *found["gets"])),
-        Group("In every game", "chips", tuple(found["any"])),
-        Group("Less likely now", "tucked", tuple(found["not"])),
+        Group("Ready-made sets", "rows", tuple(ready)),
+        Group("The main rules", "rows", tuple(rules[:_LIKELY])),
+        Group("More", "tucked", tuple(rules[_LIKELY:])),
     )
 
 
@@ -210,7 +310,7 @@ def correcting(forms: FreeForms, seq: int | None) -> list[Group]:
     """The lines of a ruling on an event or, without one, of an amendment."""
 
     def moves(ruling: bool) -> tuple[Move, ...]:
-        fit = (c for c in forms.commands.values() if not issubclass(c, LogCommand | Undo | Query))
+        fit = (c.cls for c in forms.choices() if not issubclass(c.cls, LogCommand | Undo | Query))
         own = [move(cls) for cls in fit if (cls.spec.ruling or cls is Note) == ruling]
         if seq is None:
             return tuple(evolve(each, tapped={AMEND: YES}) for each in own)
@@ -221,15 +321,14 @@ def correcting(forms: FreeForms, seq: int | None) -> list[Group]:
 
 
 def joining(forms: FreeForms) -> list[Group]:
-    moves = [move(cls) for cls in forms.commands.values()]
-    return [Group("", "large", (_making(moves[0]), *moves[1:]))]
+    return [Group("", "large", tuple(map(move, forms.commands.values())))]
 
 
 def _referees(forms: FreeForms, topic: str) -> list[Group]:
     kind, _, rest = topic.partition("/")
     match kind, [int(n) for n in re.findall("[0-9]{1,12}", rest)]:
-        case "about", _:
-            return about(forms, rest)
+        case "rules", _:
+            return house_rules(forms)
         case "entry", [seq, last] if last <= forms.projection.head.seq:
             return entry(forms, seq, last)
         case "ruling", [seq]:
@@ -243,8 +342,28 @@ def _referees(forms: FreeForms, topic: str) -> list[Group]:
     return desk(forms)
 
 
+def _asking(groups: list[Group]) -> list[Group]:
+    def asked(each: Move) -> Move:
+        return evolve(each, proposing=True, now=False, leads=False)
+
+    return [evolve(group, moves=tuple(map(asked, group.moves))) for group in groups]
+
+
 def menu(forms: FreeForms, topic: str = "", seat: str = "") -> list[Group]:
-    """The referee's menu on a topic, or else a seat's or a newcomer's only one."""
-    if forms.campaign.gm:
-        return told_apart(forms.commands, _referees(forms, topic))
-    return told_apart(forms.commands, about(forms, seat) if seat else joining(forms))
+    """The menu on a topic, for the referee, a seat or a newcomer.
+
+    `about/NAME` is a sheet, and `row/NAME<newline>LABEL` is one of its rows. A seat's first menu
+    has its own moves, and `ask` has those that it can propose.
+    """
+    if not (forms.campaign.gm or seat):
+        return _asking(joining(forms))
+    kind, _, rest = topic.partition("/")
+    own = Seat(forms.campaign, seat) if seat else forms
+    if kind == "about":
+        return about(own, rest)
+    if kind == "row":
+        name, _, label = rest.partition("\n")
+        return row(own, name, label)
+    if not isinstance(own, Seat):
+        return _referees(forms, topic)
+    return _asking(about(forms, seat)) if kind == "ask" else _likely(own.moves(), own.game.commands)

@@ -36,12 +36,17 @@ class Move:
     written: Mapping[str, str] = field(factory=dict)
     """The form starts with the `tapped` options and the `written` texts."""
     topic: str = ""
+    now: bool = False
+    """There is nothing left to choose, so the move may happen on its tap."""
+    proposing: bool = False
+    """A seat cannot make this move itself, and asks the referee for it."""
 
 
 @frozen
 class Group:
     title: str
-    style: Literal["large", "chips", "rows", "tucked"]
+    style: Literal["large", "chips", "amounts", "rows", "tucked"]
+    """The moves of `amounts` are a row of numbers. Those that are `tucked` are left to a search."""
     moves: tuple[Move, ...]
     advice: str = ""
 

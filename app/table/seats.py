@@ -1,11 +1,11 @@
 """A seat's moves, and what each would come to. They follow from the commands' declarations."""
 
 import re
+from collections.abc import Iterator
 
 from attrs import evolve
 
 from legendlog.api.campaign import Campaign, refuse_unless_seats
-from legendlog.engine.common import Roll
 from legendlog.engine.declaring.command import Command, Order
 from legendlog.engine.playing.choices import Choices, file_field
 from legendlog.engine.playing.dry_run import DryRun
@@ -16,8 +16,8 @@ from legendlog.events.errors import Refused
 from legendlog.projections.sheet import Sheet
 from legendlog.table.fields import fill_in
 from legendlog.table.forms import Forms
+from legendlog.table.moves import likeliest_first, offer
 from legendlog.table.records import Move, Picks, Preview
-from legendlog.table.titles import described
 
 _UNTIL_BACK = "so this seat has no moves until the referee brings them back."
 _FOR_GOOD = (
@@ -71,21 +71,16 @@ class Seat(Forms):
             return Choices(self._trial, cls, self._name)
         return None
 
-    def _leads(self, example: Command) -> bool:
-        state = self.projection.state
-        waiting = self.game.projector.waiting_for(state)
-        if self._name in (waiting.who or [self._name]) and isinstance(example, waiting.moves):
-            return True
-        plain = isinstance(example, Roll) or self.game.hooks.unsettled(state)
-        return not plain and self._trial.rolls(Order(example))
+    def choices(self) -> Iterator[Choices]:
+        classes = (cls for cls in self.game.commands.values() if cls.spec.rank != "typed")
+        return filter(None, map(self._choices, classes))
 
     def moves(self) -> list[Move]:
-        """What the rules would let this seat do now."""
-        return [
-            Move(wire, *described(cls)[:2], self._leads(example))
-            for wire, cls in self.game.commands.items()
-            if (choices := self._choices(cls)) and (example := choices.example(choices.seated))
-        ]
+        """What the rules would let this seat do now, the likeliest first."""
+        waiting = self.game.projector.waiting_for(self.projection.state)
+        due = waiting.moves if self._name in (waiting.who or [self._name]) else ()
+        able = (choices for choices in self.choices() if choices.example(choices.seated))
+        return likeliest_first((each.cls, offer(each, {}, due)) for each in able)
 
     def _fill(self, wire: str, picks: Picks) -> tuple[Preview, Order | None]:
         choices = self._choices(self.game.commands.get(wire))

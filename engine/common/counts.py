@@ -113,6 +113,8 @@ class _Parting(Command):
     "{who} loses|drops|uses|eats|drinks {thing} " + _WHY,
     examples=("NAME loses 10 silver", "NAME pays 2 silver for a room"),
     each="who",
+    title="Spend or lose some things",
+    rank="rare",
 )
 class LoseSome(_Parting):
     """Lose or spend some of a counted thing."""
@@ -150,6 +152,8 @@ class _HandOver(_Parting):
     examples=("NAME gives 5 silver to NAME",),
     seat="who",
     each="to",
+    title="Give some things",
+    rank="rare",
 )
 class GiveSome(_HandOver):
     """Hand over some of a counted thing."""
@@ -160,6 +164,8 @@ class GiveSome(_HandOver):
     "{to} takes|steals|gets|gains {count} {thing} from {who}",
     "{to} takes|steals|gets {thing} from {who}",
     examples=("NAME takes 5 silver from NAME",),
+    title="Take some things",
+    rank="rare",
 )
 class TakeSome(_HandOver):
     """Take some of a counted thing from whoever has it."""
@@ -170,6 +176,8 @@ class TakeSome(_HandOver):
     "{who} gains|finds|holds {count} {thing} [each] " + _WHY,
     examples=("NAME gains 30 silver",),
     each="who",
+    title="Gain some things",
+    rank="rare",
 )
 class GainSome(Command):
     """Gain some of a counted thing."""
@@ -183,7 +191,14 @@ class GainSome(Command):
         change_count(table, self.who, self.thing, self.count)
 
 
-@COMMON.command("have", "{who} has {count} {thing}", examples=("NAME has 40 silver",), each="who")
+@COMMON.command(
+    "have",
+    "{who} has {count} {thing}",
+    examples=("NAME has 40 silver",),
+    each="who",
+    title="Recount things",
+    rank="rare",
+)
 class Have(Command):
     """Say how many of a counted thing there are now."""
 
@@ -202,6 +217,8 @@ class Have(Command):
     "gain_another",
     "{who} gains|finds another {thing}",
     examples=("NAME gains another torch",),
+    title="Gain a spare",
+    rank="typed",
 )
 class GainAnother(Command):
     """Gain one more. Beside one that is on the sheet in its own right, it is a spare."""
@@ -220,7 +237,11 @@ class GainAnother(Command):
 
 
 @COMMON.command(
-    "hold", "{who} gains|finds|holds {thing}", examples=("mabb holds the ferry ledger",)
+    "hold",
+    "{who} gains|finds|holds {thing}",
+    examples=("mabb holds the ferry ledger",),
+    title="Hold a thing",
+    rank="rare",
 )
 class Hold(Command):
     """A person or a place has something."""
@@ -236,6 +257,8 @@ class Hold(Command):
     "buy",
     "{who} buys [{bought}] {goods} for {count} {thing}",
     examples=("NAME buys 3 torches for 2 silver",),
+    title="Buy",
+    rank="rare",
 )
 class Buy(_Parting):
     """Pay in one counted thing for another."""

@@ -21,6 +21,7 @@ from legendlog.projections.state import State
     "session start|begin|open [{title}] [seed {seed}]",
     "start|begin|open [the] session [{title}] [seed {seed}]",
     examples=("session start", 'session start "The drowned road"'),
+    title="Open a session",
 )
 class StartSession(LogCommand):
     """Open a session and commit to its dice. Name a seed only for a test or a demonstration."""
@@ -30,7 +31,12 @@ class StartSession(LogCommand):
 
 
 @COMMON.command(
-    "session.end", "session end|close|stop", "end|close [the] session", examples=("session end",)
+    "session.end",
+    "session end|close|stop",
+    "end|close [the] session",
+    examples=("session end",),
+    title="Close the session",
+    rank="last",
 )
 class EndSession(LogCommand):
     """Close the session and reveal its seed, so that anyone can check its dice."""
@@ -39,20 +45,26 @@ class EndSession(LogCommand):
         table.game.hooks.session_ends(table)
 
 
-@COMMON.command("stir", "stir {text}", examples=("stir the ferry is late",))
+@COMMON.command(
+    "stir", "stir {text}", examples=("stir the ferry is late",), title="Stir the dice", rank="rare"
+)
 class Stir(LogCommand):
     """Mix a player's words into the dice, so that nobody can have known the next roll."""
 
     text: Text
 
 
-@COMMON.command("undo", "undo", examples=("undo",))
+@COMMON.command("undo", "undo", examples=("undo",), title="Undo", rank="last")
 class Undo(Command):
     """Take back the latest command that still stands. It stays in the log, struck through."""
 
 
 @COMMON.command(
-    "reveal_seed", "reveal seed {session} [anyway {sure}]", examples=("reveal seed 1 anyway",)
+    "reveal_seed",
+    "reveal seed {session} [anyway {sure}]",
+    examples=("reveal seed 1 anyway",),
+    title="Publish a session's secret dice",
+    rank="last",
 )
 class RevealSeed(LogCommand):
     """Let everyone check a closed session's secret dice, and so learn all of them."""
@@ -66,6 +78,8 @@ class RevealSeed(LogCommand):
     "reveal {what}",
     "reveal [the] {notes} on|about {what}",
     examples=("reveal 42", "reveal lurker", "reveal note on Mabb"),
+    title="Reveal",
+    rank="last",
 )
 class Reveal(LogCommand):
     """Show the players a secret: a foe or a thing by name, your note on one, or an event number."""
@@ -79,7 +93,13 @@ def _change_rules(event: RuleChanged, state: State) -> None:
     state.rules = decode(event.settings, type(state.rules))
 
 
-@COMMON.command("rule", "rule {key} =|to {value}", examples=("rule NAME = VALUE",))
+@COMMON.command(
+    "rule",
+    "rule {key} =|to {value}",
+    examples=("rule NAME = VALUE",),
+    title="Change a house rule",
+    rank="rare",
+)
 class ChangeRule(Command):
     """Change a house rule from here on, or take a `preset` of them. `rules` lists both."""
 
@@ -98,7 +118,13 @@ class ChangeRule(Command):
         table.record(RuleChanged(self.key, self.value, encode(settings)))
 
 
-@COMMON.command("upgrade", "upgrade [the] [rules]", examples=("upgrade",))
+@COMMON.command(
+    "upgrade",
+    "upgrade [the] [rules]",
+    examples=("upgrade",),
+    title="Upgrade the rules",
+    rank="last",
+)
 class Upgrade(Command):
     """Move to the latest revision of the game's rules. `rules` says what that changes."""
 

@@ -24,7 +24,9 @@ _GOES: dict[Absence, str] = {"sitting out": "sits out", "fled": "flees", "retire
 Description = Annotated[Prose, Rest()]
 
 
-@COMMON.command("note", "note {text}", examples=("note The ferryman wants paying in salt.",))
+@COMMON.command(
+    "note", "note {text}", examples=("note The ferryman wants paying in salt.",), title="Note"
+)
 class Note(Command):
     """Write something into the story."""
 
@@ -55,6 +57,8 @@ class NoteAttached(Event):
     "note_on",
     "about {who} : {text}",
     examples=("about Mabb: She keeps the ferry.", "secret about Mabb: She sank the last one."),
+    title="Note on someone",
+    rank="rare",
 )
 class NoteOn(Command):
     """Write a note on a person, a place or a thing. It stays on their sheet.
@@ -84,6 +88,8 @@ class NoteOn(Command):
     "handout {who} : {text}",
     examples=("prepare handout The letter: Come at dusk, and come alone.",),
     enters="who",
+    title="Handout",
+    rank="rare",
 )
 class HandOut(Command):
     """Give the players something to read, such as a letter. It can be prepared ahead."""
@@ -131,7 +137,12 @@ def _introduce(table: Table[Any], who: str, kind: Literal["person", "place"], ab
 
 
 @COMMON.command(
-    "npc", "npc {who} [: {about}]", examples=("npc Old Mabb: keeps the ferry",), enters="who"
+    "npc",
+    "npc {who} [: {about}]",
+    examples=("npc Old Mabb: keeps the ferry",),
+    enters="who",
+    title="New person",
+    rank="rare",
 )
 class Introduce(Command):
     """Bring in a person who is no enemy. They last between scenes, and can hold things."""
@@ -148,6 +159,8 @@ class Introduce(Command):
     "location|place {who} [: {about}]",
     examples=("location Saltmarket: where the road ends",),
     enters="who",
+    title="New location",
+    rank="rare",
 )
 class Locate(Command):
     """Bring in a place that lasts between scenes."""
@@ -180,6 +193,8 @@ class PersonChanged(Event):
     "{who} is gone",
     "{who} is dead|killed|slain {dead}",
     examples=("mabb dies",),
+    title="Leave the story or die",
+    rank="last",
 )
 class Depart(Command):
     """A person dies or leaves the story. Their sheet stays, and `NAME returns` undoes it."""
@@ -196,7 +211,13 @@ def _rename(event: NameChanged, state: State) -> None:
     renamed(state, Any, event.who, event.name)
 
 
-@COMMON.command("rename", "rename {who} to|as {name}", examples=("rename NAME to Wren",))
+@COMMON.command(
+    "rename",
+    "rename {who} to|as {name}",
+    examples=("rename NAME to Wren",),
+    title="Rename",
+    rank="rare",
+)
 class Rename(Command):
     """Give a character, a foe or a person another name. All that was theirs follows them."""
 
@@ -248,7 +269,14 @@ def _leave(table: Table[Any], who: str, how: Absence) -> None:
     table.game.hooks.left(table, who)
 
 
-@COMMON.command("sit_out", "{who} sits out", "{who} is absent|away", examples=("NAME sits out",))
+@COMMON.command(
+    "sit_out",
+    "{who} sits out",
+    "{who} is absent|away",
+    examples=("NAME sits out",),
+    title="Sit out",
+    rank="last",
+)
 class SitOut(Command):
     """A character is away: they have no turns, take no harm and earn nothing, until they return."""
 
@@ -258,7 +286,14 @@ class SitOut(Command):
         _leave(table, self.who, "sitting out")
 
 
-@COMMON.command("run_away", "{who} flees", "{who} runs away", examples=("NAME flees",))
+@COMMON.command(
+    "run_away",
+    "{who} flees",
+    "{who} runs away",
+    examples=("NAME flees",),
+    title="Flee",
+    rank="last",
+)
 class RunAway(Command):
     """One character flees, and is away until they return."""
 
@@ -268,7 +303,7 @@ class RunAway(Command):
         _leave(table, self.who, "fled")
 
 
-@COMMON.command("retire", "{who} retires", examples=("NAME retires",))
+@COMMON.command("retire", "{who} retires", examples=("NAME retires",), title="Retire", rank="last")
 class Retire(Command):
     """A character leaves the story, and keeps their sheet."""
 
@@ -278,7 +313,9 @@ class Retire(Command):
         _leave(table, self.who, "retired")
 
 
-@COMMON.command("return", "{who} returns", "{who} is back", examples=("NAME returns",))
+@COMMON.command(
+    "return", "{who} returns", "{who} is back", examples=("NAME returns",), title="Come back"
+)
 class Return(Command):
     """A character who sat out, fled or retired is back."""
 

@@ -88,6 +88,7 @@ def prepared(name: str, command: Command, *private: Command, note: str = "") -> 
     "bring [in] [{copies}] {who}",
     examples=("bring in Old Mabb", "bring in 3 bandits"),
     dice=True,
+    title="Bring in",
 )
 class BringIn(Command):
     """Bring in what was prepared. The log then shows that it was written beforehand."""
@@ -117,7 +118,14 @@ def _run(table: Table[Any], command: Command) -> None:
     resolve(table.game, table.state, command).run(table)
 
 
-@COMMON.command("another", "another {who}", examples=("another bandit",), dice=True)
+@COMMON.command(
+    "another",
+    "another {who}",
+    examples=("another bandit",),
+    dice=True,
+    title="One more like this",
+    rank="rare",
+)
 class Another(Command):
     """Bring in one more like a foe that was brought in before."""
 
@@ -130,7 +138,12 @@ class File:
 
 
 @COMMON.command(
-    "prepare_file", "prepare from {file}", examples=("prepare from marsh.toml",), sealed=True
+    "prepare_file",
+    "prepare from {file}",
+    examples=("prepare from marsh.toml",),
+    sealed=True,
+    title="Prepare from a file",
+    rank="rare",
 )
 class PrepareFile(Command):
     """Prepare a TOML file's foes, people, places, handouts and notes, or another tool's foe."""

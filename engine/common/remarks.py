@@ -11,7 +11,13 @@ from legendlog.events.errors import Refused
 from legendlog.events.fields import Name
 
 
-@COMMON.command("remark", "{who} is {words}", examples=("mabb is angry",))
+@COMMON.command(
+    "remark",
+    "{who} is {words}",
+    examples=("mabb is angry",),
+    title="Note how someone is",
+    rank="typed",
+)
 class Remark(Command):
     """Note how a person or a place now is."""
 

@@ -106,6 +106,7 @@ class SheetNumber:
     dice=True,
     seat="who",
     each="who",
+    title="Roll dice",
 )
 class Roll(Command):
     """Roll any dice expression. `vs N` judges it, and other words after it say what it is for."""
@@ -182,6 +183,8 @@ def _against_a_sheet(table: Table[Any], roll: Roll) -> Roll:
     return roll
 
 
-@COMMON.command("again", "again", "roll again", examples=("again",), dice=True)
+@COMMON.command(
+    "again", "again", "roll again", examples=("again",), dice=True, title="Roll again", rank="rare"
+)
 class Again(Command):
     """Repeat the last line that rolled, with new dice. It is secret if that one was."""

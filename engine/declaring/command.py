@@ -110,6 +110,10 @@ class Quoted(str):
     __slots__ = ()
 
 
+Rank = Literal["first", "usual", "rare", "last", "typed"]
+"""How prominent a command is on a screen, from the most to the least. `Game.command` explains."""
+
+
 @frozen
 class Spec:
     """The options that a command was declared with. `Game.command` explains each of them."""
@@ -128,6 +132,9 @@ class Spec:
     common: bool = False
     """Every game has it."""
     joins: bool = False
+    title: str = ""
+    rank: Rank = "usual"
+    rows: tuple[str, ...] = ()
 
 
 @dataclass_transform(frozen_default=True)

@@ -48,7 +48,13 @@ def corrections(game: Game[Any], **bounds: tuple[int, int]) -> None:
 
     example = f'ruling 42 "miscounted": set NAME {next(iter(figures))} to 1'
 
-    @game.command(f"{game.name}.set_figure", SET_FIGURE, examples=(example,), ruling=True)
+    @game.command(
+        f"{game.name}.set_figure",
+        SET_FIGURE,
+        title="Correct a figure",
+        examples=(example,),
+        ruling=True,
+    )
     class SetFigure(Command):
         """Set a figure on a sheet, past the rules."""
 

@@ -1,12 +1,13 @@
 """A set of events, commands and sheets, and the decorators that declare them."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, Literal, TypeVar
 
 import attrs
 
 from legendlog.engine.declaring.checks import check_command, check_event
-from legendlog.engine.declaring.command import C, Command, Spec
+from legendlog.engine.declaring.command import C, Command, Rank, Spec
 from legendlog.engine.declaring.shapes import Choice, Flag, Many, Number, Shape, Text, shapes
 from legendlog.events import base
 from legendlog.events.base import E, Event, Tone, Traits, place_of
@@ -22,6 +23,10 @@ def _is_simple(shape: Shape) -> bool:
     if isinstance(shape, Many):
         return isinstance(shape.item, Choice)
     return isinstance(shape, Choice | Flag | Number | Text)
+
+
+def _in_words(cls: type) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", " ", cls.__name__).capitalize()
 
 
 class Rulebook(Generic[S]):
@@ -85,6 +90,9 @@ class Rulebook(Generic[S]):
         loads: Literal["party", "world"] | None = None,
         sealed: bool = False,
         joins: bool = False,
+        title: str = "",
+        rank: Rank = "usual",
+        rows: tuple[str, ...] = (),
     ) -> Callable[[type[C]], type[C]]:
         """Declare a command, with the lines that give it.
 
@@ -94,6 +102,12 @@ class Rulebook(Generic[S]):
         is the field that names what it brings in, which can then be prepared ahead. `loads` makes
         it the line behind `--party` or `--world`. A `sealed` one is always secret. One that `joins`
         makes a player's character, and so is offered to a newcomer with an invitation.
+
+        `title` is the text of its button, which by default is its class's name in words. A menu
+        shows those of the `rank` "first" before the "usual" ones, and leaves the "rare" to its
+        search. The "last" come last and always ask before they happen, and the "typed" have no
+        button. A tap on a sheet's row offers each command with a field that could take that row's
+        label, and also those whose `rows` has that label or the title of its section.
         """
         how = dice, seat, ruling, each, enters, loads, sealed, not self.name, joins
 
@@ -105,7 +119,7 @@ class Rulebook(Generic[S]):
                     f"{place_of(cls)}: the wire name {wire} is taken by {place_of(taken)}."
                 )
             cls = attrs.frozen(cls, slots=False)
-            cls.spec = Spec(wire, lines, examples, *how)
+            cls.spec = Spec(wire, lines, examples, *how, title or _in_words(cls), rank, rows)
             check_command(cls, self.name)
             self.commands[wire] = cls
             self._arrange(lambda command: command.spec.common)

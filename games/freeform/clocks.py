@@ -41,6 +41,7 @@ class ClockStarted(Event):
     "clock {name} {segments} [on {who}]",
     examples=("clock Alarm 6", "clock doom 4 on thorin"),
     enters="name",
+    title="New clock",
 )
 class StartClock(Command):
     """Start an empty clock, by itself or on a sheet."""
@@ -87,6 +88,8 @@ def _tick(table: Table, who: str | None, clock: str, by: int) -> None:
     "freeform.tick",
     "tick|advance {clock} [on {who}] [[by] {by}]",
     examples=("tick alarm", "tick doom on thorin by 2"),
+    title="Tick a clock",
+    rows=("Filled",),
 )
 class Tick(Command):
     """Fill a segment of a clock, or several."""
@@ -100,7 +103,12 @@ class Tick(Command):
 
 
 @game.command(
-    "freeform.untick", "untick {clock} [on {who}] [[by] {by}]", examples=("untick alarm",)
+    "freeform.untick",
+    "untick {clock} [on {who}] [[by] {by}]",
+    examples=("untick alarm",),
+    title="Untick a clock",
+    rank="rare",
+    rows=("Filled",),
 )
 class Untick(Command):
     """Empty a segment of a clock, or several."""
@@ -121,7 +129,13 @@ class ClockRemoved(Event):
         del state.clocks[self.who]
 
 
-@game.command("freeform.remove_clock", "remove [clock] {clock}", examples=("remove clock alarm",))
+@game.command(
+    "freeform.remove_clock",
+    "remove [clock] {clock}",
+    examples=("remove clock alarm",),
+    title="Remove a clock",
+    rank="last",
+)
 class RemoveClock(Command):
     """Put away a clock that stands by itself."""
 

@@ -83,6 +83,7 @@ class _Making(Command):
     "character {who} [{has}]",
     examples=("character Thorin hp 24/24, strength 3", "character Mira: elf, doom clock 6"),
     joins=True,
+    title="Make a character",
 )
 class Create(_Making):
     """Make a player's character, with any numbers, counters, clocks and tags."""
@@ -97,6 +98,8 @@ class Create(_Making):
     "foe|enemy|monster {who} [{has}]",
     examples=("foe Goblin hp 7/7, ac 15",),
     enters="who",
+    title="New foe",
+    rank="first",
 )
 class Face(_Making):
     """Bring in a foe, with any numbers, counters, clocks and tags."""
@@ -160,7 +163,12 @@ def _read_party(typed: str, folder: Path) -> Party:
 
 
 @game.command(
-    "freeform.party", "party from {party}", examples=("party from delvers",), loads="party"
+    "freeform.party",
+    "party from {party}",
+    examples=("party from delvers",),
+    loads="party",
+    title="Load a party",
+    rank="rare",
 )
 class Gather(Command):
     """Make every character of a TOML file."""
@@ -210,6 +218,8 @@ class Died(Event):
     "{who} is dead|killed|slain",
     examples=("goblin dies",),
     each="who",
+    title="Die",
+    rank="last",
 )
 class Die(Command):
     """A foe is gone. A character keeps their sheet, with the tag `dead`."""
@@ -235,6 +245,8 @@ def _foes(state: State, _: str) -> list[str]:
     "{who} is defeated|beaten",
     examples=("goblin is defeated",),
     each="who",
+    title="Defeated",
+    rank="last",
 )
 class Defeat(Command):
     """A foe is beaten, and its sheet is put away."""
@@ -245,7 +257,14 @@ class Defeat(Command):
         table.record(Removed(self.who, "is defeated"))
 
 
-@game.command("freeform.leave", "{who} leaves|flees", examples=("goblin leaves",), each="who")
+@game.command(
+    "freeform.leave",
+    "{who} leaves|flees",
+    examples=("goblin leaves",),
+    each="who",
+    title="Leave",
+    rank="last",
+)
 class Leave(Command):
     """A foe goes away, and its sheet with it. A character `sits out` or `retires` instead."""
 
@@ -255,7 +274,14 @@ class Leave(Command):
         table.record(Removed(self.who, "leaves"))
 
 
-@game.command("freeform.remove", "remove {who}", examples=("remove Gamemaster",), each="who")
+@game.command(
+    "freeform.remove",
+    "remove {who}",
+    examples=("remove Gamemaster",),
+    each="who",
+    title="Remove the sheet",
+    rank="last",
+)
 class Remove(Command):
     """Put away the sheet of a character or a foe. Its past stays in the log."""
 

@@ -142,6 +142,8 @@ def _items(text: str) -> tuple[str, ...]:
         "define risk as 2d6: miss 6-, partial 7-9, hit 10+",
         "define axe as d20 + strength: miss, hit target, critical natural 20",
     ),
+    title="Define a named roll",
+    rank="rare",
 )
 class Define(Command):
     """Name a roll and its outcomes. With `under`, low totals are the good ones."""
@@ -166,6 +168,8 @@ class Define(Command):
     "freeform.table",
     "table {name} [on {dice}] : {entries}",
     examples=("table weather: rain, fog, clear", "table mood on 2d6: 2-5 sour, 6-8 wary, 9+ warm"),
+    title="Define a table",
+    rank="rare",
 )
 class DefineTable(Command):
     """Make a random table. Without dice, each entry is as likely as any other."""
@@ -223,7 +227,12 @@ def _read_book(typed: str, folder: Path) -> Book:
 
 
 @game.command(
-    "freeform.rolls", "rolls|tables from {book}", examples=("rolls from two-dice",), loads="world"
+    "freeform.rolls",
+    "rolls|tables from {book}",
+    examples=("rolls from two-dice",),
+    loads="world",
+    title="Load named rolls",
+    rank="rare",
 )
 class LoadRolls(Command):
     """Take the named rolls and tables of a TOML file: your own, two-dice, best-die or challenge."""

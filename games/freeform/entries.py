@@ -88,7 +88,12 @@ def _tag(table: Table, who: Creature, label: str) -> None:
 
 
 @game.command(
-    "freeform.has", "{who} has {has}", examples=("thorin has hp 30/30, speed 25",), each="who"
+    "freeform.has",
+    "{who} has {has}",
+    examples=("thorin has hp 30/30, speed 25",),
+    each="who",
+    title="Add numbers or counters",
+    rank="rare",
 )
 class Have(Command):
     """Add numbers, counters, clocks and tags to a sheet, or set those that are there."""
@@ -121,6 +126,8 @@ class Have(Command):
     "{who} is at {value} {figure}",
     "{who} has no {figure}",
     examples=("set thorin hp to 20",),
+    title="Set a figure",
+    rank="rare",
 )
 class Set(Command):
     """Set a number or a counter. To put a slip right, give it within a `ruling`."""
@@ -139,6 +146,7 @@ class Set(Command):
     examples=("thorin is poisoned", "thorin gains silver key"),
     seat="who",
     each="who",
+    title="Add a tag",
 )
 class AddTag(Command):
     """Put a tag on a sheet: a condition, a thing, or anything else."""
@@ -161,6 +169,7 @@ ATag = Annotated[Name, Ref("tag", lambda state, who: state.creatures[who].tags, 
     examples=("thorin is no longer poisoned",),
     seat="who",
     each="who",
+    title="Remove a tag",
 )
 class RemoveTag(Command):
     """Take a tag off a sheet."""
@@ -178,6 +187,8 @@ class RemoveTag(Command):
     "{who} gives {to} {tag}",
     examples=("thorin gives silver key to mira",),
     seat="who",
+    title="Hand over a tag",
+    rank="rare",
 )
 class GiveTag(Command):
     """Hand over something that is a tag."""
@@ -198,7 +209,13 @@ def _labels(state: State, who: str) -> list[str]:
     return [*state.creatures[who].figures, *state.creatures[who].tags]
 
 
-@game.command("freeform.erase", "remove {label} from {who}", examples=("remove speed from thorin",))
+@game.command(
+    "freeform.erase",
+    "remove {label} from {who}",
+    examples=("remove speed from thorin",),
+    title="Erase a figure",
+    rank="last",
+)
 class Erase(Command):
     """Take a number, a counter, a clock or a tag off a sheet."""
 

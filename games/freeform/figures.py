@@ -78,6 +78,8 @@ def change(table: Table, name: str, label: str, by: int) -> None:
     examples=("thorin loses 5 hp",),
     seat="who",
     each="who",
+    title="Damage or lose",
+    rank="first",
 )
 class Lose(Command):
     """Lower a counter or a number. A counter stops at 0."""
@@ -97,6 +99,8 @@ class Lose(Command):
     examples=("thorin gains 5 hp",),
     seat="who",
     each="who",
+    title="Heal or gain",
+    rank="first",
 )
 class Gain(Command):
     """Raise a counter or a number. A counter stops at its maximum."""
@@ -116,6 +120,8 @@ class Gain(Command):
     "{by} deals {amount} {what} to {who}",
     examples=("thorin takes 7 damage",),
     each="who",
+    title="Take damage",
+    rank="typed",
 )
 class Take(Command):
     """Lose hp. `WHO heals N` gains it."""
@@ -147,6 +153,7 @@ class Take(Command):
     "{who} is [fully] healed",
     examples=("thorin heals fully", "mira regains all spell slots"),
     each="who",
+    title="Refill",
 )
 class Refill(Command):
     """Raise a counter to its maximum: hp, unless another is named."""
@@ -206,6 +213,7 @@ class _Rolling(Command):
     examples=("thorin loses 2d6 hp",),
     dice=True,
     each="who",
+    title="Rolled damage",
 )
 class LoseRolled(_Rolling):
     """Roll dice, and lower a counter or a number by as much."""
@@ -220,6 +228,8 @@ class LoseRolled(_Rolling):
     examples=("thorin gains 1d8+2 hp",),
     dice=True,
     each="who",
+    title="Rolled healing",
+    rank="rare",
 )
 class GainRolled(_Rolling):
     """Roll dice, and raise a counter or a number by as much."""

@@ -54,6 +54,8 @@ def _holdings(state: State, who: str) -> list[str]:
     "{who} spends|uses|loses a|an {counter}",
     examples=("mira spends 2 gold", "mira uses a spell slot"),
     each="who",
+    title="Spend",
+    rank="rare",
 )
 class Spend(Command):
     """Lose some of a counter or a number, if there is enough."""
@@ -76,6 +78,8 @@ class Spend(Command):
     examples=("mira gives 5 gold to thorin",),
     seat="who",
     each="to",
+    title="Pay",
+    rank="rare",
 )
 class Pay(Command):
     """Hand over what is a number on either sheet. On the other, it may be a counted thing."""
@@ -105,6 +109,8 @@ class Pay(Command):
     "freeform.buy",
     "{who} buys [{bought}] {goods} for {amount} {counter}",
     examples=("mira buys 3 torches for 2 gold",),
+    title="Buy with a counter",
+    rank="rare",
 )
 class Buy(Command):
     """Pay with a number for a counted thing."""

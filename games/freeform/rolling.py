@@ -163,6 +163,8 @@ _HOW = (
     dice=True,
     seat="who",
     each="who",
+    title="Named roll",
+    rank="first",
 )
 class RollByName(Command):
     """Roll one of the table's named rolls. `with` adds a number, from the sheet or as typed."""
@@ -224,6 +226,7 @@ class RollByName(Command):
     examples=("roll on weather",),
     dice=True,
     each="who",
+    title="Roll on a table",
 )
 class RollOn(Command):
     """Roll on a random table."""

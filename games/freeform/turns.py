@@ -29,7 +29,9 @@ class SceneSet(Event):
         return Told(sentence(f"Scene: {self.title}"), "heading")
 
 
-@game.command("freeform.scene", "scene {title}", examples=("scene The flooded stair",))
+@game.command(
+    "freeform.scene", "scene {title}", examples=("scene The flooded stair",), title="New scene"
+)
 class SetScene(Command):
     """Name the scene. It makes a heading in the story."""
 
@@ -87,6 +89,7 @@ def returned(table: Table, who: str) -> None:
     dice=True,
     seat="who",
     each="who",
+    title="Roll initiative",
 )
 class RollInitiative(Command):
     """Roll for a place in the turn order, highest first.
@@ -112,7 +115,12 @@ class RollInitiative(Command):
 
 
 @game.command(
-    "freeform.act_at", "{who} acts at {initiative}", examples=("goblin acts at 12",), each="who"
+    "freeform.act_at",
+    "{who} acts at {initiative}",
+    examples=("goblin acts at 12",),
+    each="who",
+    title="Set initiative",
+    rank="rare",
 )
 class ActAt(Command):
     """Take a place in the turn order without rolling."""
@@ -134,6 +142,8 @@ class OrderEnded(Event):
     "freeform.order",
     "order {names}",
     examples=("order thorin, goblin, mira",),
+    title="Set the turn order",
+    rank="rare",
 )
 class SetOrder(Command):
     """Start a turn order, from first to last."""
@@ -165,7 +175,9 @@ def _acting(state: State) -> str:
     )
 
 
-@game.command("freeform.next", "next [turn]", "end turn", examples=("next",))
+@game.command(
+    "freeform.next", "next [turn]", "end turn", examples=("next",), title="Next turn", rank="first"
+)
 class Next(Command):
     """End the turn of whoever has it."""
 
@@ -178,6 +190,7 @@ class Next(Command):
     "{who} is done",
     examples=("thorin is done",),
     seat="who",
+    title="End turn",
 )
 class EndTurn(Command):
     """Hand the turn to whoever is next."""
@@ -194,6 +207,8 @@ class EndTurn(Command):
     "freeform.end_order",
     "end [the] fight|combat|order",
     examples=("end fight",),
+    title="End the fight",
+    rank="last",
 )
 class EndOrder(Command):
     """Stop taking turns."""

@@ -50,6 +50,8 @@ class Fled(Event):
     "{who} runs away",
     examples=("bandit flees",),
     each="who",
+    title="Leave the fight",
+    rank="last",
 )
 class Leave(Command):
     """A foe leaves the scene. In an encounter, one of the party is only out of that."""
@@ -79,7 +81,13 @@ class Leave(Command):
         pass_turn(table)
 
 
-@game.command("lamashtu.rout", "{side} flee|leave", examples=("the foes flee",))
+@game.command(
+    "lamashtu.rout",
+    "{side} flee|leave",
+    examples=("the foes flee",),
+    title="A whole side flees",
+    rank="last",
+)
 class Rout(Command):
     """Every foe who stands leaves the scene."""
 
@@ -93,7 +101,9 @@ class Rout(Command):
         pass_turn(table)
 
 
-@game.command("lamashtu.retire", "retire {who}", examples=("retire ash",))
+@game.command(
+    "lamashtu.retire", "retire {who}", examples=("retire ash",), title="Retire", rank="last"
+)
 class Retire(Command):
     """Take anyone out of the campaign, sheet and all."""
 
@@ -127,7 +137,12 @@ class Surrendered(Event):
 
 
 @game.command(
-    "lamashtu.surrender", "{who} surrenders|yields", examples=("bandit surrenders",), each="who"
+    "lamashtu.surrender",
+    "{who} surrenders|yields",
+    examples=("bandit surrenders",),
+    each="who",
+    title="Surrender",
+    rank="last",
 )
 class Surrender(Command):
     """Give up, and be out of this encounter while staying in the scene."""
@@ -160,7 +175,9 @@ def _not_away(state: State, _: str, typed: str) -> str | None:
     return next((f"{name} is not away." for name in matches(typed, state.creatures)), None)
 
 
-@game.command("lamashtu.rejoin", "{who} returns|rejoins", examples=("bandit returns",))
+@game.command(
+    "lamashtu.rejoin", "{who} returns|rejoins", examples=("bandit returns",), title="Come back"
+)
 class Rejoin(Command):
     """One who fled, surrendered or left is back, as they were."""
 

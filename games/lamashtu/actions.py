@@ -106,6 +106,7 @@ class GuardTaken(Event):
     "{who} guards {guard}",
     examples=("ash guards parry",),
     seat="who",
+    title="Guard",
 )
 class TakeGuard(Command):
     """A Defensive Action. It helps some reactions and hinders others, until your next turn."""
@@ -153,6 +154,7 @@ def _holds_spell(who: Creature) -> str | None:
     "{who} [takes] stance {stance}",
     examples=("ash stance onslaught",),
     seat="who",
+    title="Take a stance",
 )
 class TakeStance(Command):
     """Buy a stance with Action Points and a General Action. It lasts until you leave it."""
@@ -169,7 +171,13 @@ class TakeStance(Command):
         table.record(StanceTaken(who.name, stance))
 
 
-@game.command("lamashtu.relax", "{who} relaxes|relax", examples=("ash relaxes",), seat="who")
+@game.command(
+    "lamashtu.relax",
+    "{who} relaxes|relax",
+    examples=("ash relaxes",),
+    seat="who",
+    title="Drop the stance",
+)
 class Relax(Command):
     """Leave a stance. It takes no Action."""
 
@@ -185,7 +193,9 @@ class Relax(Command):
             raise Refused(f"{who.name} is in no stance.")
 
 
-@game.command("lamashtu.focus", "{who} focuses|focus", examples=("ash focuses",), seat="who")
+@game.command(
+    "lamashtu.focus", "{who} focuses|focus", examples=("ash focuses",), seat="who", title="Focus"
+)
 class Focus(Command):
     """Earn an Action Point with a General Action."""
 
@@ -207,7 +217,12 @@ class DeedDone(Event):
 
 
 @game.command(
-    "lamashtu.act", "{who} acts {deed}", examples=('ash acts "bar the door"',), seat="who"
+    "lamashtu.act",
+    "{who} acts {deed}",
+    examples=('ash acts "bar the door"',),
+    seat="who",
+    title="Do something else",
+    rank="rare",
 )
 class Act(Command):
     """Spend a General Action on anything else, such as moving."""
@@ -220,7 +235,13 @@ class Act(Command):
         table.report(DeedDone, self.who, self.deed)
 
 
-@game.command("lamashtu.move", "{who} moves [{where}]", examples=("ash moves to the door",))
+@game.command(
+    "lamashtu.move",
+    "{who} moves [{where}]",
+    examples=("ash moves to the door",),
+    title="Move",
+    rank="rare",
+)
 class Move(Command):
     """Spend a General Action on moving."""
 
@@ -236,6 +257,9 @@ class Move(Command):
     "{who} gains {change} action points",
     "{who} gains {change} ap",
     examples=("ash gains 2 action points", "ash gains -1 ap"),
+    title="Gain Action Points",
+    rank="rare",
+    rows=("Action Points",),
 )
 class GiveActionPoints(Command):
     """Give Action Points, or take them, as when a boss draws on a minion or loses its relic."""

@@ -162,6 +162,8 @@ def strike_cost(rules: Settings, who: Creature, weapon: Weapon) -> int:
     examples=("ash attacks bandit", "ash attacks bandit with dagger using feint called shot"),
     dice=True,
     seat="who",
+    title="Attack",
+    rank="first",
 )
 class Attack(Command):
     """Strike with a weapon.
@@ -214,6 +216,7 @@ class Finished(Event):
     examples=("ash finishes bandit",),
     dice=True,
     seat="who",
+    title="Finish off",
 )
 class Finish(Command):
     """Kill a dying creature. It takes the whole turn."""

@@ -83,6 +83,7 @@ _TERMS = "[against|vs|dc|difficulty {difficulty}] [bonus {bonus}] [to {purpose}]
     dice=True,
     seat="who",
     each="who",
+    title="Skill check",
 )
 class Check(Command):
     """Roll a skill or an attribute against a difficulty, for degrees of success."""
@@ -106,6 +107,8 @@ class Check(Command):
     dice=True,
     seat="who",
     each="who",
+    title="Save",
+    rank="rare",
 )
 class Save(Command):
     """Roll a save. The referee says what follows from it."""

@@ -102,6 +102,7 @@ def _bounds(rules: Settings, who: Creature, figure: Figure) -> tuple[int, int]:
     SET_FIGURE,
     examples=('ruling 42 "the shield was forgotten": set ash wounds 5',),
     ruling=True,
+    title="Correct a figure",
 )
 class SetFigure(Command):
     """Set an attribute, wounds, Stamina, Poise, Durability or any other figure of a sheet."""
@@ -127,6 +128,7 @@ class SetFigure(Command):
     SET_STATUS,
     examples=('ruling 42 "that blow never landed": set ash standing',),
     ruling=True,
+    title="Correct a status",
 )
 class SetStatus(Command):
     """Set a creature standing, dying, unconscious or dead. Its wounds move to fit.
@@ -175,6 +177,7 @@ class RankCorrected(Event):
     "set {who} rank [in] {skill} [to] {rank}",
     examples=('ruling 42 "miscopied": set ash rank in swords to 3',),
     ruling=True,
+    title="Correct a rank",
 )
 class SetRank(Command):
     """Set the rank of a skill."""
@@ -193,6 +196,7 @@ class SetRank(Command):
     "set {who} free insights in {area} [to] {insights}",
     examples=('ruling 42 "awarded twice": set ash insights in swords to 1',),
     ruling=True,
+    title="Correct Insights",
 )
 class SetInsights(Command):
     """Set the Insights in a skill or an attribute, or the free Insights of an Area."""

@@ -202,7 +202,12 @@ class Party:
 
 
 @game.command(
-    "lamashtu.party", "party from {party}", examples=("party from wardens",), loads="party"
+    "lamashtu.party",
+    "party from {party}",
+    examples=("party from wardens",),
+    loads="party",
+    title="Load a party",
+    rank="rare",
 )
 class Gather(Command):
     """Bring in every hero of a TOML file."""
@@ -270,6 +275,7 @@ def described(state: State, stats: Stats, command: Described) -> Stats:
     f"hero|character {{who}} {DETAILS}",
     examples=("hero Edda strength 2 agility 1 skills swords 3, dodge 1 with sword wears mail",),
     joins=True,
+    title="Make a hero",
 )
 class Create(Described, Command):
     """Make a hero. An attribute that is left out is 0, that of an average adult."""

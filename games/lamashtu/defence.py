@@ -216,6 +216,8 @@ def _answer(table: Table, name: str, reaction: Reaction) -> None:
     examples=("ash clashes",),
     dice=True,
     seat="who",
+    title="Clash",
+    rank="first",
 )
 class Clash(Command):
     """Meet a hit with an attack roll. It stops the damage, and the loser gives up Poise."""
@@ -226,7 +228,15 @@ class Clash(Command):
         _answer(table, self.who, "clash")
 
 
-@game.command("lamashtu.dodge", "{who} dodges", examples=("ash dodges",), dice=True, seat="who")
+@game.command(
+    "lamashtu.dodge",
+    "{who} dodges",
+    examples=("ash dodges",),
+    dice=True,
+    seat="who",
+    title="Dodge",
+    rank="first",
+)
 class Dodge(Command):
     """Roll Agility and Dodge, and avoid the hit by matching the attack."""
 
@@ -236,7 +246,15 @@ class Dodge(Command):
         _answer(table, self.who, "dodge")
 
 
-@game.command("lamashtu.block", "{who} blocks", examples=("ash blocks",), dice=True, seat="who")
+@game.command(
+    "lamashtu.block",
+    "{who} blocks",
+    examples=("ash blocks",),
+    dice=True,
+    seat="who",
+    title="Block",
+    rank="first",
+)
 class Block(Command):
     """Take the Hardness of a weapon or shield off the hit, at a cost in Poise."""
 
@@ -252,6 +270,8 @@ class Block(Command):
     examples=("ash takes it",),
     dice=True,
     seat="who",
+    title="Take the hit",
+    rank="first",
 )
 class TakeIt(Command):
     """Make no reaction to a hit, or spend no Grit on a wound."""

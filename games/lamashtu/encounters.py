@@ -76,6 +76,7 @@ def begin(table: Table, title: str, who: str | None = None) -> None:
     "encounter|fight [begins|starts] [{title}]",
     "roll [for] initiative",
     examples=('encounter "The toll bridge"',),
+    title="Start a fight",
 )
 class Begin(Command):
     """Start an encounter with everyone who is there. Initiative is fixed, and nobody rolls."""
@@ -109,6 +110,8 @@ class EncounterClosed(EncounterEnded):
     "end [the] encounter|fight",
     examples=("encounter ends",),
     dice=True,
+    title="End the fight",
+    rank="last",
 )
 class End(Command):
     """End the encounter. Poise and Action Points reset, and the party pays for it in Stamina."""

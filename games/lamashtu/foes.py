@@ -80,6 +80,8 @@ def like_one(state: State, name: str) -> Stats:
         "creature Ferryman kind non-combatant ally",
     ),
     enters="what",
+    title="New foe",
+    rank="first",
 )
 class Summon(Described, Command):
     """Bring in foes or allies from the bestiary, or make one. Latecomers act from next round."""
@@ -188,6 +190,8 @@ def _anyone(state: State, _: str) -> list[str]:
     "lamashtu.side",
     "{who} {verb} the party [like {like}]",
     examples=("bandit joins the party", "mabb turns on the party like poacher"),
+    title="Change sides",
+    rank="rare",
 )
 class TakeSide(Command):
     """A creature changes sides. An `npc` gets the figures of `like`, or else average ones."""

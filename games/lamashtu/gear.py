@@ -49,7 +49,13 @@ def own_words(state: State) -> list[str]:
     return [*lore.armor, *lore.spells, *lore.skills, *lore.stances, *lore.guards, *ATTRIBUTES]
 
 
-@game.command("lamashtu.arm", "{who} wields [a|an|the] {weapon}", examples=("ash wields spear",))
+@game.command(
+    "lamashtu.arm",
+    "{who} wields [a|an|the] {weapon}",
+    examples=("ash wields spear",),
+    title="Gain or wield a weapon",
+    rank="rare",
+)
 class Arm(Command):
     """Gain a weapon or a shield from the armory."""
 
@@ -80,6 +86,8 @@ class ArmorDonned(Event):
     "lamashtu.wear",
     "{who} wears|dons {armor}",
     examples=("ash wears plate",),
+    title="Put on armor",
+    rank="rare",
 )
 class Wear(Command):
     """Put on new armor in place of the old. Armor is never mended."""
@@ -130,6 +138,8 @@ def _things(state: State, name: str) -> list[str]:
     "lamashtu.lose",
     "{who} loses|drops|sells [a|an|the|his|her|their] {thing}",
     examples=("ash loses dagger",),
+    title="Lose an item",
+    rank="rare",
 )
 class Lose(Command):
     """Be rid of a weapon, armor, a spell or an injury."""
@@ -146,6 +156,8 @@ class Lose(Command):
     "{who} gains|finds|buys [a|an|the] {thing}",
     examples=("ash finds a silver ring", "ash buys a spear"),
     each="who",
+    title="Gain an item",
+    rank="rare",
 )
 class Gain(Command):
     """Gain a weapon of the armory, or carry anything else. Either can be `secret`."""
@@ -165,6 +177,8 @@ class Gain(Command):
     "lamashtu.buy",
     "{who} buys [{bought}] {goods} for {count} {thing}",
     examples=("ash buys a spear for 5 silver",),
+    title="Buy a weapon",
+    rank="typed",
 )
 class BuyWeapon(Buy):
     """Pay for a weapon of the armory. A second of one name is only carried."""
@@ -192,6 +206,8 @@ class BuyWeapon(Buy):
     "{who} gives|hands {to} {weapon}",
     "{to} takes [a|an|the] {weapon} from {who}",
     examples=("ash gives dagger to brannoc", "ash takes axe from bandit"),
+    title="Hand over a weapon",
+    rank="rare",
 )
 class Give(Command):
     """A weapon changes hands, from the living or the dead."""

@@ -101,6 +101,8 @@ def suffer(table: Table, who: Creature, harm: Harm) -> None:
     examples=("ash grits 2",),
     dice=True,
     seat="who",
+    title="Spend Grit",
+    rank="first",
 )
 class Grit(Command):
     """Spend Stamina to lower a wound by that many levels."""

@@ -53,6 +53,8 @@ def _gain(table: Table, who: Creature, skill: str, insights: int) -> None:
     "{who} earns|gains|gets an insight in {skill}",
     each="who",
     examples=("ash earns 2 insights in swords",),
+    title="Earn Insights",
+    rank="rare",
 )
 class Earn(Command):
     """Award Insights for the use of a skill or an attribute."""
@@ -87,6 +89,8 @@ class FreeInsightsChanged(Event):
     "{who} earns|gains|gets a free insight in {area}",
     each="who",
     examples=("ash earns 1 free insight in combat",),
+    title="Earn free Insights",
+    rank="rare",
 )
 class EarnFree(Command):
     """Award free Insights in an Area: combat, social, trade, academics or survival."""
@@ -106,6 +110,8 @@ class EarnFree(Command):
     "{who} spends [{insights}] [free] insights on {skill}",
     examples=("ash spends 1 insight on swords",),
     seat="who",
+    title="Spend free Insights",
+    rank="rare",
 )
 class SpendFree(Command):
     """Put free Insights into a skill of their Area, at any moment."""
@@ -131,6 +137,8 @@ class SpendFree(Command):
     examples=("ilse studies history for 3 days",),
     dice=True,
     seat="who",
+    title="Study",
+    rank="rare",
 )
 class Study(Command):
     """Study. Each day, a Cognition check earns an Insight."""
@@ -156,6 +164,8 @@ class Study(Command):
     "{who} trains {skill} [[for] {days} days|day]",
     examples=("ash trains strength for 5 days",),
     each="who",
+    title="Train",
+    rank="rare",
 )
 class Train(Command):
     """Train a skill or an attribute, for an Insight a day."""
@@ -199,6 +209,8 @@ def can_rise(who: Creature, skill: str) -> bool:
     "{who} improves|raises {skill}",
     examples=("ash improves swords",),
     seat="who",
+    title="Improve a skill",
+    rank="rare",
 )
 class Improve(Command):
     """Raise a skill or an attribute that has enough Insights. They go back to 0."""
@@ -231,7 +243,13 @@ class TraitGained(Event):
         return f"{self.who} raises {self.trait.title()} to {self.rank}."
 
 
-@game.command("lamashtu.trait", "{who} gains {trait}", examples=("ash gains tough",))
+@game.command(
+    "lamashtu.trait",
+    "{who} gains {trait}",
+    examples=("ash gains tough",),
+    title="Gain a trait",
+    rank="rare",
+)
 class GainTrait(Command):
     """Gain a rank of Tough, up to five, or of Spellcasting."""
 

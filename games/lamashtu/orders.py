@@ -63,6 +63,8 @@ def _order(table: Table, who: Creature, reaction: ReactionOrder, grit: GritOrder
     examples=("ash always clashes", "the foes always dodge", "ash always takes it"),
     dice=True,
     seat="who",
+    title="Set a standing reaction",
+    rank="rare",
 )
 class StandingReaction(Command):
     """A standing order for hits: clashes, dodges, blocks, takes it, or asks."""
@@ -82,6 +84,8 @@ class StandingReaction(Command):
     examples=("ash spends grit on major and worse", "ash never spends grit"),
     dice=True,
     seat="who",
+    title="Set a standing use of Grit",
+    rank="rare",
 )
 class StandingGrit(Command):
     """A standing order for Grit: on a severity and worse, never, or on request."""

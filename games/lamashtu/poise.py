@@ -53,7 +53,14 @@ def shift_poise(table: Table, who: Creature, change: int) -> None:
         table.record(Disarmed(who.name, weapon.name))
 
 
-@game.command("lamashtu.recover", "{who} recovers [poise]", examples=("ash recovers",), seat="who")
+@game.command(
+    "lamashtu.recover",
+    "{who} recovers [poise]",
+    examples=("ash recovers",),
+    seat="who",
+    title="Recover Poise",
+    rows=("Poise",),
+)
 class Recover(Command):
     """Regain Poise with a General Action, under the house rule `recovery`."""
 
@@ -88,6 +95,7 @@ class WeaponDrawn(Event):
     "{who} draws [a|an|the|his|her|their] {weapon}",
     examples=("ash picks up sword",),
     seat="who",
+    title="Pick up a weapon",
 )
 class Draw(Command):
     """Take up a weapon with a General Action. One that was not dropped can attack without this."""
@@ -109,6 +117,9 @@ class Draw(Command):
     "lamashtu.poise",
     "{who} {verb} {points} poise",
     examples=("ash loses 1 poise", "ash gains 1 poise"),
+    title="Change Poise",
+    rank="rare",
+    rows=("Poise",),
 )
 class GivePoise(Command):
     """Take Poise, or give it, for something that no roll covers."""

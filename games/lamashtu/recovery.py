@@ -49,6 +49,9 @@ class HazardMet(Event):
     examples=("ash suffers a major wound", "ash suffers minor from poison"),
     dice=True,
     each="who",
+    title="Wound",
+    rank="first",
+    rows=("Wounds", "Wound points"),
 )
 class Suffer(Command):
     """A wound from a fall, a trap or the weather. Grit applies, and so do poison and lightning."""
@@ -101,6 +104,7 @@ _REST = "[[for] {days} days|day] [briefly {briefly}] [overnight] [[in] {comfort}
     f"{{who}} rests {_REST}",
     examples=("rest", "rest 3 days in good comfort", "ash rests briefly in poor comfort"),
     each="who",
+    title="Rest",
 )
 class Rest(Command):
     """Regain Stamina by Comfort: wretched, poor, fair or good. Whole days also heal and cure."""
@@ -140,6 +144,9 @@ class Rest(Command):
     "{by} treats|heals {who} [for] {points} [points]",
     examples=("treat ash 3",),
     each="who",
+    title="Heal",
+    rank="first",
+    rows=("Wounds", "Wound points"),
 )
 class Treat(Command):
     """Heal wound points, as many as the referee says. Below the threshold, dying stops."""
@@ -156,7 +163,13 @@ class Treat(Command):
         heal(table, who, self.points)
 
 
-@game.command("lamashtu.stabilize", "stabilize|stabilise {who}", examples=("stabilize ash",))
+@game.command(
+    "lamashtu.stabilize",
+    "stabilize|stabilise {who}",
+    examples=("stabilize ash",),
+    title="Stabilize",
+    rows=("Rounds dying",),
+)
 class Stabilize(Command):
     """Treat one who is dying for just enough to stand."""
 
@@ -203,6 +216,8 @@ class Injured(Event):
     "wound table [for] {who} [at {severity}]",
     examples=("wound table for ash", "wound table for ash at major"),
     dice=True,
+    title="Roll on the Wound Table",
+    rank="rare",
 )
 class Injure(Command):
     """Roll on the Wound Table, by default that of the latest wound. `loses` ends the effect."""

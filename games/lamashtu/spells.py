@@ -40,7 +40,13 @@ class SpellLearned(Event):
         state.creatures[self.who].spells[self.spell.name] = self.spell
 
 
-@game.command("lamashtu.learn", "{who} learns {spell}", examples=("ilse learns storm needle",))
+@game.command(
+    "lamashtu.learn",
+    "{who} learns {spell}",
+    examples=("ilse learns storm needle",),
+    title="Learn a spell",
+    rank="rare",
+)
 class Learn(Command):
     """Learn a spell."""
 
@@ -69,7 +75,11 @@ class SpellBegun(Event):
 
 
 @game.command(
-    "lamashtu.prepare", "{who} prepares {spell}", examples=("ilse prepares ember",), seat="who"
+    "lamashtu.prepare",
+    "{who} prepares {spell}",
+    examples=("ilse prepares ember",),
+    seat="who",
+    title="Prepare a spell",
 )
 class Prepare(Command):
     """Begin a spell with a General Action. It is your stance until it is ready."""
@@ -133,6 +143,8 @@ def _use_charge(table: Table, who: Creature, spell: Spell) -> int:
     examples=("ilse casts ember at bandit", "ilse casts knit on ash"),
     dice=True,
     seat="who",
+    title="Cast a spell",
+    rank="first",
 )
 class Cast(Command):
     """Cast a prepared spell. Between encounters, one that is no attack needs no preparing."""

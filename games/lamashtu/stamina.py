@@ -52,6 +52,8 @@ def regain_stamina(table: Table, who: Creature, most: int) -> bool:
     examples=("ash exerts 2",),
     seat="who",
     each="who",
+    title="Spend Stamina",
+    rows=("Stamina",),
 )
 class Exert(Command):
     """Spend Stamina on running or other hard work. Below 0 it tires."""
@@ -69,6 +71,8 @@ class Exert(Command):
     "{who} regains|gains|recovers {stamina} stamina",
     examples=("ash regains 2 stamina",),
     each="who",
+    title="Regain Stamina",
+    rows=("Stamina",),
 )
 class Refresh(Command):
     """Regain Stamina without a rest, as from a meal or a draught."""

@@ -64,7 +64,15 @@ def end_turn(table: Table, who: Creature) -> None:
         table.record(TurnBegan(following.name))
 
 
-@game.command("lamashtu.next", "next [turn]", "end turn", "done", examples=("next",), dice=True)
+@game.command(
+    "lamashtu.next",
+    "next [turn]",
+    "end turn",
+    "done",
+    examples=("next",),
+    dice=True,
+    title="Next turn",
+)
 class Next(Command):
     """End the turn, whoever's it is. The dying then make their saves."""
 
@@ -82,6 +90,7 @@ class Next(Command):
     examples=("ash ends turn",),
     dice=True,
     seat="who",
+    title="End turn",
 )
 class EndTurn(Command):
     """End your own turn, and gain an Action Point. Unspent Actions of a pool pay for reactions."""
@@ -113,6 +122,8 @@ class TurnDelayed(Event):
     "{who} delays [[until] after {after}]",
     examples=("ash delays", "ash delays until after bandit"),
     seat="who",
+    title="Delay",
+    rank="rare",
 )
 class Delay(Command):
     """Take this round's turn later: after someone, or else last."""

@@ -104,7 +104,14 @@ def _extend(table: Table, world: World) -> None:
 read_world = loader(World, Path(__file__).parent / "worlds")
 
 
-@game.command("lamashtu.world", "world {world}", examples=("world cinder-road",), loads="world")
+@game.command(
+    "lamashtu.world",
+    "world {world}",
+    examples=("world cinder-road",),
+    loads="world",
+    title="Load a world",
+    rank="rare",
+)
 class Extend(Command):
     """Add the skills, gear, techniques and spells of a TOML file. Its creatures are prepared."""
 
@@ -140,6 +147,8 @@ def setup() -> tuple[Command, ...]:
     "[hardness {hardness}] [class {weight}] [die {die}] [type {type}] [subtype {subtype}] "
     "[ranged {ranged}] [exception {exception}]",
     examples=("weapon Falx skill swords damage 3 sunder 2 piercing 1 class heavy",),
+    title="Define a weapon",
+    rank="rare",
 )
 class DefineWeapon(Command):
     """Add a weapon to the armory. Those who already carry one of that name keep the old one."""
@@ -166,6 +175,8 @@ class DefineWeapon(Command):
     "armor|armour {name} coverage {down} /|↓ {up} [↑] hardness {hardness} durability {durability} "
     "[class {weight}] [score {score}] [resists {resists}] [evasion {evasion}]",
     examples=("armor Bonemail coverage 3/1 hardness 2 durability 10 resists physical, cold",),
+    title="Define armor",
+    rank="rare",
 )
 class DefineArmor(Command):
     """Add armor to the armory. Coverage is typed as 3/1 or 3↓1↑."""
@@ -202,6 +213,8 @@ def _keys(state: State, entry: str) -> list[str]:
     "lamashtu.change",
     "change {entry} {name} {key} =|to {value}",
     examples=("change weapon axe damage = 3", "change creature bandit armor = mail"),
+    title="Change an entry of the world",
+    rank="rare",
 )
 class Change(Command):
     """Change one key of an entry in the world. Creatures already there keep what they have."""

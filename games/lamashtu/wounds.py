@@ -201,6 +201,8 @@ def heal(table: Table, who: Creature, points: int) -> None:
     "{who} is dead|killed|slain",
     examples=("bandit dies",),
     each="who",
+    title="Die",
+    rank="last",
 )
 class Die(Command):
     """A creature dies, from something that no roll covers."""
@@ -234,7 +236,14 @@ def sicken(table: Table, who: Creature) -> None:
         judge(table, who)
 
 
-@game.command("lamashtu.poison", "{who} is poisoned", examples=("ash is poisoned",), each="who")
+@game.command(
+    "lamashtu.poison",
+    "{who} is poisoned",
+    examples=("ash is poisoned",),
+    each="who",
+    title="Poison",
+    rank="rare",
+)
 class Poison(Command):
     """Poison a creature, with no wound and no save."""
 
@@ -259,6 +268,9 @@ def cure(table: Table, who: Creature) -> None:
     "{who} is cured",
     "{who} is no longer poisoned",
     examples=("cure ash",),
+    title="Cure poison",
+    rank="rare",
+    rows=("Poison",),
 )
 class Cure(Command):
     """End poisoning."""

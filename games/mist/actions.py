@@ -52,6 +52,8 @@ _SIMPLE = f"[to] {{purpose}} [with consequences {{costly}}] {_THREATS}"
     dice=True,
     seat="who",
     each="who",
+    title="Act",
+    rank="first",
 )
 class Act(Command):
     """Roll 2d6 + Power. Give each tag a sign; any clear part of a tag will do.
@@ -90,6 +92,7 @@ class Act(Command):
     f"party|everyone act|acts together {_ACTION}",
     examples=('oriel, bram act together "raise the gate" +pole +shoulders',),
     dice=True,
+    title="Act together",
 )
 class Together(Command):
     """Full rules: one roll, with a tag from each hero and one outcome for all.
@@ -246,6 +249,8 @@ class OutcomeDecided(Event):
         "oriel fails to wake the miller with consequences",
     ),
     each="who",
+    title="Succeed or fail with no roll",
+    rank="rare",
 )
 class Decide(Command):
     """A Simple outcome: the Narrator says that it succeeds or fails, and no dice are rolled."""

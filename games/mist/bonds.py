@@ -46,6 +46,8 @@ def form(table: Table, power: Wordings, weakness: Wordings, quest: str) -> None:
     "mist.fellowship",
     "{who} has [theme] [power {power}] [weakness|weaknesses {weakness}] quest {quest}",
     examples=('fellowship has power old songs weakness quick to quarrel quest "Reach the sea"',),
+    title="Form the Fellowship",
+    rank="rare",
 )
 class Form(Command):
     """Full rules: make the Fellowship a theme. It grows as one: `fellowship marks milestone`."""
@@ -66,6 +68,8 @@ class Form(Command):
     "{who} gains|has relationship {tag} with {companion}",
     examples=("oriel relates to bram as owes him her life",),
     seat="who",
+    title="Add a relationship",
+    rank="rare",
 )
 class Relate(Command):
     """Full rules: gain a relationship tag. It counts either way, and is scratched by use."""
@@ -98,6 +102,8 @@ def add_story_theme(
     "mist.story_theme",
     "{who} gains|has story theme {name} [power|with {power}] [weakness|weaknesses {weakness}]",
     examples=("bram gains story theme old mule power sure-footed weakness stubborn",),
+    title="Gain a story theme",
+    rank="rare",
 )
 class AddStoryTheme(Command):
     """Full rules: gain a theme without Quest or tracks. Its name is a power tag too."""
@@ -116,6 +122,8 @@ class AddStoryTheme(Command):
     "mist.lose_story_theme",
     "{who} loses story theme {theme} [because {why}]",
     examples=("bram loses story theme mule",),
+    title="Lose a story theme",
+    rank="rare",
 )
 class LoseStoryTheme(Command):
     """Lose a story theme, with all its tags."""

@@ -50,6 +50,7 @@ class CampBroken(Event):
     "mist.camp",
     "camp|sojourn [[for] [a] [few] {stay}]",
     examples=("camp", "sojourn for weeks"),
+    title="Make camp",
 )
 class Camp(Command):
     """Full rules: make camp, or stay longer. Each hero then rests, reflects or acts, twice.
@@ -84,7 +85,7 @@ def _ease(table: Table, holder: Holder, tag: Tag, why: str) -> None:
         lower(table, holder, tag, table.state.rules.camp_tiers, why)
 
 
-@game.command("mist.break_camp", "break|end camp", examples=("break camp",))
+@game.command("mist.break_camp", "break|end camp", examples=("break camp",), title="Break camp")
 class BreakCamp(Command):
     """End a camp or a sojourn. So does a new scene."""
 
@@ -125,6 +126,7 @@ def sojourn_bonus(state: State) -> Modifiers:
     "{who} rests [dropping {dropping}] [recovering {recovering}]",
     examples=("oriel rests", "oriel rests dropping chilled recovering pole"),
     each="who",
+    title="Rest",
 )
 class TakeRest(Command):
     """Full rules, in camp: drop the statuses and recover the tags that the Narrator allows.
@@ -157,6 +159,7 @@ class TakeRest(Command):
     "{who} reflects on|in {theme}",
     examples=("oriel reflects on trade",),
     seat="who",
+    title="Reflect",
 )
 class Reflect(Command):
     """Full rules, in camp: mark Improve in a theme."""
@@ -189,6 +192,7 @@ class Worked(Event):
     examples=('oriel prepares "a raft" +knots +pole',),
     dice=True,
     seat="who",
+    title="Prepare something in camp",
 )
 class Work(Command):
     """Full rules: a camp action without a roll, for half its Power, rounded up."""

@@ -180,6 +180,9 @@ def _lessened(marks: list[Mark], by: int) -> list[Mark]:
         "oriel suffers wounded-2 because cross",
     ),
     each="who",
+    title="Deal Consequences",
+    rank="first",
+    rows=("Consequences owed",),
 )
 class Suffer(Giving):
     """Deal a hero's Consequences as tags: on the hero, or on another, an enemy or the place.
@@ -214,6 +217,8 @@ class Suffer(Giving):
     "mist.forfeit",
     "{who} suffers [the] loss of {tag} [because {cause}]",
     examples=("oriel suffers the loss of lantern",),
+    title="Lose a tag as a Consequence",
+    rank="rare",
 )
 class Forfeit(Command):
     """Deal Consequences by taking a story tag away, or by scratching a power tag."""
@@ -253,6 +258,8 @@ class Narrated(Event):
     "{who} pays {narration}",
     "{who} pays for {cause} with {narration}",
     examples=("oriel pays The far bank saw her coming.",),
+    title="Narrate the Consequences",
+    rows=("Consequences owed",),
 )
 class Pay(Command):
     """Deal Consequences as narration."""
@@ -273,6 +280,8 @@ class Pay(Command):
     "{who} suffers nothing [because {cause}]",
     examples=("oriel is spared",),
     each="who",
+    title="Let the Consequences go",
+    rows=("Consequences owed",),
 )
 class Spare(Command):
     """Let Consequences go undealt."""
@@ -289,6 +298,8 @@ class Spare(Command):
     "{who} takes|is {tags} [toward|towards {toward}]",
     examples=("oriel takes hurt-2", "bram is tired-2"),
     each="who",
+    title="Suffer or gain a status",
+    rank="typed",
 )
 class Take(Command):
     """Suffer these if Consequences are coming, or else gain them."""

@@ -46,6 +46,7 @@ from legendlog.kit import (
     "set {who} lacks {tag}",
     examples=('ruling 42 "never earned": set oriel lacks steady hands',),
     ruling=True,
+    title="Take a tag off",
 )
 class UnsetTag(Command):
     """Remove any tag or status."""
@@ -80,6 +81,7 @@ class TagCorrected(Event):
         'ruling 42 "the wrong tag": set oriel tag current as plain',
     ),
     ruling=True,
+    title="Reword a tag",
 )
 class SetWording(Command):
     """Reword any tag or status where it stands, or set a power tag as strengthened or plain."""
@@ -106,6 +108,7 @@ class SetWording(Command):
     "set {who} status {status} to {boxes}",
     examples=('ruling 42 "one tier too many": set oriel status wounded to 1, 3',),
     ruling=True,
+    title="Correct a status",
 )
 class SetStatus(Command):
     """Set which boxes of a status are marked. The highest is its tier."""
@@ -140,6 +143,7 @@ class LimitsCorrected(Event):
     "set {who} without limits",
     examples=('ruling 42 "too frail": set wolf limits to hurt-4, any-5',),
     ruling=True,
+    title="Correct the limits",
 )
 class SetLimits(Command):
     """Replace the limits of an enemy or a challenge."""
@@ -159,6 +163,7 @@ class SetLimits(Command):
     "set {who} owes for {cause} [lessened by {lessened}]",
     examples=('ruling 42 "that was a 9": set oriel owes for "cross the ford"',),
     ruling=True,
+    title="Correct Consequences owed",
 )
 class SetOwed(Command):
     """Add Consequences that should have been owed. `WHO is spared` takes some away."""
@@ -178,6 +183,7 @@ class SetOwed(Command):
     "set {who} has {kind} {tag} in {theme}",
     examples=('ruling 42 "left off the sheet": set oriel has power keen eyes in trade',),
     ruling=True,
+    title="Put a tag in a theme",
 )
 class SetTag(Command):
     """Add a power tag or a weakness to a theme."""
@@ -211,6 +217,7 @@ class ThemeCorrected(Event):
     "set {who} theme {theme} to {type}",
     examples=('ruling 42 "the wrong type": set oriel theme devotion to Duty',),
     ruling=True,
+    title="Correct a theme",
 )
 class SetTheme(Command):
     """Set a theme's type. All else in it stays."""
@@ -243,6 +250,7 @@ class FulfillmentsCorrected(Event):
     "set {who} {figure} [in {theme}] [to] {value}",
     examples=('ruling 42 "marked twice": set oriel milestone in trade to 1',),
     ruling=True,
+    title="Correct a figure",
 )
 class SetFigure(Command):
     """Set a theme's improve, milestone, abandon or improvements, or a hero's promise.
@@ -299,6 +307,7 @@ class QuestCorrected(Event):
     "set {who} quest in {theme} to {quest} [as {ended}]",
     examples=('ruling 42 "misheard": set oriel quest in trade to "Chart the delta"',),
     ruling=True,
+    title="Correct a Quest",
 )
 class SetQuest(Command):
     """Set a theme's Quest, which is still open unless it is set as fulfilled or abandoned."""

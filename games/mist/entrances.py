@@ -198,6 +198,8 @@ _FOE += " [: {about}]"
         "enemy Reeve limits convinced-3, any-5 immune to frightened",
     ),
     enters="who",
+    title="New enemy",
+    rank="first",
 )
 class AddEnemy(Enter):
     """Bring in an enemy. Named alone, it is one that was prepared, or met in an earlier scene.
@@ -213,6 +215,8 @@ class AddEnemy(Enter):
     "place {who} [with {tags}]",
     examples=("place Hayloft with rotten boards",),
     enters="who",
+    title="New place",
+    rank="rare",
 )
 class AddPlace(Enter):
     """Add another place to the scene."""
@@ -225,6 +229,7 @@ class AddPlace(Enter):
     f"challenge {{who}} {_FOE}",
     examples=('challenge "The marsh" with false paths', "challenge Siege limits breached-4"),
     enters="who",
+    title="New challenge",
 )
 class OpenChallenge(Enter):
     """Open a Detailed outcome. It holds the rolls made `during` it, and their Consequences."""

@@ -42,6 +42,8 @@ class Departed(Event):
     "{who} runs away|off",
     examples=("wolf is beaten", "wolf flees"),
     each="who",
+    title="Beaten",
+    rank="last",
 )
 class Rout(Command):
     """The heroes have beaten an enemy, which leaves the scene, or won a challenge."""
@@ -56,7 +58,9 @@ class Rout(Command):
             table.record(Departed(self.who, True))
 
 
-@game.command("mist.leave", "{who} leaves", examples=("wolf leaves",))
+@game.command(
+    "mist.leave", "{who} leaves", examples=("wolf leaves",), title="Leave the story", rank="last"
+)
 class Leave(Command):
     """Take an enemy or a place out of the scene, or a hero out of the story."""
 
@@ -97,6 +101,8 @@ class ChallengeClosed(Event):
     "mist.end_challenge",
     "end|close challenge {who} [as {result}]",
     examples=("end challenge marsh as won",),
+    title="Close the challenge",
+    rank="last",
 )
 class CloseChallenge(Command):
     """Close a Detailed outcome, as won, lost or left."""

@@ -143,6 +143,7 @@ def _grow(table: Table, owner: Holder, theme: str, growth: "Milestone | Improve"
         "oriel marks milestone in trade adding knows the fords because she found the causeway",
         'oriel marks milestone in trade strengthening current as "reads any water"',
     ),
+    title="Mark a Milestone",
 )
 class Milestone(Command):
     """Progress on a Quest: add a tag or strengthen one.
@@ -179,6 +180,8 @@ class Milestone(Command):
         'oriel improves trade special "Once a session, she knows the depth at a glance"',
     ),
     seat="who",
+    title="Take an improvement",
+    rows=("Improvements due",),
 )
 class Improve(Command):
     """Full rules: for a full Improve track, take a power tag, a weakness or a special improvement.
@@ -210,6 +213,8 @@ class Improve(Command):
     "mist.improve_shared",
     f"{{who}} improves {_GROWTH} {_SPECIAL}",
     examples=("fellowship improves adding a common purse",),
+    title="Improve the Fellowship",
+    rank="rare",
 )
 class ImproveShared(Improve):
     """The same, for the Fellowship."""

@@ -42,6 +42,7 @@ class OffersEnded(Event):
     "{who} helps {hero} with {tag}",
     examples=("bram helps oriel with shoulders",),
     seat="who",
+    title="Help",
 )
 class Offer(Command):
     """Add a power or relationship tag to a companion's next roll in this scene."""

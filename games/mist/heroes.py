@@ -194,6 +194,8 @@ def _admit(table: Table, card: HeroCard, source: str | None = None) -> None:
     "party from {party} [only {only}]",
     examples=("party from wayfarers", "party from wayfarers only Oriel, Bram"),
     loads="party",
+    title="Load a party",
+    rank="rare",
 )
 class Gather(Command):
     """Bring in the heroes of a TOML file. `wayfarers` holds four that are ready to play."""
@@ -250,7 +252,7 @@ class Adopt(Command):
             _bring_fellowship(table, self.fellowship)
 
 
-@game.command("mist.hero", "hero {who}", examples=("hero Wren",), joins=True)
+@game.command("mist.hero", "hero {who}", examples=("hero Wren",), joins=True, title="Make a hero")
 class Create(Command):
     """Begin a hero, who can act once four themes are given."""
 
@@ -269,6 +271,7 @@ class Create(Command):
         'quest "Outwit the reeve"',
     ),
     seat="who",
+    title="Add a theme",
 )
 class AddTheme(Command):
     """Give a new hero a theme: Personality, Circumstance, Skill or Trade, Devotion or any other."""
@@ -300,7 +303,7 @@ def _gone(state: State, _: str) -> list[str]:
     return [*retired, *(name for name in state.offstage if name not in taken)]
 
 
-@game.command("mist.return", "{who} returns", examples=("bram returns",))
+@game.command("mist.return", "{who} returns", examples=("bram returns",), title="Come back")
 class Return(Command):
     """Bring back a hero who left the story, or an earlier enemy or place as it was."""
 

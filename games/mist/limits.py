@@ -82,6 +82,8 @@ def tell_if_overcome(table: Table, holder: Holder) -> None:
     "mist.assign",
     "{who} counts {status} toward|towards {limit}",
     examples=("wolf counts wounded toward hurt",),
+    title="Count a status toward a limit",
+    rank="rare",
 )
 class Assign(Command):
     """Full rules: count a foe's status toward one of its limits, stacked with the others there."""

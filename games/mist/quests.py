@@ -36,6 +36,8 @@ _QUEST = "[[his|her|their|the] quest in|of] {theme} [quest]"
     f"{{who}} fulfils|fulfills|completes {_QUEST} [because {{why}}]",
     "{who} fulfils|fulfills [because {why}]",
     examples=("oriel fulfils devotion because her brother is home",),
+    title="Fulfil a Quest",
+    rank="rare",
 )
 class Fulfil(Command):
     """Fulfil a theme's Quest. The theme must then evolve."""
@@ -60,6 +62,8 @@ class Fulfil(Command):
     "{who} abandons [because {why}]",
     "{who} marks [an] abandon [because {why}]",
     examples=("bram abandons circumstance because the forge is sold",),
+    title="Abandon a Quest",
+    rank="rare",
 )
 class Abandon(Command):
     """Give up a theme's Quest, so that the theme must change. With tracks it takes three marks."""
@@ -150,6 +154,7 @@ _EVOLVING = "[losing {losing}] [gaining {gaining}] [[gaining] weakness|weaknesse
         'oriel evolves devotion losing whistle gaining keeper of the ferry quest "Mend the boat"',
         "bram evolves circumstance into Devotion losing debt weakness homesick quest Go north",
     ),
+    title="Evolve a theme",
 )
 class Evolve(Command):
     """Once its Quest has ended, give a theme a new one, and lose or replace tags."""
@@ -187,6 +192,7 @@ _ANEW = "power {gaining} weakness|weaknesses {weakness} quest {quest}"
     f"{{who}} replaces {{theme}} [with {{into}}] {_ANEW}",
     f"{{who}} replaces theme {_ANEW}",
     examples=("bram replaces trade with Past power old soldier weakness bad dreams quest Go home",),
+    title="Replace a theme",
 )
 class Replace(Command):
     """Once its Quest is abandoned, give up a theme whole, and begin another in its place."""

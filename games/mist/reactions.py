@@ -38,6 +38,8 @@ _PRICES: dict[Outcome, Told] = {
     dice=True,
     seat="who",
     each="who",
+    title="React",
+    rank="first",
 )
 class React(Command):
     """Full rules: before Consequences are dealt, lessen them by Power on 7-9, or 1 more on 10+."""
@@ -105,6 +107,8 @@ class Sacrificed(Event):
     "{who} sacrifices {price} [to {purpose}]",
     examples=("bram sacrifices his hammer to hold the door",),
     dice=True,
+    title="Sacrifice",
+    rank="rare",
 )
 class Sacrifice(Command):
     """Full rules: roll 2d6 with no Power. The price is then owed, as Consequences past reaction."""

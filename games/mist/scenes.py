@@ -78,6 +78,8 @@ class SceneEstablished(Event):
         'scene "The ford" with swollen river, failing light',
         'scene "A second try" at The ford',
     ),
+    title="New scene",
+    rank="first",
 )
 class Establish(Command):
     """Establish a scene, ending the last. Its tags go on its place, by default named after it."""
@@ -115,6 +117,7 @@ class RoundBegun(Event):
     "round [{description}]",
     "next|new round [{description}]",
     examples=("round", "round The water is at your belts now."),
+    title="Next round",
 )
 class NewRound(Command):
     """Begin the scene's next round, and say how things now stand."""
@@ -147,7 +150,14 @@ class SceneEnded(Event):
         state.scene, state.round = None, 0
 
 
-@game.command("mist.end_scene", "end scene", "scene ends|end|over", examples=("end scene",))
+@game.command(
+    "mist.end_scene",
+    "end scene",
+    "scene ends|end|over",
+    examples=("end scene",),
+    title="End the scene",
+    rank="last",
+)
 class EndScene(Command):
     """End the scene. Threats, challenges and owed Consequences outlast it."""
 

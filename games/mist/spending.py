@@ -80,6 +80,9 @@ def lapse(table: Table, hero: Hero) -> None:
         "oriel spends on a head start until used",
     ),
     seat="who",
+    title="Spend Power on a status or tag",
+    rank="first",
+    rows=("Power",),
 )
 class Spend(Giving):
     """Full rules: give statuses, at 1 Power a tier, and story tags, at 2 each.
@@ -127,6 +130,8 @@ class Spend(Giving):
     "mist.spend_counted",
     "{who} spends {power} [power] on {tag} [on {target}]",
     examples=("oriel spends 2 power on hurt",),
+    title="Spend so much Power",
+    rank="typed",
 )
 class SpendCounted(Command):
     """Full rules: `spends`, with the cost said aloud. It is the tier of a status that has none."""
@@ -166,6 +171,8 @@ class SpendCounted(Command):
     "{who} spends {tiers} [power] to lower|reduce {tag}",
     examples=("oriel spends to remove false paths", "oriel spends to lower chilled by 2"),
     seat="who",
+    title="Spend Power to remove or lower",
+    rows=("Power",),
 )
 class SpendAgainst(Command):
     """Full rules: lower a status, at 1 Power a tier, or remove a story tag, at 2."""
@@ -194,6 +201,7 @@ class SpendAgainst(Command):
     "{who} spends to scratch {tag}",
     examples=("oriel spends to scratch rusty cleaver",),
     seat="who",
+    title="Spend Power to scratch",
 )
 class SpendToScratch(Command):
     """Full rules: scratch a tag, for 2 Power."""
@@ -211,6 +219,7 @@ class SpendToScratch(Command):
     "{who} spends to recover {tag}",
     examples=("oriel spends to recover pole", "oriel spends to recover bram hammer"),
     seat="who",
+    title="Spend Power to recover",
 )
 class SpendToRecover(Command):
     """Full rules: recover a scratched tag, for 2 Power."""
@@ -232,6 +241,8 @@ class SpendToRecover(Command):
     "{who} spends on feat {feat}",
     examples=("oriel spends to also cut the mooring rope",),
     seat="who",
+    title="Spend Power on an extra feat",
+    rows=("Power",),
 )
 class Feat(Command):
     """Full rules: do an extra feat, for 1 Power."""
@@ -250,6 +261,8 @@ class Feat(Command):
     "{who} spends 1 [power] to learn|discover {detail}",
     examples=("oriel spends to learn The stakes mark a causeway.",),
     seat="who",
+    title="Spend Power to learn a detail",
+    rows=("Power",),
 )
 class Discover(Command):
     """Full rules: learn a detail, for 1 Power."""
@@ -263,7 +276,12 @@ class Discover(Command):
 
 
 @game.command(
-    "mist.spend_nothing", "{who} spends nothing", examples=("oriel spends nothing",), seat="who"
+    "mist.spend_nothing",
+    "{who} spends nothing",
+    examples=("oriel spends nothing",),
+    seat="who",
+    title="Spend no more",
+    rows=("Power",),
 )
 class Forgo(Command):
     """Full rules: let the rest go. It also lapses at the hero's next action or the scene's end."""

@@ -40,6 +40,7 @@ def _a_foe(state: State, _: str, typed: str) -> str | None:
     "{threat} strikes|attacks|hits|harms|hurts {who}",
     examples=("river strikes bram", "wolf strikes oriel, pike"),
     each="who",
+    title="Strike with no roll",
 )
 class Strike(Command):
     """A Threat or a foe brings a hero Consequences without a roll."""
@@ -78,6 +79,8 @@ def shown(consequence: Consequence) -> str:
     "mist.choose",
     "{who} suffers|takes consequence {choice} [of|from {foe}] [on {target}]",
     examples=("oriel suffers consequence 2", "oriel suffers consequence drags from wolf"),
+    title="Deal a listed Consequence",
+    rank="first",
 )
 class Choose(Command):
     """Deal a Consequence from a foe's list, by its number or its words.

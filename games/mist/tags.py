@@ -45,6 +45,8 @@ from legendlog.kit import (
         "wolf gains wounded-2 toward hurt",
     ),
     each="who",
+    title="Gain a tag or status",
+    rank="first",
 )
 class Gain(Giving):
     """Put story tags in a Backpack or on an enemy, a place, a challenge or the Fellowship.
@@ -70,6 +72,8 @@ class Gain(Giving):
     "mist.gain_weakness",
     "{who} gains weakness|weaknesses {tags} [because {why}]",
     examples=("fellowship gains weakness quick to quarrel", "wolf gains weakness fears fire"),
+    title="Gain a weakness",
+    rank="rare",
 )
 class GainWeakness(Command):
     """Gain tags that only work against their holder: a hero, the Fellowship or a foe."""
@@ -105,6 +109,8 @@ class TagSided(Event):
     "mist.favour",
     "{tag} on {who} favours|favors [the] {side}",
     examples=("asleep on ogre favours the heroes",),
+    title="Say whom a tag favours",
+    rank="rare",
 )
 class Favour(Command):
     """Say whom a tag or a status favours, for simulations. In a roll, its sign still decides."""
@@ -135,6 +141,7 @@ def _at_its_tier(state: State, who: str, typed: str) -> str | None:
     "{who} is no longer {tags} [because {why}]",
     examples=("oriel loses lantern", "oriel loses socks because the river took them"),
     each="who",
+    title="Remove a tag",
 )
 class Lose(Command):
     """Let story tags or statuses expire."""
@@ -159,6 +166,8 @@ class Lose(Command):
     "{who} gives {to} {tag}",
     examples=("oriel gives lantern to bram",),
     seat="who",
+    title="Hand over a tag",
+    rank="rare",
 )
 class Give(Command):
     """Move a story tag to another hero's Backpack, or to a person."""
@@ -187,7 +196,10 @@ class Give(Command):
 
 
 @game.command(
-    "mist.scratch", "{who} scratches {tag} [because {why}]", examples=("oriel scratches lantern",)
+    "mist.scratch",
+    "{who} scratches {tag} [because {why}]",
+    examples=("oriel scratches lantern",),
+    title="Scratch",
 )
 class Scratch(Command):
     """Put a tag out of use until it is recovered."""
@@ -213,6 +225,7 @@ def scratch_out(table: Table, who: str, name: str, why: str) -> None:
     "mist.recover",
     "{who} recovers|heals|lowers|reduces [from] {tag} [by {tiers}] [because {why}]",
     examples=("oriel recovers lantern", "oriel recovers from wounded by 2"),
+    title="Recover",
 )
 class Recover(Command):
     """Bring back a scratched tag, or lower a status, by 1 unless you say."""

@@ -77,6 +77,7 @@ class ThreatEnded(Event):
     "end threat {threat}",
     "threat {threat} ends",
     examples=("end threat river",),
+    title="End a Threat",
 )
 class EndThreat(Command):
     """A Threat passes without a hero's action."""
@@ -92,7 +93,9 @@ def end_threats_of(table: Table, foe: str) -> None:
         table.record(ThreatEnded(name, None))
 
 
-@game.command("mist.threat", "threat {text}", examples=("threat The river is rising",))
+@game.command(
+    "mist.threat", "threat {text}", examples=("threat The river is rising",), title="Raise a Threat"
+)
 class Threaten(Command):
     """Raise a Threat. It stays, from scene to scene, until it is dealt with."""
 
@@ -108,6 +111,8 @@ class Threaten(Command):
     "mist.menace",
     "{foe} threatens [{who}] [with|to|: {threat}]",
     examples=("wolf threatens oriel", "wolf threatens oriel with circles behind"),
+    title="Threaten",
+    rank="first",
 )
 class Menace(Command):
     """A foe raises a Threat: any words, or part of one that it lists. It ends if the foe does."""
@@ -189,6 +194,8 @@ def list_threat(table: Table, who: str, card: ThreatCard) -> None:
     "{who} has threat {threat} : {consequence}",
     examples=("wolf has threat Circles behind: Drags someone down ([hurt-2] or [pinned])",),
     sealed=True,
+    title="List a Consequence",
+    rank="rare",
 )
 class ListThreat(Command):
     """In private, list a Consequence under one of a foe's Threats. Tags go in square brackets."""

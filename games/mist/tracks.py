@@ -105,6 +105,8 @@ def mark_improve(table: Table, owner: Holder, theme: Theme, why: str) -> None:
     "mist.mark",
     "{who} marks {track} [in|on {theme}] [because {why}]",
     examples=("oriel marks improve in trade because a winter of practice", "oriel marks promise"),
+    title="Mark a track",
+    rank="rare",
 )
 class MarkTrack(Command):
     """Full rules: mark Improve, as invoking a weakness does, or Promise, as evolving does."""
@@ -143,6 +145,7 @@ class MomentWritten(Event):
     "{who} reaches fulfillment|fulfilment : {moment}",
     examples=("oriel reaches fulfillment: She is ferrywoman of the Sull at last.",),
     seat="who",
+    title="Write a Moment of Fulfillment",
 )
 class Moment(Command):
     """Full rules: once Promise has been filled, write the Moment of Fulfillment on the sheet."""

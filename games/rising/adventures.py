@@ -46,7 +46,12 @@ class AdventureBegun(Event):
         return sentence(f"Adventure: {self.title}")
 
 
-@game.command("rising.adventure", "adventure {title}", examples=('adventure "The drowned bell"',))
+@game.command(
+    "rising.adventure",
+    "adventure {title}",
+    examples=('adventure "The drowned bell"',),
+    title="Begin an adventure",
+)
 class Begin(Command):
     """Set out on an adventure."""
 
@@ -131,6 +136,7 @@ def _end(table: Table, finished: bool, party: Iterable[Character], fame: int) ->
     "adventure ends [with] fame {fame} [for {only}]",
     "adventure ends [with] {fame} fame [each] [for {only}]",
     examples=("adventure ends fame 10", "adventure ends fame 15 for ash, bryn"),
+    title="Finish the adventure",
 )
 class Finish(Command):
     """Finish the adventure. Each survivor gains the fame and a keyword; each 10 fame, a reward."""
@@ -143,7 +149,13 @@ class Finish(Command):
         _end(table, True, heroes or table.state.characters.values(), self.fame)
 
 
-@game.command("rising.abandon", "adventure fails", examples=("adventure fails",))
+@game.command(
+    "rising.abandon",
+    "adventure fails",
+    examples=("adventure fails",),
+    title="Give up the adventure",
+    rank="last",
+)
 class Abandon(Command):
     """End the adventure unfinished, with no fame. Each survivor still gains a keyword."""
 
@@ -156,6 +168,8 @@ class Abandon(Command):
     "{who} gains|earns|gets {fame} fame [each]",
     examples=("ash gains 3 fame",),
     each="who",
+    title="Award fame",
+    rows=("Fame",),
 )
 class Honour(Command):
     """House: fame for a single deed. It earns rewards as any fame does, but no keyword."""
@@ -196,6 +210,8 @@ class RewardGiven(Event):
         'reward ash with "a tower on the fens"',
         'reward bryn with "lessons from a duellist" raising athletics by 1',
     ),
+    title="Give a reward",
+    rows=("Rewards due",),
 )
 class Reward(Command):
     """Give a reward that fame has earned. It may raise an attribute for good."""
@@ -240,6 +256,8 @@ def _learner(state: State, name: str) -> Character:
     "{who} learns [[a|the] keyword] {keyword}",
     examples=("ash learns troll-wise",),
     seat="who",
+    title="Learn a keyword",
+    rows=("Keywords due",),
 )
 class Learn(Command):
     """Choose the keyword that an adventure earned, from the world's list or made to fit."""
@@ -261,6 +279,8 @@ class Learn(Command):
     dice=True,
     seat="who",
     each="who",
+    title="Roll a keyword",
+    rows=("Keywords due",),
 )
 class RollKeyword(Command):
     """Roll the keyword that an adventure earned, among the world's that are new to them."""

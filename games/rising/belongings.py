@@ -74,6 +74,7 @@ def _refuse_if_owned(state: State, who: str, name: str) -> None:
         "bryn gains Old Mabb as helper aids savvy",
     ),
     each="who",
+    title="Gain an item",
 )
 class Gain(Command):
     """Gain gear, magic or a helper. It may lower harm to an attribute, or rolls that use it."""
@@ -91,7 +92,12 @@ class Gain(Command):
         table.record(ItemGained(self.who, stocked(table.state.world, item)))
 
 
-@game.command("rising.lose", "{who} loses|drops|eats|drinks {item}", examples=("ash loses rope",))
+@game.command(
+    "rising.lose",
+    "{who} loses|drops|eats|drinks {item}",
+    examples=("ash loses rope",),
+    title="Lose an item",
+)
 class Lose(Command):
     """Lose, spend or part with gear, magic or a helper."""
 
@@ -119,6 +125,7 @@ def _hand_over(table: Table, who: str, name: str, to: str) -> None:
     "{who} gives {to} {item}",
     examples=("ash gives rope to bryn",),
     seat="who",
+    title="Hand over an item",
 )
 class Give(Command):
     """Hand something over."""
@@ -134,7 +141,13 @@ class Give(Command):
         _hand_over(table, self.who, self.item, self.to)
 
 
-@game.command("rising.take", "{to} takes {item} from {who}", examples=("bryn takes rope from ash",))
+@game.command(
+    "rising.take",
+    "{to} takes {item} from {who}",
+    examples=("bryn takes rope from ash",),
+    title="Take an item",
+    rank="rare",
+)
 class Take(Command):
     """Take something from another character, such as one who has fallen."""
 

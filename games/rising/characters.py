@@ -204,6 +204,7 @@ _MORE = "[keywords {keywords}] [supplies {supplies}] [fame {fame}]"
     ),
     dice=True,
     joins=True,
+    title="Make a character",
 )
 class Create(Command):
     """Make a character: savvy, athletics and weird get 12, 9 and 6. Missing keywords are rolled.
@@ -230,6 +231,8 @@ class Create(Command):
     examples=("party from nobodies",),
     dice=True,
     loads="party",
+    title="Load a party",
+    rank="rare",
 )
 class Gather(Command):
     """Make every character of a TOML file."""

@@ -40,7 +40,13 @@ def own_words(state: State) -> tuple[str, ...]:
     return (*FATES, "out")
 
 
-@game.command("rising.afflict", "{who} is {condition}", examples=("ash is poisoned",), each="who")
+@game.command(
+    "rising.afflict",
+    "{who} is {condition}",
+    examples=("ash is poisoned",),
+    each="who",
+    title="Add a condition",
+)
 class Afflict(Command):
     """House: write a condition on a sheet. Give it weight with a `penalty` on the rolls."""
 
@@ -54,7 +60,10 @@ class Afflict(Command):
 
 
 @game.command(
-    "rising.relieve", "{who} is no longer {condition}", examples=("ash is no longer ill",)
+    "rising.relieve",
+    "{who} is no longer {condition}",
+    examples=("ash is no longer ill",),
+    title="End a condition",
 )
 class Relieve(Command):
     """House: take a condition off a sheet."""

@@ -62,6 +62,7 @@ class FigureCorrected(Event):
     SET_FIGURE,
     examples=('ruling 42 "the shield was forgotten": set ash athletics 5',),
     ruling=True,
+    title="Correct a figure",
 )
 class SetFigure(Command):
     """Set an attribute, its max, fame, trauma, rewards due, keywords due, or a danger."""
@@ -106,6 +107,7 @@ class StatusCorrected(Event):
     SET_STATUS,
     examples=('ruling 42 "that blow never landed": set ash standing',),
     ruling=True,
+    title="Correct a status",
 )
 class SetStatus(Command):
     """Set a character standing, taken out, fate due, spiritless, dead or legend."""
@@ -137,6 +139,7 @@ class ListingCorrected(Event):
     "set {who} has {listing} {entry}",
     examples=('ruling 42 "left off the sheet": set ash has keyword brave',),
     ruling=True,
+    title="Add a keyword, scar, debt or reward",
 )
 class AddEntry(Command):
     """Add a keyword, scar, debt or reward."""
@@ -157,6 +160,7 @@ class AddEntry(Command):
     "set {who} lacks {listing} {entry}",
     examples=('ruling 42 "never earned": set ash lacks keyword nimble',),
     ruling=True,
+    title="Remove a keyword, scar, debt or reward",
 )
 class RemoveEntry(Command):
     """Remove a keyword, scar, debt or reward."""

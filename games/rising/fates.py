@@ -104,6 +104,8 @@ class FateMet(Event):
     dice=True,
     seat="who",
     each="who",
+    title="Roll fate",
+    rank="first",
 )
 class RollFate(Command):
     """Once the obstacle is gone, a character who was taken out rolls a d6 for their fate."""
@@ -150,6 +152,7 @@ class Crippled(Event):
     "cripple {who} [in {attribute}]",
     "{who} is crippled in {attribute}",
     examples=("cripple ash in athletics",),
+    title="Choose what is crippled",
 )
 class Cripple(Command):
     """Choose the attribute that a crippled character loses 3 from: by default the one that fell."""
@@ -182,7 +185,10 @@ class DebtSet(Event):
 
 
 @game.command(
-    "rising.debt", "{who} owes {condition}", examples=('ash owes "never sleep under a roof"',)
+    "rising.debt",
+    "{who} owes {condition}",
+    examples=('ash owes "never sleep under a roof"',),
+    title="Set Death's condition",
 )
 class Owe(Command):
     """Write down the condition on which Death lets a character live."""
@@ -204,7 +210,13 @@ class DebtBroken(Event):
         state.characters[self.who].status = "dead"
 
 
-@game.command("rising.break_debt", "{who} breaks [the] debt", examples=("ash breaks debt",))
+@game.command(
+    "rising.break_debt",
+    "{who} breaks [the] debt",
+    examples=("ash breaks debt",),
+    title="Break the debt",
+    rank="last",
+)
 class BreakDebt(Command):
     """Death's condition is not met, and the character dies."""
 

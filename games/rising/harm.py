@@ -143,6 +143,7 @@ def _struck(obstacle: Obstacle, named: Attribute | None) -> Attribute:
     dice=True,
     seat="who",
     each="who",
+    title="Resist",
 )
 class Resist(Command):
     """Make a roll that an obstacle forces, with its danger added to the die."""
@@ -164,6 +165,7 @@ class Resist(Command):
     examples=("troll harms ash in athletics", "troll harms ash"),
     dice=True,
     each="who",
+    title="Harm with no roll to resist",
 )
 class Harm(Command):
     """Deal 1d6 + danger to an attribute, less protective gear. At 0 the character is taken out."""
@@ -183,6 +185,8 @@ class Harm(Command):
     examples=("troll attacks ash using nimble",),
     dice=True,
     each="who",
+    title="Attack",
+    rank="first",
 )
 class Attack(Command):
     """Force a roll, and harm the same attribute if it fails.
@@ -208,6 +212,8 @@ class Attack(Command):
     "{who} takes|loses|suffers {amount} damage|harm in|to {attribute} [from {cause}]",
     examples=("ash takes 2 athletics",),
     each="who",
+    title="Damage",
+    rank="first",
 )
 class Hurt(Command):
     """House: harm that the referee names, as from a fall. If it takes them out, fate is due."""

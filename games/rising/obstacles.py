@@ -61,6 +61,8 @@ class ObstacleAppeared(Event):
         "obstacle quicksand",
     ),
     enters="who",
+    title="New obstacle",
+    rank="first",
 )
 class Face(Command):
     """Set a monster, hazard or weirdness of danger 1 to 10 in the way, or one from the world."""
@@ -145,7 +147,14 @@ def lose_if_all_are_down(table: Table) -> None:
             table.record(FateDue(who.name))
 
 
-@game.command("rising.flee", "party flees", "flee", examples=("party flees",))
+@game.command(
+    "rising.flee",
+    "party flees",
+    "flee",
+    examples=("party flees",),
+    title="The party flees",
+    rank="last",
+)
 class Flee(Command):
     """Run from every obstacle. Those who were taken out then roll their fates."""
 
@@ -161,6 +170,8 @@ class Flee(Command):
     "{obstacle} leaves|flees|dies|surrenders",
     "{obstacle} is gone|dead|defeated|overcome",
     examples=("troll leaves",),
+    title="Remove the obstacle",
+    rank="last",
 )
 class Dismiss(Command):
     """An obstacle ends as the referee says, without a roll."""

@@ -57,6 +57,7 @@ def mend(table: Table, who: Character, days: int, first: Attribute | None) -> No
     "party|everyone rests [[for] {days} days|day] [healing {first}]",
     "{who} rests [[for] {days} days|day] [healing {first}]",
     examples=("party rests 3 days", "ash rests 2 days healing weird", "party rests"),
+    title="Rest",
 )
 class Rest(Command):
     """Regain one point a day in all, the lowest attribute first. Without days, rest until whole."""
@@ -85,6 +86,8 @@ class Rest(Command):
     "{who} heals|regains {amount} {attribute} [using up {item}]",
     examples=("ash heals 3 athletics", "ash heals 2 athletics using up bandages"),
     each="who",
+    title="Heal",
+    rank="first",
 )
 class Heal(Command):
     """Medicine, or the like, restores what the referee says. It does not wake the fallen."""

@@ -163,6 +163,8 @@ def roll_under(
     dice=True,
     seat="who",
     each="who",
+    title="Roll",
+    rank="first",
 )
 class Attempt(Command):
     """Try something dangerous or hard. Name the keywords, gear, magic and helpers that apply."""

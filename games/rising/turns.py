@@ -103,6 +103,8 @@ def progress(rules: Settings, margin: int) -> int:
     ),
     dice=True,
     seat="who",
+    title="Overcome",
+    rank="first",
 )
 class Overcome(Command):
     """Take a turn to lower an obstacle's danger by the margin. `then` names who goes next."""
@@ -131,6 +133,8 @@ class Overcome(Command):
     "rising.futile",
     "{who} fails against {obstacle} [because {reason}] [then {then}]",
     examples=('ash fails against troll because "steel only annoys it"',),
+    title="A plan that cannot work",
+    rank="rare",
 )
 class Futile(Command):
     """A plan that cannot work: it takes the turn, and fails without dice."""
@@ -151,7 +155,11 @@ def _refuse_if_at_peace(state: State) -> None:
 
 
 @game.command(
-    "rising.pass", "{who} passes|waits [then {then}]", examples=("ash passes",), seat="who"
+    "rising.pass",
+    "{who} passes|waits [then {then}]",
+    examples=("ash passes",),
+    seat="who",
+    title="Pass the turn",
 )
 class Pass(Command):
     """Spend a turn on something other than the obstacle."""
@@ -171,6 +179,7 @@ class Pass(Command):
     "{who} names {then}",
     examples=("next bryn",),
     seat="who",
+    title="Name who is next",
 )
 class NameNext(Command):
     """Name who goes next, among those who have not acted this round."""

@@ -48,7 +48,14 @@ class WorldAdded(Event):
         return f"The world grows by {self.world.name}. {self.world.about}".strip()
 
 
-@game.command("rising.world", "world {world}", examples=("world saltmarch",), loads="world")
+@game.command(
+    "rising.world",
+    "world {world}",
+    examples=("world saltmarch",),
+    loads="world",
+    title="Load a world",
+    rank="rare",
+)
 class ChooseWorld(Command):
     """Add the keywords and supplies of a TOML file. Its obstacles are prepared in secret."""
 
