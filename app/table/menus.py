@@ -174,7 +174,7 @@ def preparing(forms: FreeForms) -> list[Group]:
     moves = [evolve(move(cls), tapped={"+prepare": YES}) for cls in kinds]
     moves += [move(cls) for cls in commands if file_field(cls) and cls.spec.loads != "party"]
     ready = (
-        evolve(move(BringIn, who=name), about="; ".join(lines))
+        evolve(move(BringIn, who=name), title=f"Bring in {name}", about="; ".join(lines))
         for name, lines in forms.campaign.prepared().items()
     )
     return _groups(Group("Get ready", "rows", tuple(moves)), Group("Ready", "rows", tuple(ready)))

@@ -52,8 +52,8 @@ def test_every_line_of_a_demo_can_be_given_by_its_form(found, game):
 def test_every_line_is_in_a_menu_and_has_a_form(found, game):
     forms = referee(found(*game_named(game).opening, game=game))
     listed = {move.wire for group in menu(forms, "all") for move in group.moves}
-    lined = {wire for wire, cls in forms.game.commands.items() if cls.spec.lines}
-    assert listed == lined - {"quit"}
+    specs = [cls.spec for cls in forms.game.commands.values()]
+    assert listed == {spec.wire for spec in specs if spec.lines and spec.rank != "typed"}
     for wire in listed:
         form = forms.form(wire, {})
         assert form.fields or form.line or form.problem, wire
@@ -61,29 +61,29 @@ def test_every_line_is_in_a_menu_and_has_a_form(found, game):
 
 def test_what_the_table_waits_for_comes_first(found):
     campaign = found(*FIGHT, "prepare npc Mabb", "bryn passes then ash")
-    first, chips = titles(referee(campaign))
-    assert (first, chips[0]) == (["Ash overcomes … with …"], "Bring in Mabb")
+    first, chips, _ = titles(referee(campaign))
+    assert (first, chips[0]) == (["Overcome"], "Bring in Mabb")
     campaign.play("session end")
     assert titles(referee(campaign))[0][0] == "Open a session"
 
 
 def test_what_is_already_here_comes_again_only_from_the_preparation(found):
     campaign = found(*FIGHT, "prepare obstacle Hag monster 2", "secret bring in hag")
-    assert "Bring in Hag" not in titles(referee(campaign))[-1]
+    assert "Bring in Hag" not in str(titles(referee(campaign)))
     assert titles(referee(campaign), "prepare")[-1] == ["Bring in Hag"]
 
 
 def test_a_move_that_takes_several_optional_fields_still_leads(found):
     campaign = found("party from wayfarers", "oriel fulfils trade", game="mist")
-    assert titles(referee(campaign))[0][-1].startswith("Oriel evolves")
-    (first,) = menu(ProposalForms(campaign), seat="Oriel")[0].moves
+    assert titles(referee(campaign))[0][-1] == "Evolve a theme"
+    (first,) = menu(ProposalForms(campaign), "ask", "Oriel")[0].moves
     assert first.wire == "mist.evolve"
 
 
-def test_a_title_names_its_verbs_and_leaves_no_article_hanging(found):
+def test_a_title_is_the_one_that_was_declared(found):
     forms = referee(found("party from wardens", "foe bandit", game="lamashtu"))
     listed = {title for group in titles(forms, "about/Bandit") for title in group}
-    assert {"Bandit attacks …", "Bandit joins/turns on the party"} <= listed
+    assert {"Attack", "Change sides"} <= listed
 
 
 def test_the_extras_of_a_roll(found):

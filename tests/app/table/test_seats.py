@@ -49,10 +49,10 @@ def test_a_defender_is_led_to_a_reaction_and_then_to_grit(found):
     campaign = found(
         "party from wardens", "session start seed ford", *orders, *attack, game="lamashtu"
     )
-    assert leading(campaign, "Ash") == {"Clash", "Dodge", "Block", "Take it"}
+    assert leading(campaign, "Ash") == {"Clash", "Dodge", "Block", "Take the hit"}
     assert leading(campaign, "Ilse") == set()
     campaign.play(Seat(campaign, "Ash").form("lamashtu.take", {}).line, seat="Ash")
-    assert leading(campaign, "Ash") == {"Grit", "Take it"}
+    assert leading(campaign, "Ash") == {"Spend Grit", "Take the hit"}
     assert options(Seat(campaign, "Ash").form("lamashtu.grit", {})) == {"levels": ["1", "2"]}
 
 
