@@ -31,7 +31,7 @@ class Move:
     title: str
     about: str
     leads: bool = False
-    """The table is waiting for this move, or the move rolls dice."""
+    """The table is waiting for this move."""
     tapped: Picks = field(factory=dict)
     written: Mapping[str, str] = field(factory=dict)
     """The form starts with the `tapped` options and the `written` texts."""
@@ -66,6 +66,20 @@ class Field:
     """The field is shown only on request."""
     usual: bool = False
     """The command's first line needs this field, though another of its lines does not."""
+    control: Literal["", "amount", "tiers", "limits", "dice"] = ""
+    """What helps to write the field's text, which is sent as if it had been typed.
+
+    An `amount` is a number from `low` to `high`. Each entry of `tiers` or `limits` is a name, a
+    space and such a number, though in `tiers` a name alone is a tag. `dice` are an expression.
+    """
+    low: int = 0
+    high: int = 0
+    names: tuple[str, ...] = ()
+    """The names that `tiers` and `limits` offer. Others can be typed."""
+    figures: tuple[tuple[str, int], ...] = ()
+    """The roller's numbers. `dice` add one by its name, as in `d20 + strength`."""
+    edges: tuple[tuple[str, str], ...] = ()
+    """The label and the word of advantage and of disadvantage, which may follow `dice`."""
 
 
 @frozen
@@ -96,5 +110,7 @@ class Preview:
     remarks: tuple[str, ...] = ()
     remedies: tuple[str, ...] = ()
     """The lines that the problem advises, for the referee to tap."""
+    remedy_titles: tuple[str, ...] = ()
+    """The words on the button of each of the `remedies`."""
     help: str = ""
     """What the command's help says after its first sentence."""
