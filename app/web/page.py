@@ -13,6 +13,7 @@ from legendlog.events.errors import BadInput
 from legendlog.events.log import is_url
 from legendlog.replays.audit import audits
 from legendlog.replays.outputs import MARK, Story, writing
+from legendlog.replays.recap import outline, recaps
 from legendlog.web.feed import Feed
 from legendlog.web.reports import ledger, luck
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from legendlog.api.chances import Chances
 
 _HERE = Path(__file__).parent
-_STYLES = "page", "story", "sheets", "scene", "panels"
+_STYLES = "page", "story", "sheets", "scene", "panels", "recap"
 _IMPORT = re.compile(r'^(import |.*\bfrom )"\./(\w+)\.js";$', re.MULTILINE)
 
 
@@ -147,6 +148,7 @@ def write_page(
             "events": str(len(feed.lines)),
             "beats": "\n".join(feed.beats),
             "audits": to_json(ledger(told)),
+            "recaps": to_json([*map(outline, recaps(history, session, audited))]),
             "luck": to_json(luck(history, audited)),
         }
         if chances:

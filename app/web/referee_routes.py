@@ -1,22 +1,34 @@
 """What only the referee may ask of a table: links, files, forecasts and copies."""
 
+from asyncio import to_thread
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import segno
-from attrs import frozen
+from attrs import field, frozen
 
-from legendlog.web.http import Visit, body, upload
+from legendlog.web.http import Visit, body, number, upload
 from legendlog.web.links import Link
 from legendlog.web.page import write_page
-from legendlog.web.recap import write_recap
+from legendlog.web.recap import recap, write_recap
 
 
 @frozen
 class Replacement:
     role: str
     seat: str
+
+
+@frozen
+class ForDiscord:
+    """What to change, or the session whose recap to post."""
+
+    address: str | None = field(default=None, repr=False)
+    disconnect: bool = False
+    rolls: bool | None = None
+    noted: bool = False
+    recap: int | None = None
 
 
 @frozen
@@ -78,16 +90,42 @@ async def deadly(visit: Visit) -> object:
 
 
 async def copy(visit: Visit) -> str:
-    """The players' copy of the recap or of the replay page."""
-    recap = visit.request.url.path.endswith("recap")
+    """The players' copy of the recap or of the replay page, of one session or of all."""
+    write = write_recap if visit.request.url.path.endswith("recap") else write_page
+    session = number(visit.request, "session") or None
 
     def written() -> str:
         with TemporaryDirectory() as folder:
             path = Path(folder, "copy")
-            (write_recap if recap else write_page)(visit.table.reports.views[False], path)
+            write(visit.table.reports.views[False], path, session)
             return path.read_bytes().decode()
 
     return await visit.table.reporting(written)
+
+
+async def recaps(visit: Visit) -> object:
+    """Any reader may ask for these, since they are the players' whoever asks."""
+    table = visit.table
+    seq = table.live.feeds[False].head.seq
+    return await table.reporting(lambda: table.reports.recaps(seq))
+
+
+async def discord(visit: Visit) -> object:
+    table, poster = visit.table, visit.table.poster
+    if visit.request.method == "POST":
+        wanted = await body(visit.request, ForDiscord)
+        if wanted.address is not None:
+            await to_thread(poster.connect, wanted.address)
+        if wanted.disconnect:
+            await to_thread(poster.disconnect)
+        if wanted.rolls is not None:
+            await to_thread(poster.post_rolls, wanted.rolls)
+        if wanted.noted:
+            await to_thread(poster.note_problem)
+        if wanted.recap is not None:
+            pieces = await table.reporting(partial(recap, table.reports.views[False], wanted.recap))
+            await to_thread(poster.post_recap, pieces)
+    return await to_thread(poster.status)
 
 
 async def backup(visit: Visit) -> object:

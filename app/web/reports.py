@@ -8,6 +8,7 @@ from legendlog.engine.playing.reader import LogReader
 from legendlog.events.common import CommandRetracted, Withheld
 from legendlog.events.log import Location
 from legendlog.replays.audit import Audit, AuditedRoll
+from legendlog.replays.recap import Outline, outline, recaps
 from legendlog.table.records import shares
 from legendlog.web.differences import difference
 from legendlog.web.feed import Feed, Reach
@@ -103,6 +104,7 @@ class Reports:
     def __init__(self, location: Location) -> None:
         self.location, self.views = location, open_views(location)
         self._luck: dict[bool, tuple[int, dict[str, object]]] = {}
+        self._recaps: tuple[int, list[Outline]] = 0, []
         self._earlier: dict[bool, tuple[str, str]] = {}
 
     def close(self) -> None:
@@ -119,6 +121,12 @@ class Reports:
                 feed.advance(recent.skipped, known_at=recent.head.seq)
             self._earlier[gm] = recent.epoch, f'{{"epoch":"{recent.epoch}",{feed.since(Reach())}}}'
         return self._earlier[gm][1]
+
+    def recaps(self, seq: int) -> list[Outline]:
+        """The players', as of event `seq` or later."""
+        if self._recaps[0] != seq:
+            self._recaps = seq, [*map(outline, recaps(self.views[False].reader))]
+        return self._recaps[1]
 
     def luck(self, gm: bool, seq: int) -> dict[str, object]:
         """As of event `seq` or later."""

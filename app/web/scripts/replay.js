@@ -8,6 +8,7 @@ import { $ } from "./dom.js";
 import { FeedStore, lastUpTo } from "./feed.js";
 import { go } from "./moving.js";
 import { startPage } from "./page.js";
+import { startRecap } from "./recap.js";
 import { update } from "./state.js";
 
 const SETTING_UP_BEATS = 10;
@@ -34,6 +35,7 @@ const source = {
 update({ feed, length: feed.lines.length });
 startPage(source);
 startChances();
+startRecap(async () => JSON.parse(embedded("recaps")));
 // The first beats only set the table, so the page opens where play does, or there are characters.
 const seated = feed.beats
   .slice(0, SETTING_UP_BEATS)

@@ -1,0 +1,76 @@
+"""Following the fights and obstacles of a log, a command at a time."""
+
+from contextlib import suppress
+from typing import Any
+
+from legendlog.engine.declaring.bots import Trouble
+from legendlog.engine.declaring.game import Game
+from legendlog.events.base import Event
+from legendlog.events.common import RollTotalled
+from legendlog.events.errors import BadInput
+from legendlog.projections.timeline import Entry
+from legendlog.projections.wording import listed
+from legendlog.replays.memory.story import Sheets
+from legendlog.replays.recap.record import Ending
+
+
+class Declared:
+    """The troubles of a game that says when one is at hand, and who won it."""
+
+    def __init__(self, trouble: Trouble[Any]) -> None:
+        self.name, self.at_hand = "", False
+        self._trouble = trouble
+        self._since: list[Event] = []
+
+    def take(self, entries: list[Entry], state: Any, sheets: Sheets) -> Ending | None:
+        """How this command ended the trouble, if it did."""
+        trouble = self._trouble
+        if not self.at_hand:
+            if not trouble.at_hand(state):
+                return None
+            self.name, self._since = "", []
+        self._since += (entry.event for entry in entries)
+        won = trouble.result(self._since, state)
+        self.at_hand = won is None and trouble.at_hand(state)
+        if self.at_hand:
+            self.name = max(self.name, trouble.name(state), key=len)
+            return None
+        return "broken off" if won is None else "won" if won else "lost"
+
+
+class Inferred:
+    """For other games. A foe is in a trouble from when it rolls or is hurt, until it is out.
+
+    A foe is whatever has a sheet, and is neither a player's character nor a person or a place. A
+    new scene ends the trouble too.
+    """
+
+    def __init__(self) -> None:
+        self.name, self.at_hand = "", False
+        self._foes: dict[str, None] = {}
+
+    def take(self, entries: list[Entry], state: Any, sheets: Sheets) -> Ending | None:
+        """How this command ended the trouble, if it did."""
+
+        def stands(name: str) -> bool:
+            sheet = sheets.get(name)
+            return bool(sheet and not (sheet.seat or sheet.ended or name in state.common.people))
+
+        if not self.at_hand:
+            self._foes = {}
+        engaged = (e.who for e in entries if e.tone == "bad" or isinstance(e.event, RollTotalled))
+        self._foes |= dict.fromkeys(who for who in engaged if who and stands(who))
+        if not self._foes:
+            return None
+        self.name = listed(self._foes)
+        moved_on = any(e.tone == "heading" and type(e.event).traits.tone == e.tone for e in entries)
+        self.at_hand = any(map(stands, self._foes)) and not moved_on
+        return None if self.at_hand else "over"
+
+
+def follower(game: Game[Any]) -> Declared | Inferred:
+    from legendlog.engine.simulation.troubles import trouble_of
+
+    with suppress(BadInput):
+        return Declared(trouble_of(game))
+    return Inferred()
