@@ -15,6 +15,8 @@ _GAMES = TemporaryDirectory()
 os.environ["LEGENDLOG_GAMES"] = _GAMES.name
 _BACKUPS = TemporaryDirectory()
 os.environ["LEGENDLOG_BACKUPS"] = _BACKUPS.name
+_SETTINGS = TemporaryDirectory()
+os.environ["LEGENDLOG_DISCORD"] = f"{_SETTINGS.name}/discord"
 
 settings.register_profile(
     "seeded",

@@ -1,7 +1,7 @@
 """`new` and `play`."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -100,7 +100,9 @@ def play(
             lines = Script(campaign, typed, "Standard input")
         else:
             from legendlog.terminal.prompt import Prompt
+            from legendlog.web.discord import Poster
 
-            Prompt(campaign).run()
+            poster = leaving.enter_context(closing(Poster(file)))
+            Prompt(campaign, lambda: poster.problem).run()
             return
         run_script(campaign, lines, json)

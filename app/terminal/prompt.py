@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from textwrap import fill
@@ -56,8 +56,9 @@ def recalled(campaign: Campaign) -> list[str]:
 
 
 class Prompt:
-    def __init__(self, campaign: Campaign) -> None:
-        self._campaign = campaign
+    def __init__(self, campaign: Campaign, problem: Callable[[], str] = str) -> None:
+        """`problem` gives anything that has gone wrong beside the game, for the status line."""
+        self._campaign, self._problem = campaign, problem
         self._seen = campaign.head
         self._status = ""
         self._session: PromptSession[str] = PromptSession(
@@ -89,7 +90,7 @@ class Prompt:
             self._seen = head
         session = campaign.projection().session
         where = f"Session {session.number}" if session else "No session open: `session start`"
-        parts = where, "referee's view" * campaign.gm, campaign.waiting()
+        parts = where, "referee's view" * campaign.gm, campaign.waiting(), self._problem()
         self._status = line(" " + " · ".join(filter(None, parts))).plain
         return beats
 

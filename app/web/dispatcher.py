@@ -14,6 +14,7 @@ from legendlog.events.errors import Damaged, LegendlogError
 from legendlog.projections.view import MISFIT
 from legendlog.table import Phone
 from legendlog.web.deadly import Forecaster
+from legendlog.web.discord import Poster
 from legendlog.web.feed import Reach
 from legendlog.web.link_holders import LinkHolders
 from legendlog.web.links import Holder, Links
@@ -46,6 +47,7 @@ class Dispatcher:
         self._witnessing: list[str] = []
         self._comings_and_goings = 0
         links.seat(live.seats())
+        self.poster = Poster(reports.location)
         self._publish()
 
     async def playing(self, work: Callable[[], T]) -> T:
@@ -142,5 +144,5 @@ class Dispatcher:
     def close(self) -> None:
         for thread in self._threads:
             thread.shutdown(cancel_futures=True)
-        for part in (self.forecaster, self.uploads, self.reports, self.live):
+        for part in (self.poster, self.forecaster, self.uploads, self.reports, self.live):
             part.close()

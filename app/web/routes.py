@@ -202,6 +202,7 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("earlier", _earlier, _READING, "GET"),
     ("audit", _audit, _READING, "GET"),
     ("luck", _luck, _READING, "GET"),
+    ("recaps", referee_routes.recaps, _READING, "GET"),
     ("moves", _moves, ("seat",), "GET"),
     ("menu", _menu, (*_PLAYING, "invitation"), "GET"),
     ("preview", _preview, (*_PLAYING, "invitation"), "POST"),
@@ -216,6 +217,7 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("deadly", referee_routes.deadly, _REFEREE, "GET POST"),
     ("recap", referee_routes.copy, _REFEREE, "GET"),
     ("replay", referee_routes.copy, _REFEREE, "GET"),
+    ("discord", referee_routes.discord, _REFEREE, "GET POST"),
     ("backup", referee_routes.backup, _REFEREE, "POST"),
 ]
 

@@ -6,7 +6,7 @@ from typing import Any
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
 from legendlog.events.base import Event
-from legendlog.events.common import RollTotalled
+from legendlog.events.common import NameChanged, RollTotalled
 from legendlog.events.errors import BadInput
 from legendlog.projections.timeline import Entry
 from legendlog.projections.wording import listed
@@ -39,7 +39,7 @@ class Declared:
 
 
 class Inferred:
-    """For other games. A foe is in a trouble from when it rolls or is hurt, until it is out.
+    """For other games. A foe is in a trouble from its first roll or bad event, until it is out.
 
     A foe is whatever has a sheet, and is neither a player's character nor a person or a place. A
     new scene ends the trouble too.
@@ -58,6 +58,9 @@ class Inferred:
 
         if not self.at_hand:
             self._foes = {}
+        for event in (entry.event for entry in entries):
+            if isinstance(event, NameChanged):
+                self._foes = {event.name if who == event.who else who: None for who in self._foes}
         engaged = (e.who for e in entries if e.tone == "bad" or isinstance(e.event, RollTotalled))
         self._foes |= dict.fromkeys(who for who in engaged if who and stands(who))
         if not self._foes:

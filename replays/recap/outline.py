@@ -69,7 +69,7 @@ def _roll(roll: NotableRoll) -> Point:
 
 
 def _outcome(outcome: Outcome) -> Point:
-    lists = ("gained ", outcome.gained), ("lost ", outcome.lost), ("now ", outcome.figures)
+    lists = ("gained ", outcome.gained), ("lost ", outcome.lost), ("", outcome.figures)
     told = (verb + ", ".join(some) for verb, some in lists if some)
     return Point(outcome.who, "; ".join(filter(None, (outcome.status, *told))))
 

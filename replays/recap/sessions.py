@@ -112,7 +112,7 @@ class _Session:
         for (turning, name), run in groupby(told, lambda entry: (entry.tone == "fate", entry.who)):
             if turning:
                 self.story.append(happening := _happening([*run]))
-                if name in shifted:
+                if name and name in shifted:
                     self.fates[name] = _Fate(happening, after[name].ended, self.clashes)
                 continue
             for entry in run:
@@ -140,7 +140,8 @@ class _Session:
         toll = tuple(f"{who} at {', '.join(left)}" for who, left in moved if left)
         self.story.append(Clash(seq, name, ending, len(rolls), toll))
         self.clashes += 1
-        ours = [r for r in rolls if r.luck and r.who in sheets and sheets[r.who].seat]
+        seats = {name for name, sheet in sheets.items() if sheet.seat}
+        ours = [r for r in rolls if r.luck and r.who in seats]
         if ending in ("won", "over") and ours:
             self.decisive[ours[-1].seq] = name
 

@@ -88,6 +88,8 @@ class Poster:
             self._key = sha256(
                 ascii((next(campaign.events()).hash, str(place))).encode()
             ).hexdigest()
+        self.problem = ""
+        """What was wrong when the thread last looked."""
         self._trouble = ""
         self._closing, self._rung = Event(), Event()
         self._thread = Thread(target=self._run, name="discord", daemon=True)
@@ -158,8 +160,9 @@ class Poster:
                 while self._step():
                     pass
                 self._trouble = ""
+                self.problem = self.status().problem
             except LegendlogError as error:
-                self._trouble = f"Nothing is being posted to Discord. {error}"
+                self.problem = self._trouble = f"Nothing is being posted to Discord. {error}"
             if closing:
                 return
             self._rung.wait(LOOK_SECONDS)

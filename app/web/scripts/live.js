@@ -2,6 +2,7 @@
 
 import { startAddress } from "./address.js";
 import { auditsOf } from "./differences.js";
+import { drawRecapButtons, startDiscord } from "./discord.js";
 import { $ } from "./dom.js";
 import { startEvidence } from "./evidence.js";
 import { startLinks } from "./links.js";
@@ -9,6 +10,7 @@ import { listen, whole } from "./news.js";
 import { startPage } from "./page.js";
 import { startPlaying } from "./playing.js";
 import { startPrompt } from "./prompt.js";
+import { startRecap } from "./recap.js";
 import { keptReceipts, startReceipts } from "./receipts.js";
 import { startReferee } from "./referee.js";
 import { startSeat } from "./seat.js";
@@ -30,6 +32,7 @@ watch(["connection"], () => {
   $("connection").className = `badge ${state.connection === "Live" ? "on" : "off"}`;
 });
 startReceipts();
+startRecap(() => ask("recaps", null, null), PAGE.gm ? drawRecapButtons : undefined);
 if (PAGE.seat || PAGE.gm) startPlaying();
 if (PAGE.seat) {
   startSeat();
@@ -42,6 +45,7 @@ if (PAGE.gm) {
   startReferee();
   startPrompt();
   startLinks();
+  startDiscord();
 }
 listen();
 until(["epoch"], () => state.epoch).then(() => startAddress(source));

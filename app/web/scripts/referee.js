@@ -56,7 +56,6 @@ export function startReferee() {
   }
   $("deadly")?.addEventListener("click", askHowDeadly);
   $("rules").onclick = () => open(HOUSE_RULES);
-  chore("recap", saving("recap", "md", "text/markdown"));
   chore("replay", saving("replay", "html", "text/html"));
   chore("backup", backUp);
 }

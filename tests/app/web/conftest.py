@@ -102,7 +102,7 @@ def serve(stack):
 
 @pytest.fixture
 def show(visit, tmp_path):
-    def open_(campaign, fragment="", **options):
+    def open_(campaign, fragment="#story", **options):
         write_page(campaign, tmp_path / "page.html")
         return visit((tmp_path / "page.html").as_uri() + fragment, **options)
 

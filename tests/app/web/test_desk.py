@@ -229,15 +229,21 @@ def test_how_deadly_is_this_counts_hidden_foes_and_holds_nothing_up(table, monke
 def test_the_recap_the_replay_page_and_a_backup(table, visit, tmp_path):
     campaign, sit = table(*FIGHT, *SECRETS, "note The river rose.")
     page = sit("Referee")
-    for title, name in (("Recap", "Tale.md"), ("Replay page", "Tale.html")):
+    for tab, title, name in (
+        ("recap", "Download", "Tale, session 1.md"),
+        ("play", "Replay page", "Tale.html"),
+    ):
+        page.locator(f'#tabs [data-view="{tab}"]').click()
         with page.expect_download() as download:
-            choose(page, title)
+            page.get_by_role("button", name=title, exact=True).click()
         assert download.value.suggested_filename == name
         download.value.save_as(tmp_path / name)
         text = (tmp_path / name).read_text("utf-8")
         assert "The river rose." in text
         assert_no_secrets(text, campaign)
-    expect(visit((tmp_path / "Tale.html").as_uri()).locator("#told")).to_contain_text("river rose")
+    expect(visit((tmp_path / "Tale.html").as_uri()).locator("#recaps")).to_contain_text(
+        "river rose"
+    )
     choose(page, "Backup")
     expect(page.locator("#alarms")).to_contain_text("Backed up")
     (made,) = (tmp_path / "tale.legend.backups").glob("tale-*.legend")

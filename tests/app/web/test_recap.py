@@ -1,7 +1,13 @@
 """The recap that a group posts."""
 
-import pytest
+from fractions import Fraction
 
+import pytest
+from playwright.sync_api import expect
+
+from legendlog import Campaign
+from legendlog.engine.declaring.registry import game_named
+from legendlog.replays.recap import Clash, Outcome, recaps
 from legendlog.web.markdown import escaped
 from legendlog.web.recap import recap, write_recap
 
@@ -29,10 +35,10 @@ EVENING = (
 def test_it_tells_notes_turning_points_and_what_lasts(found):
     campaign = found(*EVENING, game="freeform")
     (first,), (second,) = recap(campaign, 1), recap(campaign, 2)
-    assert "- **Note:** The toll is salt.\n- **Troll dies.**\n- Ash is now called Wren." in first
+    assert "- The toll is salt.\n- **Troll dies.**\n- **Faced Troll**: It took 1 roll." in first
     assert "- **Wren**: gained shield; lost rope\n" in first
     assert not any(word in first for word in ("Wrong", "shout", "uncle", "secret", "hp"))
-    assert "- **Wren**: hp 9/9 → 7/9" in second and "Troll" not in second
+    assert "- **Wren**: hp 7/9" in second and "Troll" not in second
 
 
 @pytest.mark.parametrize("full", [False, True])
@@ -60,3 +66,109 @@ def test_every_piece_fits_discord_and_no_word_is_lost(found, tmp_path, full):
 )
 def test_links_survive_and_nothing_else_formats(typed, written):
     assert escaped(typed) == written
+
+
+def test_a_fight_is_told_with_its_cost_and_its_rolls(found):
+    lines = (
+        "character Ash hp 9/9",
+        "character Bo hp 7/7",
+        "session start",
+        "ash has con save 2",
+        "ash rolls d20 vs 20 to leap rolled 20",
+        "foe Brute hp 20/20",
+        "rename brute to Ogre",
+        "ogre loses 12 hp",
+        "bo loses 5 hp",
+        "bo rolls d20 vs 11 to stab rolled 15",
+        "ogre dies",
+        "ash gains 12 gold",
+        "foe Wolf hp 8/8",
+        "wolf loses 3 hp",
+    )
+    (told,) = recaps(found(*lines, game="freeform").reader)
+    won, going_on = (each for each in told.story if isinstance(each, Clash))
+    assert (won.name, won.ending, won.rolls, won.toll) == ("Ogre", "over", 1, ("Bo at hp 2/7",))
+    assert (going_on.name, going_on.ending) == ("Wolf", "open")
+    assert [(roll.who, roll.chance, roll.ended) for roll in told.rolls] == [
+        ("Ash", Fraction(1, 20), ""),
+        ("Bo", Fraction(1, 2), "Ogre"),
+    ]
+    assert told.outcomes == (
+        Outcome("Ash", gained=("gold (12)",)),
+        Outcome("Bo", figures=("hp 2/7",)),
+    )
+    assert told.unfinished == (Outcome("Wolf", figures=("hp 5/8",)),)
+
+
+def test_one_whom_a_ruling_set_standing_did_not_fall(found):
+    campaign = found("character Ash hp 9", "character Bo hp 9", "session start", game="freeform")
+    campaign.play("bo dies")
+    death = campaign.play("ash dies").seq
+    campaign.play(f'ruling {death} "the rope held": ash is no longer dead')
+    campaign.play("rename ash to Wren")
+    campaign.play("session end")
+    (told,), (post,) = recaps(campaign.reader), recap(campaign)
+    assert [each.who for each in told.fallen] == ["Bo"]
+    assert "Bo dies" in post and "the rope held" in post and "Ash dies" not in post
+
+
+def test_a_secret_is_told_under_the_session_that_revealed_it(found):
+    campaign = found("character Ash hp 9", "session start", game="freeform")
+    secrets = "secret note The abbot lies.", "secret ash gains cursed ring"
+    seqs = [campaign.play(line).seq for line in secrets]
+    for line in ("secret note Never told.", "session end", "session start"):
+        campaign.play(line)
+    for seq in seqs:
+        campaign.play(f"reveal {seq}")
+    referees = Campaign(campaign.source, gm=True)
+    (first,), (second,) = recap(campaign, 1), recap(campaign, 2)
+    assert not any(word in first for word in ("abbot", "cursed", "Never"))
+    assert "### Revealed\n\n- The abbot lies.\n- Ash gains cursed ring." in second
+    assert "Never" not in second and "Never told. (secret)" in recap(referees, 1)[0]
+
+
+def test_it_knows_who_played(found):
+    lines = (
+        *(f"character {name} hp 9" for name in ("Ash", "Bo", "Cy", "Di")),
+        "session start",
+        "session end",
+        "session start",
+        "cy sits out",
+        "ash rolls d20 to climb helped by bo",
+        "session end",
+    )
+    (told,) = recaps(found(*lines, game="freeform").reader, 2)
+    assert (told.played, told.away, told.quiet) == (("Ash", "Bo"), ("Cy",), ("Di",))
+
+
+@pytest.mark.parametrize(
+    ("game", "endings", "words"),
+    [
+        ("rising", ["won", "won", "won", "lost"], "### Who fell\n\n- **Dagny**: dead"),
+        ("mist", ["won"] * 3, "Milestone 1 (she went in to the neck for a stranger)"),
+        ("lamashtu", ["won"] * 3, "**Brannoc**: gained Axe, silver (30)"),
+    ],
+)
+def test_the_demos(cli, game, endings, words):
+    cli("new", "demo.legend", "--game", game)
+    assert cli("play", "demo.legend", str(game_named(game).file("demo.txt"))).status == 0
+    with Campaign.open("demo.legend") as campaign:
+        story = [each for told in recaps(campaign.reader) for each in told.story]
+        assert [each.ending for each in story if isinstance(each, Clash)] == endings
+        text = "\n".join(recap(campaign))
+    assert words in text and "(0/3)" not in text and "is prepared" not in text
+
+
+def test_the_replay_page_opens_with_it_and_leads_to_the_story(found, show):
+    page = show(found(*EVENING, "note <b>bold</b>", game="freeform"), "")
+    expect(page.locator(".recap[open]")).to_contain_text("<b>bold</b>")
+    page.get_by_text("Session 1", exact=True).locator("visible=true").click()
+    page.locator("#recaps li", has_text="The toll is salt.").get_by_role("link").click()
+    expect(page.locator("#told").get_by_text("The toll is salt.")).to_be_in_viewport()
+
+
+def test_every_reader_at_the_table_gets_the_players_recap(found, serve, http):
+    links = serve(found(*EVENING, game="freeform"))
+    for title in ("Referee", "Wren", "Viewers"):
+        told = http.get(f"{links(title)}recaps").text
+        assert "The toll is salt." in told and "uncle" not in told

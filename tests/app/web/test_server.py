@@ -97,6 +97,8 @@ def test_only_the_referee_receives_secrets(table, http):
         "menu?topic=all",
         "deadly",
         "recap",
+        "recaps",
+        "discord",
         *(f"audit?seq={n}" for n in range(10, 24)),
     ]
     for who in ("Ash", "Viewers", "Invitation"):
