@@ -123,7 +123,7 @@ def test_a_secret_is_told_under_the_session_that_revealed_it(found):
     referees = Campaign(campaign.source, gm=True)
     (first,), (second,) = recap(campaign, 1), recap(campaign, 2)
     assert not any(word in first for word in ("abbot", "cursed", "Never"))
-    assert "### Revealed\n\n- The abbot lies.\n- Ash gains cursed ring." in second
+    assert "### Revealed\n\n- The abbot lies.\n- Ash gains the new tag cursed ring." in second
     assert "Never" not in second and "Never told. (secret)" in recap(referees, 1)[0]
 
 
