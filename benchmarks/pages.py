@@ -106,7 +106,7 @@ def in_browser(path: Path, program: str) -> None:
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program, args=OFFLINE).new_page()
         start = time.perf_counter()
-        page.goto(path.as_uri())
+        page.goto(f"{path.as_uri()}#story")
         page.wait_for_selector(".sheet")
         opened = time.perf_counter() - start
         page.wait_for_selector("#seal.passed", timeout=120_000)

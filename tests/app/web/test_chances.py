@@ -14,7 +14,7 @@ def test_the_curve_follows_the_scrubber_and_leads_to_its_turning_points(found, v
     )
     weighed = chances(campaign, runs=100, workers=1)
     write_page(campaign, tmp_path / "page.html", chances=weighed)
-    page = visit((tmp_path / "page.html").as_uri(), phone=True)
+    page = visit((tmp_path / "page.html").as_uri() + "#story", phone=True)
     expect(page.locator("#chance")).to_have_text("No fight or obstacle is at hand.")
     page.get_by_text("Next turning point").click()
     expect(page.locator("#chance")).to_contain_text("Won · Turning point")

@@ -40,7 +40,7 @@ def forge(honest, visit, tmp_path):
         result = change(lines)
         log = "\n".join(map(json.dumps, lines)).replace("<", "\\u003c")
         (tmp_path / "forged.html").write_text(LOG.sub(lambda _: log, honest[0]))
-        page = visit((tmp_path / "forged.html").as_uri(), **options)
+        page = visit((tmp_path / "forged.html").as_uri() + "#story", **options)
         page.click("#tabs [data-view=verify]")
         return page, result
 
@@ -199,7 +199,7 @@ def test_our_hashing_agrees_with_webcrypto(visit, tmp_path):
     (tmp_path / "blank.html").write_text("<!doctype html>")
     source = (files("legendlog.web") / "scripts" / "sha256.js").read_text()
     source = source.replace("export ", "") + "export { sha256, hmac };"
-    page = visit((tmp_path / "blank.html").as_uri())
+    page = visit((tmp_path / "blank.html").as_uri() + "#story")
     assert page.evaluate(AGAINST_WEBCRYPTO, source) == [True] * 522
 
 
@@ -207,7 +207,7 @@ def test_our_hashing_agrees_with_webcrypto(visit, tmp_path):
 def test_the_sheets_before_an_amendment_lack_what_it_took_back(found, visit, tmp_path):
     harms = "troll harms bryn rolled 5", "amend troll harms bryn in savvy"
     write_page(found(*FIGHT, *harms, "amend troll harms bryn in weird"), tmp_path / "page.html")
-    page, shown = visit((tmp_path / "page.html").as_uri()), []
+    page, shown = visit((tmp_path / "page.html").as_uri() + "#story"), []
     for roll in page.locator("#told button.dice").all():
         roll.click()
         shown.append(page.locator("#audit .sheet[data-name=Bryn]").text_content())

@@ -110,7 +110,7 @@ def test_exactly_what_was_retracted_is_struck_out(found, show):
 def test_a_page_that_was_cut_short_says_so(found, visit, tmp_path):
     write_page(found(*FIGHT), tmp_path / "page.html")
     whole = (tmp_path / "page.html").read_bytes()
-    page = visit((tmp_path / "page.html").as_uri())
+    page = visit((tmp_path / "page.html").as_uri() + "#story")
     expect(page.locator("#told .beat").first).to_be_visible()
     expect(page.locator("#cut")).to_have_count(0)
     marks = b"<title>", b"<style>", b"importmap", b"<body", b"<main", b"data-log", b'"module"'
