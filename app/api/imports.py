@@ -48,7 +48,7 @@ def fairness(
     from legendlog.replays.fairness import assess_campaign, assess_source
     from legendlog.replays.sources.recognise import read
 
-    if _is_campaign(source):
+    if is_campaign(source):
         with Campaign.open(source, gm=gm) as campaign:
             return assess_campaign(campaign.reader, options.sides, progress)
     history = read(source, options, progress)
@@ -73,7 +73,7 @@ def import_into(
     """
     from legendlog.replays.sources.recognise import read
 
-    if _is_campaign(source):
+    if is_campaign(source):
         with closing(open_source(source)) as copy:
             _check_game(LogReader.of(copy, gm=True), game)
             return import_copy(location, copy)
@@ -133,7 +133,8 @@ def _game_for(source: Path) -> str:
     )
 
 
-def _is_campaign(source: Location) -> bool:
+def is_campaign(source: Location) -> bool:
+    """Whether a source is a campaign, a backup or an export, and not another tool's file."""
     if is_url(source):
         return True
     path = Path(source)
@@ -162,7 +163,7 @@ def _campaign(
     from legendlog.events.store import Store
 
     if Store.exists(location):
-        if not _is_campaign(location):
+        if not is_campaign(location):
             raise BadInput(
                 f"{location} is not a campaign. The campaign comes first, and then the file to "
                 "import: legendlog import NAME.legend SOURCE"

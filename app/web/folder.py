@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import chain
+from itertools import count as count_from
 from pathlib import Path
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.imports import fairness, import_into
+from legendlog.api.imports import fairness, import_into, is_campaign
 from legendlog.engine.declaring.registry import game_named, installed
 from legendlog.events.drafts import drafting
 from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.events.location import name_of
+from legendlog.events.replacement import about_dice
+from legendlog.events.tables import Tables
 from legendlog.projections.wording import count
 from legendlog.replays.copies import Copied
 from legendlog.replays.importing import Added
@@ -18,9 +22,10 @@ from legendlog.replays.sources import ReadOptions
 from legendlog.web.links import MADE_FOR, digest, new_token, stored_tokens
 from legendlog.web.page import title_of
 from legendlog.web.reports import judged
+from legendlog.web.titles import same_name, stem_for, title_in
 
 _KEY_FILE = ".legendlog-link"
-_NAME = re.compile(r"\w[\w '’(),&!-]{0,79}")
+_DATED = re.compile(r"-\d{4}-\d\d-\d\d-\d{6}$")
 
 
 def games() -> Iterator[dict[str, object]]:
@@ -29,7 +34,6 @@ def games() -> Iterator[dict[str, object]]:
         with suppress(LegendlogError):
             game = game_named(name)
             presets = {key: each.about for key, each in game.editions.presets.items()}
-            presets.pop("default", None)
             yield {"name": name, "title": game.title, "presets": presets, "rules": game.has_rules}
 
 
@@ -82,13 +86,15 @@ class Folder:
             except LegendlogError as error:
                 yield {"file": name, "title": name, "problem": str(error)}
 
+    def _is_taken(self, stem: str) -> bool:
+        return any(same_name(f"{stem}.legend", name) for name in self.files())
+
     def _new(self, title: str) -> Path:
-        title = " ".join(title.split()).removesuffix(".legend")
-        if not _NAME.fullmatch(title):
-            raise BadInput("A campaign's name is up to 80 letters, digits, spaces and hyphens.")
-        if f"{title}.legend".casefold() in map(str.casefold, self.files()):
-            raise BadInput(f"There is already a campaign called {title}. Choose another name.")
-        return self.path / f"{title}.legend"
+        if self._is_taken(stem := stem_for(title)):
+            raise BadInput(
+                f"There is already a campaign called {title_in(stem)}. Choose another name."
+            )
+        return self.path / f"{stem}.legend"
 
     def make(self, title: str, game: str, preset: str) -> str:
         path = self._new(title)
@@ -107,13 +113,43 @@ class Folder:
                 words = "Nothing in it is new."
             case Added():
                 words = f"Added {count(found.rolls, 'roll')} in {count(found.sessions, 'session')}."
+            case Copied() if not file and is_campaign(source):
+                words = _restored(path, found)
             case Copied():
                 words = f"Added {count(found.events, 'event')}."
             case _:
                 words = str(found)
         return {"file": file or path.name, "words": words}
 
+    def verdict(self, source: Path, options: ReadOptions, name: str) -> dict[str, object]:
+        """What a dropped file's dice show and, for a copy of a campaign, what it would restore."""
+        report = fairness(source, options, gm=True)
+        read = list(report.read.sentences()) if report.read else []
+        copy = self._copy(source, name) if is_campaign(source) else None
+        return {**judged(report), "read": read, "copy": copy}
 
-def verdict(source: Path, options: ReadOptions) -> dict[str, object]:
-    report = fairness(source, options, gm=True)
-    return {**judged(report), "read": list(report.read.sentences()) if report.read else []}
+    def _copy(self, source: Path, name: str) -> dict[str, str]:
+        """A name that is free: that of the campaign here which it is a copy of, or its own."""
+        with Campaign.open(source) as campaign:
+            game, first = campaign.reader.game.title, next(campaign.events()).hash
+        stem = _DATED.sub("", Path(name).stem)
+        for path in sorted(self.files().values(), key=lambda path: -len(path.name)):
+            with suppress(LegendlogError), closing(Tables.open(path)) as ours:
+                stem = path.stem if ours.hash_at(1) == first else stem
+        ends = chain(("", " (restored)"), (f" (restored {n})" for n in count_from(2)))
+        titles = (title_in(stem) + end for end in ends)
+        taken = {title_in(Path(file).stem).casefold() for file in self.files()}
+        return {"game": game, "title": next(t for t in titles if t.casefold() not in taken)}
+
+
+def _restored(path: Path, copied: Copied) -> str:
+    words = f"Restored {count(copied.events, 'event')}."
+    if copied.incomplete:
+        return f"{words} This copy is without the referee's secrets, so it is only for reading."
+    with closing(Tables.open(path)) as store:
+        if about_dice(store):
+            words += (
+                " Its open session could repeat dice that the table has seen, so close it and "
+                "open a new one before you play on."
+            )
+    return words

@@ -14,7 +14,7 @@ from starlette.routing import Route
 from legendlog.events.errors import BadInput, LegendlogError
 from legendlog.events.location import name_of
 from legendlog.replays.sources import ReadOptions
-from legendlog.web.folder import Folder, games, verdict
+from legendlog.web.folder import Folder, games
 from legendlog.web.http import answer, body, refuse_other_sites, upload
 from legendlog.web.open_tables import OpenTables
 from legendlog.web.questions import questions, without_options
@@ -32,6 +32,8 @@ class Dropped:
     """An uploaded file, how to read it, and where to import it."""
 
     path: str
+    name: str = ""
+    """What the file was called on the referee's computer."""
     options: ReadOptions = field(factory=ReadOptions)
     file: str = ""
     title: str = ""
@@ -61,7 +63,8 @@ def home_routes(tables: OpenTables, folder: Folder) -> list[Route]:
             raise
 
     async def judge(request: Request) -> object:
-        return await to_thread(asking, verdict, await body(request, Dropped))
+        dropped = await body(request, Dropped)
+        return await to_thread(asking, partial(folder.verdict, name=dropped.name), dropped)
 
     async def bring_in(request: Request) -> object:
         dropped = await body(request, Dropped)

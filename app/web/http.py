@@ -16,6 +16,7 @@ from legendlog.events.codec import Undecodable, decode
 from legendlog.web.dispatcher import Dispatcher
 from legendlog.web.links import Holder
 from legendlog.web.open_tables import OpenTables
+from legendlog.web.questions import without_options
 from legendlog.web.uploads import Uploads
 
 T = TypeVar("T")
@@ -25,6 +26,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "Content-Security-Policy": "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    # A page tells the table's own word by this, from that of a tunnel or a proxy in between.
+    "Legendlog-Table": "1",
     "X-Content-Type-Options": "nosniff",
 }
 _LARGEST_BODY = 120_000
@@ -101,5 +104,5 @@ def refuse_other_sites(request: Request, base: str, page: bool) -> None:
 
 def problem(_: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    words = _NO_LINK if error.status_code == 404 else error.detail
+    words = _NO_LINK if error.status_code == 404 else without_options(error.detail)
     return Response(words, error.status_code, HEADERS, "text/plain")

@@ -1,30 +1,47 @@
 """Moves, proposals and stirs, taken from whoever holds a link at that moment."""
 
+from contextlib import suppress
 from functools import partial
 from time import time
 
+import orjson
 from attrs import frozen
 
 from legendlog.engine.declaring.command import Order
-from legendlog.events.errors import Refused
+from legendlog.events.chain import Head
+from legendlog.events.codec import Undecodable, decode, encode
+from legendlog.events.common import CommandIssued
+from legendlog.events.errors import BadInput, Refused
+from legendlog.events.log import read
 from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Witnesses
 from legendlog.table.forms import Given
 from legendlog.table.free_forms import FreeForms
-from legendlog.table.proposals import Proposals, Status
+from legendlog.table.proposals import Proposal, Proposals, SavedProposal, Status
 from legendlog.web.links import Holder, Links
 from legendlog.web.served_campaign import Play, Played, ServedCampaign
 
 
 @frozen
 class ShownProposal:
-    """A proposal as a page shows it. Only the referee gets `who` and `move`."""
+    """A proposal as a page shows it. Only the referee gets `move`."""
 
     number: int
     line: str
     status: Status
     link: str = ""
     who: str = ""
+    """For the referee, the seat that asks. For a newcomer, the seat that `link` opens."""
     move: Move | None = None
+    made: str = ""
+    ended: bool = False
+    """A newcomer was given a seat, whose link has since ended."""
+
+
+@frozen
+class _Saved:
+    proposals: tuple[SavedProposal, ...]
+    origins: tuple[tuple[str, str], ...]
+    """Who had each name then, since names may change while the table is closed."""
 
 
 class LinkHolders:
@@ -35,6 +52,12 @@ class LinkHolders:
         self.witnesses = Witnesses(self._seat_of)
         """Each phone's owner is its link's token, so a link that is replaced stirs no more."""
         self._origins = dict(live.origins())
+        with suppress(Undecodable, orjson.JSONDecodeError):
+            saved = decode(orjson.loads(links.stored_proposals()), _Saved)
+            self.proposals.restore(live.views[False], saved.proposals)
+            self._origins = dict(saved.origins)
+            self._follow_names()
+        self._saved_version = self.proposals.version
 
     def _seat_of(self, token: str) -> str:
         holder = self._links.holder(token)
@@ -43,6 +66,15 @@ class LinkHolders:
     def refresh(self) -> None:
         self._live.refresh()
         self._links.seat(self._live.seats())
+        self._follow_names()
+        if self._saved_version != self.proposals.version:
+            self._saved_version = self.proposals.version
+            saved = _Saved(self.proposals.saved(), tuple(self._origins.items()))
+            # Play goes on without. After a restart, a page says that its proposal is gone.
+            with suppress(BadInput):
+                self._links.store_proposals(orjson.dumps(encode(saved)).decode())
+
+    def _follow_names(self) -> None:
         if (origins := self._live.origins()) != self._origins:
             now = {origin: name for name, origin in origins.items()}
             names = {
@@ -77,7 +109,23 @@ class LinkHolders:
                 if p.status == "waiting" and (p.joins or p.owner in names)
             ]
         own = (p for p in self.proposals.all if p.owner == self.owner(holder, ticket))
-        return [ShownProposal(p.number, p.wish.line, p.status, p.link) for p in own]
+        return [*map(self._for_its_owner, own)]
+
+    def _for_its_owner(self, p: Proposal) -> ShownProposal:
+        # A link that was replaced shuts its holder out, so the new one is never given here.
+        seat = self._links.holder(p.key)
+        link = seat and self._links.current.get(seat)
+        if link and link.token == p.key:
+            return ShownProposal(
+                p.number, p.asked, p.status, link.url, link.holder.seat, made=p.made
+            )
+        return ShownProposal(p.number, p.asked, p.status, made=p.made, ended=bool(p.key))
+
+    def _public_line(self, seq: int) -> str:
+        """A command as the players may read it, which for a secret one is not at all."""
+        reader = self._live.views[False].reader
+        issued = next(read(reader.source, False, Head(seq - 1), check=False)).event
+        return reader.format_command(issued) if isinstance(issued, CommandIssued) else ""
 
     def propose(self, holder: Holder, ticket: str, request: str, given: Given) -> None:
         self.refresh()
@@ -110,7 +158,8 @@ class LinkHolders:
         if played.seq:
             self.refresh()
             new = [name for name, origin in self._links.seats.items() if origin not in before]
-            link = self._links.current[Holder("seat", new[0])].url if new and proposal.joins else ""
-            # The referee's change may hold a secret, so the proposer is not shown it.
-            self.proposals.answer(proposal, "accepted" if same else "changed", link=link)
+            joined = new and proposal.joins
+            key = self._links.current[Holder("seat", new[0])].token if joined else ""
+            made = "" if same else self._public_line(played.seq)
+            self.proposals.answer(proposal, "accepted" if same else "changed", key, made=made)
         return played

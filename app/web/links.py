@@ -38,6 +38,10 @@ class Link:
     holder: Holder
     url: str
 
+    @property
+    def token(self) -> str:
+        return self.url.split("/")[-2]
+
 
 def digest(token: str) -> bytes:
     """Tokens are looked up by their hash, so the time that it takes tells nothing of them."""
@@ -81,6 +85,14 @@ class Links:
 
     def holder(self, token: str) -> Holder | None:
         return self._holders.get(digest(token))
+
+    def stored_proposals(self) -> str:
+        with closing(LinkStore.open(self._location)) as store:
+            return "" if self._afresh else store.proposals()
+
+    def store_proposals(self, text: str) -> None:
+        with closing(LinkStore.open(self._location)) as store:
+            store.keep_proposals(text)
 
     def _keys(self) -> dict[Holder, str]:
         return self._standing | {Holder("seat", name): key for name, key in self.seats.items()}

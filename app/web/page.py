@@ -16,6 +16,7 @@ from legendlog.replays.outputs import MARK, Story, writing
 from legendlog.replays.recap import outline, recaps
 from legendlog.web.feed import Feed
 from legendlog.web.reports import ledger, luck
+from legendlog.web.titles import title_in
 
 if TYPE_CHECKING:
     from legendlog.api.chances import Chances
@@ -27,9 +28,7 @@ _IMPORT = re.compile(r'^(import |.*\bfrom )"\./(\w+)\.js";$', re.MULTILINE)
 
 def title_of(campaign: Campaign) -> str:
     name = campaign.source.name
-    words = name.rpartition("campaign=")[2] if is_url(name) else Path(name).stem
-    words = " ".join(words.replace("_", " ").replace("-", " ").split())
-    return words[:1].upper() + words[1:]
+    return title_in(name.rpartition("campaign=")[2] if is_url(name) else Path(name).stem)
 
 
 def whose_copy(campaign: Campaign) -> str:
@@ -58,7 +57,12 @@ def _render(
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     live, game = entry != "replay", campaign and campaign.reader.game
-    names = *_STYLES, *("table", "desk") * live, *("chances",) * ("chances" in data), "print"
+    names = (
+        *_STYLES,
+        *("table", "desk", "home") * live,
+        *("chances",) * ("chances" in data),
+        "print",
+    )
     styles = [_asset(f"styles/{name}.css") for name in names]
     if game and (own := game.file("style.css")):
         styles.insert(_STYLES.index("panels"), own.read_text("utf-8"))

@@ -34,7 +34,7 @@ _ANSWERS = {
     "overlap": (("skip", "Skip them: they are the same throws"), ("add", "Add them: they are new")),
 }
 _OPTION = re.compile(f"--({'|'.join(_LABELS).replace('_', '-')})")
-_ADVICE = re.compile(rf"(?:[.;] |, as in)(?:(?![.;] |, as in).)*{_OPTION.pattern}.*")
+_ADVICE = re.compile(r"(?:[.;](?= )|, as in)(?:(?![.;] |, as in).)*[ `(]--[a-z]{2}.*")
 
 
 @frozen
@@ -72,4 +72,5 @@ def questions(path: Path, options: ReadOptions, problem: str = "") -> list[Quest
 
 
 def without_options(problem: str) -> str:
+    """A message up to the first later clause that advises an option of the command line."""
     return _ADVICE.sub(".", problem)

@@ -22,6 +22,7 @@ from legendlog.web.http import Visit, admit, answer, body, number, problem, refu
 from legendlog.web.links import INVITATION
 from legendlog.web.open_tables import OpenTables
 from legendlog.web.page import render, render_home, render_invitation
+from legendlog.web.questions import without_options
 from legendlog.web.served_campaign import Play, Played, Sent
 
 Handler = Callable[[Visit], Awaitable[object]]
@@ -144,7 +145,7 @@ async def _preview(visit: Visit) -> object:
             found = forms.form(draft.wire, draft.fields)
         else:
             found = forms.preview(agreed or draft.line)
-        words = table.uploads.shortened(found.problem)
+        words = without_options(table.uploads.shortened(found.problem))
         return evolve(found, problem=words if holder.gm else for_seat(words))
 
     return await table.trying(preview)

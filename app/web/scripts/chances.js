@@ -49,7 +49,8 @@ export function startChances() {
   for (const { point } of moments) point.at = state.feed.find(point.seq);
   const turns = moments.map(({ point }) => point).filter((point) => point.turn);
 
-  const [words, now] = [h("output", { id: "chance", title: method }), h("b")];
+  const [words, now] = [h("output", { id: "chance" }), h("b")];
+  const how = h("div", { id: "method", popover: "" }, method);
   const chart = h(
     "div",
     { id: "curve", "aria-hidden": "true" },
@@ -69,11 +70,13 @@ export function startChances() {
   };
   const nextTurn = () => go((turns.find(({ at }) => at > state.at) ?? turns[0]).at, "center");
   $("scrubber").parentElement?.prepend(chart);
+  document.body.append(how);
   $("transport").prepend(
     h(
       "p",
       { id: "chances" },
       words,
+      method && h("button", { popovertarget: "method" }, "Estimated by bots: how?"),
       turns.length > 0 && h("button", { onclick: nextTurn }, "Next turning point"),
     ),
   );

@@ -1,4 +1,4 @@
-// Another tool's file, dropped on the page of campaigns: the verdict on its dice, and its import.
+// A backup or another tool's file, dropped on the page of campaigns: the verdict on its dice, and its import.
 
 import { $, fill, h } from "./dom.js";
 import { drawFaces, drawFortune, drawVerdict } from "./luck.js";
@@ -13,7 +13,8 @@ export const addressOf = (file) => `campaigns/${encodeURIComponent(file)}/`;
 const control = (tag, attributes, ...children) =>
   /** @type {HTMLInputElement} */ (h(tag, attributes, children));
 
-function drawImport(dropped, name, refresh) {
+/** `copy` is given for a backup or an export: its game, and a name that is free. */
+function drawImport(dropped, refresh, copy = null) {
   const { campaigns, games } = state.home;
   const sound = campaigns.filter(({ problem }) => !problem);
   const into = control(
@@ -24,18 +25,15 @@ function drawImport(dropped, name, refresh) {
   );
   const title = control("input", {
     name: "title",
-    value: name
-      .replace(/\.\w+$/, "")
-      .replace(/[^\p{L}\d-]+/gu, " ")
-      .trim(),
+    value: copy?.title ?? dropped.name.replace(/\.\w+$/, ""),
   });
   const game = control(
     "select",
     { name: "game" },
-    games.map((each) => new Option(each.title, each.name, false, !each.rules)),
-    new Option("As in the file, for an export", ""),
+    new Option("Whichever suits the file", ""),
+    games.map((each) => new Option(each.title, each.name)),
   );
-  const fresh = [h("label", "Name ", title), h("label", "Game ", game)];
+  const fresh = [h("label", "Name ", title), ...(copy ? [] : [h("label", "Game ", game)])];
   into.onchange = () => {
     for (const label of fresh) label.hidden = Boolean(into.value);
   };
@@ -63,8 +61,14 @@ function drawImport(dropped, name, refresh) {
     send(dropped.options);
   };
   return [
-    h("h2", "Keep it in a campaign"),
-    h("form.across", { onsubmit }, h("label", "Into ", into), fresh, h("button.primary", "Import")),
+    h("h2", copy ? `Restore this campaign of ${copy.game}` : "Keep it in a campaign"),
+    h(
+      "form.across",
+      { onsubmit },
+      h("label", "Into ", into),
+      fresh,
+      h("button.primary", copy ? "Restore" : "Import"),
+    ),
     said,
   ];
 }
@@ -97,25 +101,22 @@ function drawQuestions(questions, options, again, verb) {
 const tried = (path, body) =>
   ask(path, body, null).catch(({ message }) => ({ problem: message, questions: [] }));
 
-async function judge(dropped, name, refresh) {
-  fill($("judgement"), h("p.lead", `Reading ${name}…`));
+async function judge(dropped, refresh) {
+  fill($("judgement"), h("p.lead", `Reading ${dropped.name}…`));
   const found = await tried("verdict", dropped);
-  const again = (options) => judge({ ...dropped, options }, name, refresh);
+  const again = (options) => judge({ ...dropped, options }, refresh);
   const questions = drawQuestions(found.questions, dropped.options, again, "Read it");
   if (found.problem) {
     // A character's file has no dice to judge, and can be imported all the same.
-    fill(
-      $("judgement"),
-      h("p.problem", found.problem),
-      questions || drawImport(dropped, name, refresh),
-    );
+    fill($("judgement"), h("p.problem", found.problem), questions || drawImport(dropped, refresh));
   } else {
     fill(
       $("judgement"),
+      found.copy && drawImport(dropped, refresh, found.copy),
       drawVerdict(found),
       h("p.small", found.read.join(" ")),
       questions,
-      drawImport(dropped, name, refresh),
+      !found.copy && drawImport(dropped, refresh),
       found.dice.length > 0 && h("h2", "The dice"),
       h(
         "div.cards",
@@ -158,7 +159,7 @@ export function startDropping(refresh) {
     fill($("judgement"), h("p.lead", `Sending ${name}…`));
     try {
       const path = await (folder ? uploadFolder(folder, files) : upload("drop", files[0]));
-      await judge({ path, options: {} }, name, refresh);
+      await judge({ path, name, options: {} }, refresh);
     } catch (error) {
       fill($("judgement"), h("p.problem", error.message));
     }

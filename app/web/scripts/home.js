@@ -1,10 +1,10 @@
 // Starting the referee's page of campaigns.
 
 import { notice, startAlarms } from "./alarms.js";
-import { $, fill, h } from "./dom.js";
+import { $, capital, fill, h } from "./dom.js";
 import { addressOf, startDropping } from "./dropping.js";
-import { state, update, watch } from "./state.js";
-import { ask } from "./table.js";
+import { alarm, state, update, watch } from "./state.js";
+import { ask, RETRY_MILLISECONDS } from "./table.js";
 
 /** @param {Home["campaigns"][number]} campaign */
 function drawCampaign({ file, title, about, problem }) {
@@ -17,15 +17,25 @@ function drawCampaign({ file, title, about, problem }) {
 
 const presets = () => state.home.games.find(({ name }) => name === $("game").value)?.presets ?? {};
 
+/** A preset that is named `default` is where every campaign starts, so it needs no choosing. */
 function drawPresets() {
-  const names = Object.keys(presets());
+  const { default: usual = "The game as it comes.", ...others } = presets();
+  const draw = (value, title, about) =>
+    h(
+      "label",
+      h("input", { type: "radio", name: "preset", value, checked: !value }),
+      h("b", title),
+      h("small", about),
+    );
   fill(
-    $("preset"),
-    new Option("The usual", ""),
-    names.map((name) => new Option(name)),
+    $("presets"),
+    h("legend", "Rules"),
+    draw("", "The usual rules", usual),
+    Object.entries(others).map(([name, about]) =>
+      draw(name, capital(name.replace(/[_-]/g, " ")), about),
+    ),
   );
-  $("preset").closest("label")?.toggleAttribute("hidden", !names.length);
-  $("chosen").textContent = "";
+  $("presets").hidden = !Object.keys(others).length;
 }
 
 function drawHome() {
@@ -46,18 +56,18 @@ function drawHome() {
 async function refresh() {
   try {
     update({ home: await ask("campaigns") });
+    alarm("table");
   } catch (error) {
     notice("table", error.message);
+    if (!error.status) setTimeout(refresh, RETRY_MILLISECONDS);
   }
 }
 
 $("game").onchange = drawPresets;
-$("preset").onchange = () => {
-  $("chosen").textContent = presets()[$("preset").value] ?? "";
-};
 $("founding").onsubmit = async (event) => {
   event.preventDefault();
-  const wanted = { title: $("title").value, game: $("game").value, preset: $("preset").value };
+  const preset = new FormData(/** @type {HTMLFormElement} */ ($("founding"))).get("preset") ?? "";
+  const wanted = { title: $("title").value, game: $("game").value, preset };
   try {
     location.assign(addressOf(await ask("campaigns", wanted)));
   } catch (error) {

@@ -34,8 +34,9 @@ function take(news) {
   const { run, epoch, skipped, lines, beats, trouble, asked, proposals, origin } = news;
   // The character has a new name, and a page is made for one name.
   if (news.seat !== PAGE.seat) return location.reload();
-  const lost = state.proposals.some(({ status }) => status === "waiting" || status === "to roll");
-  if (lost && run !== state.run)
+  const kept = ({ number }) => proposals.some((each) => each.number === number);
+  const open = state.proposals.filter(({ status }) => status === "waiting" || status === "to roll");
+  if (PAGE.seat && run !== state.run && !open.every(kept))
     notice("proposal", "The table restarted, so ask the referee again.");
   heard = asked;
   takeProposals(proposals);

@@ -13,6 +13,7 @@ const ANSWERS = {
   declined: "The referee declined",
   "to roll": "The referee agreed to this roll",
 };
+const ENDED = "The link to this seat has ended. If the character is still yours, ask the referee.";
 
 const complain = (error) => notice("proposal", error.message);
 
@@ -41,18 +42,49 @@ function drawQuestion(proposal) {
   );
 }
 
+/** A line, with the words that the `other` lacks in a `tag`. */
+function drawDifference(line, other, tag) {
+  const spare = other.split(/([\s,/]+)/);
+  const mark = (word, n) => {
+    const at = spare.indexOf(word);
+    if (at >= 0) spare.splice(at, 1);
+    return at >= 0 || n % 2 ? word : h(tag, word);
+  };
+  return h("code", line.split(/([\s,/]+)/).map(mark));
+}
+
 /** @param {Proposal} proposal */
-function drawAnswer({ number, line, status = "waiting" }) {
-  const roll = () =>
-    open({ wire: "", title: "Roll", about: ANSWERS["to roll"], line, proposal: number });
+function drawAsked({ line, made, status }) {
+  if (!made) {
+    const unseen = status === "changed" && h("small", "The change is the referee's secret.");
+    return [h("code", line), unseen];
+  }
+  return [
+    h("small", "You asked for"),
+    drawDifference(line, made, "del"),
+    h("small", "The referee made it"),
+    drawDifference(made, line, "ins"),
+  ];
+}
+
+/** By its token alone, since the table may be reached at more than one address. */
+export const seatAt = (link) => `../${link.split("/").at(-2)}/`;
+
+/** @param {Proposal} proposal */
+function drawAnswer(proposal) {
+  const { number, line, made, link, who, ended, status = "waiting" } = proposal;
+  const about = ANSWERS["to roll"];
+  const roll = () => open({ wire: "", title: "Roll", about, line: made || line, proposal: number });
   const drop = () => propose({ drop: number }).catch(complain);
   const open_ = status === "waiting" || status === "to roll";
+  const dismissal = link ? "Forget it on this browser" : open_ ? "Withdraw" : "Noted";
   return h(
     "article.proposal",
     { "data-status": status },
-    h("p", h("b", ANSWERS[status]), h("code", line)),
+    h("p", h("b", ended ? ENDED : ANSWERS[status]), drawAsked(proposal)),
     status === "to roll" && h("button.primary", { onclick: roll }, "Roll"),
-    h("button", { onclick: drop }, open_ ? "Withdraw" : "Noted"),
+    link && h("a", { href: seatAt(link) }, `Go to ${who}'s seat`),
+    h("button", { onclick: drop }, dismissal),
   );
 }
 

@@ -8,6 +8,8 @@ import { state, until, update } from "./state.js";
 export const PATIENCE_MILLISECONDS = 30_000;
 export const RETRY_MILLISECONDS = 1000;
 const NEWS_MILLISECONDS = 10_000;
+/** The table puts this header on its answers. A tunnel or a proxy may answer too, without it. */
+const OWN_WORD = "Legendlog-Table";
 export const NOT_KNOWN_YET = "Whether it arrived is not known yet. Asking the table…";
 
 export const randomHex = () => hex(crypto.getRandomValues(new Uint8Array(16)));
@@ -36,13 +38,13 @@ export async function askAtOnce(
   try {
     response = await fetch(path, { ...post, signal });
     text = await response.text();
-    if (response.ok) return JSON.parse(text);
+    if (response.ok && response.headers.has(OWN_WORD)) return JSON.parse(text);
   } catch {
     throw new Error("The table cannot be reached.");
   }
-  throw response.status < 500
-    ? Object.assign(new Error(text), { status: response.status })
-    : new Error("The table did not answer.");
+  const { status, headers } = response;
+  if (headers.has(OWN_WORD)) throw Object.assign(new Error(text), { status });
+  throw new Error(`The table did not answer. What came in its place had the code ${status}.`);
 }
 
 /** It gives the file's path on the table's computer. @param {File} file */
@@ -54,9 +56,17 @@ export function takeProposals(proposals) {
   if (JSON.stringify(proposals) !== JSON.stringify(state.proposals)) update({ proposals });
 }
 
-/** Put a `line` to the referee or `drop` a proposal, or only hear the answers. */
-export async function propose(what) {
-  takeProposals(await ask("proposals", { ...what, ticket: state.ticket }));
+/** The last proposal that got no answer. It may have arrived, so a second try keeps its name. */
+let unanswered = { words: "", request: "" };
+
+/** Put a move to the referee or `drop` a proposal, or only hear the answers. */
+export async function propose({ request = "", ...what }) {
+  const words = JSON.stringify(what);
+  if (request && words !== unanswered.words) unanswered = { words, request };
+  const named = { ...what, request: request && unanswered.request, ticket: state.ticket };
+  const proposals = await ask("proposals", named);
+  if (request) unanswered = { words: "", request: "" };
+  takeProposals(proposals);
 }
 
 /** @type {Outcome} */

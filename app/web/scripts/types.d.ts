@@ -131,7 +131,11 @@ interface Proposal {
   move?: Move | null;
   /** For whoever proposed it. */
   status?: "waiting" | "accepted" | "changed" | "declined" | "to roll";
+  /** What the referee made of it, if that differs and is no secret. */
+  made?: string;
+  /** A newcomer's seat, whose name is then `who`, or else whether its link has ended. */
   link?: string;
+  ended?: boolean;
 }
 
 interface Home {
@@ -207,7 +211,6 @@ interface Elements {
   dropped: HTMLInputElement;
   game: HTMLSelectElement;
   popup: HTMLDialogElement;
-  preset: HTMLSelectElement;
   title: HTMLInputElement;
   fields: HTMLFieldSetElement;
   line: HTMLTextAreaElement;

@@ -28,3 +28,22 @@ def test_the_curve_follows_the_scrubber_and_leads_to_its_turning_points(found, v
 
 def test_a_page_has_no_curve_unless_it_is_asked_for(found, show):
     expect(show(found("session start")).locator("#curve")).to_have_count(0)
+
+
+def test_a_phone_shows_the_whole_answer_and_that_bots_made_it(found, visit, tmp_path):
+    name = "The Drowned Bellringer of the Marsh"
+    campaign = found(
+        "session start",
+        "character Ash 12/9/6 keywords nimble, cook",
+        f'obstacle "{name}" weirdness 10',
+        f'ash overcomes "{name}" with savvy rolled 1',
+    )
+    weighed = chances(campaign, runs=100, workers=1)
+    write_page(campaign, tmp_path / "page.html", chances=weighed)
+    page = visit((tmp_path / "page.html").as_uri(), phone=True)
+    page.get_by_text("Next turning point").click()
+    expect(page.locator("#chance")).to_contain_text(weighed.troubles[0].answer)
+    assert page.locator("#chance").evaluate("(it) => it.scrollHeight <= it.clientHeight")
+    expect(page.locator("#chance")).to_be_in_viewport(ratio=1)
+    page.locator("#chances").get_by_text("Estimated by bots").click()
+    expect(page.get_by_text("People play otherwise")).to_be_in_viewport()

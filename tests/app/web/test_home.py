@@ -3,13 +3,16 @@
 import json
 import shutil
 from contextlib import contextmanager
-from urllib.parse import urlsplit
+from pathlib import PureWindowsPath
+from urllib.parse import quote, urlsplit
 
 import pytest
+from markupsafe import escape
 from playwright.sync_api import expect
 
 from legendlog import Campaign, fairness
 from legendlog.cli.serve import plain_answer
+from legendlog.engine.declaring.registry import game_named
 from legendlog.web.server import serving_folder
 from tests.app.web.tales import FIGHT
 from tests.app.web.taps import free_port
@@ -65,7 +68,7 @@ def test_bad_names_and_files_get_one_message(found, home, http, tmp_path):
     found()
     (tmp_path / "junk.legend").write_text("junk")
     with home() as url:
-        for title in ("", "../out", "a/b", ".hidden", "x" * 81, "TALE"):
+        for title in ("", " ", "a\0b", "x" * 81, "沼" * 61, "TALE"):
             made = http.post(url + "campaigns", json={"title": title, "game": "rising"})
             assert (made.status_code, "name" in made.text) == (409, True), title
         listed = http.get(url + "campaigns").json()["campaigns"]
@@ -195,3 +198,90 @@ def test_a_foundry_folder_is_judged_as_on_the_command_line(home, visit, samples)
         page.set_input_files("#dropped", sorted(folder.iterdir()))
         for sentence in fairness(folder).read.sentences():
             expect(page.locator("#judgement")).to_contain_text(sentence, timeout=60_000)
+
+
+TITLES = [
+    "Curse of the Marsh: Part 2",
+    'Who? What*/Why\\ <"Us"> | [Them] #1, 100%3A',
+    "../out",
+    "...and Back Again.",
+    "CON",
+    "Nul. Again",
+    "Half-Moon Bay",
+    "Spider-Men",
+    "沼" * 60,
+]
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_a_title_may_hold_what_a_files_name_cannot(home, http, tmp_path, title):
+    with home() as url:
+        file = http.post(url + "campaigns", json={"title": title, "game": "rising"}).json()
+        assert (tmp_path / file).is_file() and not file.startswith(".")
+        assert not (set(file) & set('<>:"/\\|?*') or PureWindowsPath(file).is_reserved())
+        assert [each["title"] for each in http.get(url + "campaigns").json()["campaigns"]] == [
+            title
+        ]
+        desk = f"{url}campaigns/{quote(file, safe='')}/"
+        assert f'data-title="{escape(title)}"' in http.get(desk).text
+        assert http.post(desk + "backup", json={}).is_success
+        again = http.post(url + "campaigns", json={"title": title.lower(), "game": "rising"})
+        assert "already a campaign" in again.text
+
+
+@pytest.mark.long
+def test_a_campaign_is_made_with_a_described_preset(home, visit, tmp_path):
+    with home() as url:
+        page = visit(url, phone=True)
+        for name in ("mist", "lamashtu"):
+            page.select_option("#game", name)
+            for key, preset in game_named(name).editions.presets.items():
+                offer = page.locator(f"#presets label:has([value='{key}'])")
+                expect(offer).to_contain_text(preset.about)
+        page.check("#presets [value=brisk]")
+        page.fill("#title", "Curse of the Marsh: Part 2")
+        page.click("#founding button")
+        expect(page.locator("h1")).to_have_text("Curse of the Marsh: Part 2")
+    (file,) = tmp_path.glob("*.legend")
+    with Campaign.open(file, gm=True) as campaign:
+        assert campaign.state().rules.offensive == 2
+
+
+@pytest.mark.long
+def test_a_dropped_backup_is_restored_beside_its_campaign(found, home, visit, tmp_path):
+    campaign = found(*FIGHT, "secret note The troll is a prince.")
+    backup, head = campaign.backup().path, campaign.head
+    campaign.play("note Later.")
+    with home() as url:
+        page = visit(url)
+        expect(page.locator(".campaign")).to_have_count(1)
+        page.set_input_files("#dropped", backup)
+        expect(page.locator("#judgement [name=title]")).to_have_value("Tale (restored)")
+        page.get_by_role("button", name="Restore").click()
+        expect(page.locator("#imported")).to_contain_text(f"Restored {head.seq} events")
+        expect(page.locator("#imported")).to_contain_text("could repeat dice")
+        page.click("text=Open the campaign")
+        expect(page.locator("#told")).to_contain_text("prince")
+    with Campaign.open(tmp_path / "Tale (restored).legend", gm=True) as restored:
+        assert restored.head == head and restored.verify().ok
+
+
+def test_no_refusal_names_an_option_of_the_command_line(found, home, http, tmp_path):
+    campaign = found(*FIGHT, "secret note The troll is a prince.")
+    campaign.export(players := tmp_path / "players.jsonl")
+    with home() as url:
+        path = http.post(url + "drop?name=players.jsonl", content=players.read_bytes()).json()
+        wrong = http.post(url + "import", json={"path": path, "title": "New", "game": "mist"})
+        made = http.post(url + "import", json={"path": path, "title": "New"})
+        assert "without the referee's secrets" in made.json()["words"]
+        note = {"request": "1", "line": "note Onward."}
+        refusals = [
+            wrong,
+            http.post(url + "campaigns/New.legend/play", json=note),
+            http.post(url + "campaigns/tale.legend/play", json=note | {"line": "reveal zebra"}),
+            http.get(links(http, url, "tale.legend")["Ash"] + f"audit?seq={campaign.head.seq}"),
+        ]
+        for refusal in refusals:
+            assert (refusal.status_code, "--" in refusal.text) == (409, False), refusal.text
+        shown = http.post(url + "campaigns/tale.legend/preview", json={"line": "reveal zebra"})
+        assert "zebra" in shown.json()["problem"] and "--" not in shown.text

@@ -43,9 +43,7 @@ def test_a_seat_goes_only_to_the_newcomer_who_asked_and_only_once(asking, http):
     assert post("Referee", "play", request="a", **answer).json() == first
     assert "answered or withdrawn" in post("Referee", "play", request="b", **answer).text
     assert post("Invitation", "proposals", ticket="00" * 16).json() == []
-    given = link("Cor")
-    post("Referee", "links", role="seat", seat="Cor")
-    assert post("Invitation", "proposals", ticket=TICKET).json()[0]["link"] == given != link("Cor")
+    assert post("Invitation", "proposals", ticket=TICKET).json()[0]["link"] == link("Cor")
     assert [sheet.name for sheet in campaign.sheets() if sheet.seat] == ["Ash", "Bryn", "Cor"]
 
 
@@ -59,7 +57,9 @@ def test_a_proposal_is_private_and_so_is_what_the_referee_makes_of_it(asking, ht
     assert post("Referee", "play", request="a", line=line, proposal=proposal["number"]).is_success
     news = http.get(link("Ash") + "news?now")
     assert (news.json()["proposals"][0]["status"], "curse" in news.text) == ("changed", False)
-    answers = [post("Ash", "proposals", request=f"n{n}", line="ash gains map") for n in range(6)]
+    answers = [
+        post("Ash", "proposals", request=f"n{n}", line=f"ash gains map{n}") for n in range(6)
+    ]
     assert [answer.status_code for answer in answers] == [200] * 5 + [409]
 
 
