@@ -34,7 +34,7 @@ def games() -> Iterator[dict[str, object]]:
         with suppress(LegendlogError):
             game = game_named(name)
             presets = {key: each.about for key, each in game.editions.presets.items()}
-            yield {"name": name, "title": game.title, "presets": presets, "rules": game.has_rules}
+            yield {"name": name, "title": game.title, "presets": presets}
 
 
 class Folder:

@@ -14,7 +14,7 @@ const control = (tag, attributes, ...children) =>
   /** @type {HTMLInputElement} */ (h(tag, attributes, children));
 
 /** `copy` is given for a backup or an export: its game, and a name that is free. */
-function drawImport(dropped, refresh, copy = null) {
+function drawImport(dropped, refresh, copy) {
   const { campaigns, games } = state.home;
   const sound = campaigns.filter(({ problem }) => !problem);
   const into = control(

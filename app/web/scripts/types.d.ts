@@ -141,7 +141,7 @@ interface Proposal {
 interface Home {
   folder: string;
   campaigns: { file: string; title: string; about?: string; problem?: string }[];
-  games: { name: string; title: string; rules: boolean; presets: Record<string, string> }[];
+  games: { name: string; title: string; presets: Record<string, string> }[];
 }
 
 interface Field {

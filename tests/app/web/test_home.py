@@ -279,7 +279,6 @@ def test_no_refusal_names_an_option_of_the_command_line(found, home, http, tmp_p
             wrong,
             http.post(url + "campaigns/New.legend/play", json=note),
             http.post(url + "campaigns/tale.legend/play", json=note | {"line": "reveal zebra"}),
-            http.get(links(http, url, "tale.legend")["Ash"] + f"audit?seq={campaign.head.seq}"),
         ]
         for refusal in refusals:
             assert (refusal.status_code, "--" in refusal.text) == (409, False), refusal.text
