@@ -47,7 +47,8 @@ def outcome(before: Sheet, after: Sheet, said: Container[str], prized: Container
     """
 
     def matters(row: Row) -> bool:
-        return row.label in (said if row.value is None else prized)
+        listed = said if row.value is None else prized
+        return row.label in listed and row.label not in (before.status, after.status)
 
     old, new = ({row.label: row for row in _rows(sheet).values()} for sheet in (before, after))
     came = (row for label, row in new.items() if label not in old and row.most is None)

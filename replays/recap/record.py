@@ -31,6 +31,7 @@ class Clash:
     name: str
     ending: Ending
     rolls: int
+    """With those of earlier sessions."""
     toll: tuple[str, ...]
     """Where it left the gauges of the party that it moved, such as "Ash at hp 3/9"."""
 

@@ -48,8 +48,9 @@ def _happening(entries: list[Entry]) -> Happening:
 class _Session:
     """What has been gathered of one session so far."""
 
-    def __init__(self, number: int, sheets: Sheets) -> None:
-        self.number, self.first = number, dict(sheets)
+    def __init__(self, number: int, sheets: Sheets, carried: int = 0) -> None:
+        """`carried` is how many rolls the trouble at hand took in earlier sessions."""
+        self.number, self.first, self.carried = number, dict(sheets), carried
         self.opening: tuple[common.SessionOpened, str] | None = None
         self.closing: Entry | None = None
         self.story: list[Happening | Clash] = []
@@ -94,20 +95,23 @@ class _Session:
             names = names_in(*events)
             self.named |= names
             if self.opening:
-                self.acted |= (names & moment.before.keys()).difference(away)
+                self.acted |= names.difference(away)
 
     def tell(self, entries: list[Entry], moment: Moment) -> None:
         before, after = moment.before, moment.after
         told = [entry for entry in entries if entry.tone != "quiet"]
-        shifted = {c.who for c in moment.beat.changes if not c.section}
+        shifted = {c.who for c in moment.beat.changes if not c.section} & after.keys()
         overtaken = {who: self.fates.pop(who) for who in shifted & self.fates.keys()}
         ruled = any(isinstance(e.event, common.CommandIssued) and e.event.ruling for e in entries)
         for who, fate in overtaken.items():
             worse = after[who].ended and (fate.clash == self.clashes or not after[who].seat)
             if ruled or worse or (fate.final and not after[who].ended):
-                self.story.remove(fate.told)
+                self.story = [each for each in self.story if each is not fate.told]
         if ruled and shifted:
-            self.story.append(_happening(told))
+            self.story.append(ruling := _happening(told))
+            self.fates |= {
+                who: _Fate(ruling, True, self.clashes) for who in shifted if after[who].ended
+            }
             return
         for (turning, name), run in groupby(told, lambda entry: (entry.tone == "fate", entry.who)):
             if turning:
@@ -138,7 +142,9 @@ class _Session:
         party = (sheet for sheet in sheets.values() if sheet.seat and not sheet.ended)
         moved = ((s.name, moved_gauges(before.get(s.name, s), s)) for s in party)
         toll = tuple(f"{who} at {', '.join(left)}" for who, left in moved if left)
-        self.story.append(Clash(seq, name, ending, len(rolls), toll))
+        taken = self.carried + len(rolls)
+        self.story.append(Clash(seq, name, ending, taken, toll))
+        self.carried = taken if ending == "open" else 0
         self.clashes += 1
         seats = {name for name, sheet in sheets.items() if sheet.seat}
         ours = [r for r in rolls if r.luck and r.who in seats]
@@ -149,12 +155,12 @@ class _Session:
         opened, date = self.opening or (common.SessionOpened(), "")
         first, away, people = self.first, state.common.away, state.common.people
         party = [n for n, s in last.items() if s.seat and not (s.ended and first.get(n, s).ended)]
-        played = [n for n in party if n in self.acted or (n in self.named and n not in away)]
+        played = [name for name in party if name in self.acted]
         prized = self.prized.union(*state.common.counts.values())
         outcomes = [
             outcome(first.get(name, sheet), sheet, self.said, prized)
             for name, sheet in last.items()
-            if sheet.seat or name in people
+            if (sheet.seat or name in people) and (name in played or name not in away)
         ]
         fallen = [name for name in party if last[name].ended]
         touched = self.named - self.settled
@@ -247,7 +253,7 @@ class _Chronicler:
         session = self.session
         if self._clash.at_hand:
             session.end_clash(seq, self._clash.name, "open", self._known)
-        self.session = _Session(session.number + 1, self._known)
+        self.session = _Session(session.number + 1, self._known, session.carried)
         return session.recap(self._known, self._state)
 
 

@@ -6,7 +6,7 @@ import { startChances } from "./chances.js";
 import { auditsOf } from "./differences.js";
 import { $ } from "./dom.js";
 import { FeedStore, lastUpTo } from "./feed.js";
-import { go } from "./moving.js";
+import { go, showView } from "./moving.js";
 import { startPage } from "./page.js";
 import { startRecap } from "./recap.js";
 import { update } from "./state.js";
@@ -42,4 +42,6 @@ const seated = feed.beats
   .filter((beat) => feed.sheets(beat.at).some((sheet) => sheet.seat));
 const opening = seated.find((beat) => beat.story.some(([seq]) => opensSession(seq)));
 go((opening ?? seated[0])?.at ?? 0, opening ? "start" : "nearest");
+// A link to an event means the story, even if the page lacks that event.
+if (/^#\d/.test(location.hash)) showView("story");
 startAddress(source);

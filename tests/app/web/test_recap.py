@@ -112,6 +112,23 @@ def test_one_whom_a_ruling_set_standing_did_not_fall(found):
     assert "Bo dies" in post and "the rope held" in post and "Ash dies" not in post
 
 
+def test_a_ruling_overtakes_an_earlier_one(found):
+    campaign = found("party from nobodies", "session start")
+    note = campaign.play("note The roof falls.").seq
+    death = campaign.play(f'ruling {note} "crushed": set ash dead').seq
+    campaign.play(f'ruling {death} "misread": set ash standing')
+    (post,) = recap(campaign)
+    assert "misread" in post and "dead" not in post
+
+
+def test_a_trouble_that_outlasts_a_session_is_counted_whole(found):
+    first = "character Ash hp 9", "session start", "foe Ogre hp 9", "ash rolls d20", "session end"
+    campaign = found(*first, "session start", "ash rolls d20", "ogre dies", game="freeform")
+    story = [each for told in recaps(campaign.reader) for each in told.story]
+    clashes = [(each.ending, each.rolls) for each in story if isinstance(each, Clash)]
+    assert clashes == [("open", 1), ("over", 2)]
+
+
 def test_a_secret_is_told_under_the_session_that_revealed_it(found):
     campaign = found("character Ash hp 9", "session start", game="freeform")
     secrets = "secret note The abbot lies.", "secret ash gains cursed ring"
