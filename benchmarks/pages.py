@@ -146,7 +146,7 @@ class Reader:
     async def roll(self, hero: str, sent: dict[int, float]) -> None:
         """Each roll is sent twice, as by a double tap."""
         for _ in range(ROLLS_A_SEAT):
-            await self.client.get(f"{self.url}moves")
+            await self.client.get(f"{self.url}menu")
             body = {"request": secrets.token_hex()}
             body["line"] = f"{hero} rolls savvy using nimble"
             start = time.perf_counter()
@@ -197,7 +197,7 @@ def starting(location: str) -> None:
     subprocess.run(sheet, stdout=subprocess.DEVNULL, check=True)
     peer = sum(os.times()[2:4]) - start
     with served(location) as links:
-        for path in ("", "news", "moves"):
+        for path in ("", "news", "menu"):
             httpx.get(links[HEROES[0]] + path, timeout=120, trust_env=False).raise_for_status()
     seconds = sum(os.times()[2:4]) - start - peer
     print(f"`serve` answers a seat in {seconds:.1f} s, which is {seconds / peer:.1f} × `sheet`.")

@@ -18,6 +18,7 @@ from legendlog.web.discord import Poster
 from legendlog.web.feed import Reach
 from legendlog.web.link_holders import LinkHolders
 from legendlog.web.links import Holder, Links
+from legendlog.web.previews import Previews
 from legendlog.web.reports import Reports
 from legendlog.web.served_campaign import ServedCampaign
 from legendlog.web.uploads import Uploads
@@ -39,7 +40,10 @@ class Dispatcher:
             Uploads(),
         )
         self.pages: dict[Holder, str] = {}
-        self._threads = ThreadPoolExecutor(1, "table"), ThreadPoolExecutor(1, "reports")
+        self.previews = Previews(reports.location)
+        self._threads = [ThreadPoolExecutor(1, name) for name in ("table", "reports", "previews")]
+        # A long log is read before the first menu is asked for.
+        self._threads[2].submit(self.previews.catch_up)
         self._change = asyncio.Event()
         self._seen: object = None
         self._trouble = ""
@@ -54,9 +58,15 @@ class Dispatcher:
         return await asyncio.wrap_future(self._threads[0].submit(work))
 
     async def trying(self, work: Callable[[], T]) -> T:
-        """For dry runs, which may be the first to meet a bug in a game."""
+        return await self._blaming_the_game(self.playing(work))
+
+    async def previewing(self, work: Callable[[], T]) -> T:
+        return await self._blaming_the_game(asyncio.wrap_future(self._threads[2].submit(work)))
+
+    async def _blaming_the_game(self, dry_run: Awaitable[T]) -> T:
+        """A dry run may be the first to meet a bug in a game."""
         try:
-            return await self.playing(work)
+            return await dry_run
         except MISFIT as error:
             title = self.live.views[True].reader.game.title
             raise fault_in(error, f"{title} has a bug") from error
@@ -144,5 +154,6 @@ class Dispatcher:
     def close(self) -> None:
         for thread in self._threads:
             thread.shutdown(cancel_futures=True)
-        for part in (self.poster, self.forecaster, self.uploads, self.reports, self.live):
+        parts = self.poster, self.forecaster, self.uploads, self.previews, self.reports, self.live
+        for part in parts:
             part.close()

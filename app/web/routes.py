@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from legendlog.events.errors import LegendlogError, Refused
-from legendlog.table import Move, Phone, Preview, Seat, menu
+from legendlog.table import Phone
 from legendlog.table.seats import for_seat
 from legendlog.web import referee_routes
 from legendlog.web.feed import Reach
@@ -55,12 +55,6 @@ class Listening:
     phone: str
     digest: str = ""
     text: str = ""
-
-
-@frozen
-class Offered:
-    moves: list[Move]
-    barred: str
 
 
 @frozen(kw_only=True)
@@ -119,36 +113,18 @@ async def _luck(visit: Visit) -> object:
     return await table.reporting(lambda: table.reports.luck(gm, seq))
 
 
-async def _moves(visit: Visit) -> object:
-    def offered() -> Offered:
-        seat = Seat(visit.table.live.views[False], visit.holder.seat)
-        return Offered(seat.moves(), seat.barred)
-
-    return await visit.table.trying(offered)
-
-
 async def _menu(visit: Visit) -> object:
-    holder, topic = visit.holder, visit.request.query_params.get("topic", "")
-    holders = visit.table.holders
-    return await visit.table.trying(lambda: menu(holders.forms(holder), topic, holder.seat))
+    table, topic = visit.table, visit.request.query_params.get("topic", "")
+    return await table.previewing(lambda: table.previews.menu(visit.holder, topic))
 
 
 async def _preview(visit: Visit) -> object:
     table, holder, draft = visit.table, visit.holder, await body(visit.request, Draft)
-
-    def preview() -> Preview:
-        own = bool(holder.seat) and not draft.proposing
-        agreed = table.holders.agreed(holder, draft.proposal) if own and draft.proposal else None
-        players = table.live.views[False]
-        forms = Seat(players, holder.seat, bool(agreed)) if own else table.holders.forms(holder)
-        if draft.wire and not agreed:
-            found = forms.form(draft.wire, draft.fields)
-        else:
-            found = forms.preview(agreed or draft.line)
-        words = without_options(table.uploads.shortened(found.problem))
-        return evolve(found, problem=words if holder.gm else for_seat(words))
-
-    return await table.trying(preview)
+    handed_back = holder.seat and draft.proposal and not draft.proposing
+    given = table.holders.agreed(holder, draft.proposal) if handed_back else draft.given
+    found = await table.previewing(lambda: table.previews.preview(holder, given, draft.proposing))
+    words = without_options(table.uploads.shortened(found.problem))
+    return evolve(found, problem=words if holder.gm else for_seat(words))
 
 
 async def _play(visit: Visit) -> object:
@@ -204,7 +180,6 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("audit", _audit, _READING, "GET"),
     ("luck", _luck, _READING, "GET"),
     ("recaps", referee_routes.recaps, _READING, "GET"),
-    ("moves", _moves, ("seat",), "GET"),
     ("menu", _menu, (*_PLAYING, "invitation"), "GET"),
     ("preview", _preview, (*_PLAYING, "invitation"), "POST"),
     ("play", _play, _PLAYING, "POST"),

@@ -40,7 +40,8 @@ export function startAddress(source) {
 
   function write() {
     clearTimeout(timer);
-    if (!leaving) history.replaceState(null, "", urlOf(placeAddress()));
+    if (!leaving)
+      history.replaceState({ ...history.state, audit: false }, "", urlOf(placeAddress()));
   }
 
   watch(["view", "at"], () => {

@@ -2,6 +2,7 @@
 
 import { notice } from "./alarms.js";
 import { h } from "./dom.js";
+import { habitsOf, isHabit, keepHabits, shelve, unshelve } from "./memory.js";
 import { popUp } from "./popup.js";
 import { alarm, PAGE, state, update, watch } from "./state.js";
 import { store, stored } from "./storage.js";
@@ -9,8 +10,13 @@ import { ask, deliver, propose, RETRY_MILLISECONDS, randomHex, settle } from "./
 
 const UNDER_WAY = `legendlog/${PAGE.campaign}/${PAGE.seat}/under way`;
 
-/** Counts previews, so that a slow answer never replaces a later one. */
-let asked = 0;
+const TYPING_MILLISECONDS = 200;
+
+/** Counts changes, so that a preview of earlier choices is dropped. */
+let changes = 0;
+/** The move whose preview is on its way. It asks for no other meanwhile. @type {Move | null} */
+let awaited = null;
+let timer = 0;
 
 /** @param {Partial<Draft>} patch */
 const edit = (patch) => state.draft && update({ draft: { ...state.draft, ...patch } });
@@ -26,22 +32,39 @@ export const chosen = (draft, field) =>
 export const gone = (draft, field) =>
   (draft.tapped[field.name] ?? []).filter((key) => !offers(field, key));
 
-/** @param {Draft} draft */
-export const canSend = (draft) =>
-  Boolean(draft.ready && draft.preview.line && !state.sending) &&
+/** Its button works ahead of the latest preview, and the move then waits for that. @param {Draft} draft */
+export const canPress = (draft) =>
+  Boolean(draft.preview.line && !state.sending) &&
   draft.fields.every((field) => !gone(draft, field).length);
 
-/** @param {Move | null} move */
+/** A move that happens on its tap shows its form only if the table objects. @param {Move} move */
 export function open(move) {
-  const { tapped = {}, written = {}, line = `${PAGE.seat} ` } = move ?? {};
+  if (state.draft && !state.sending) shelve(state.draft);
+  const kept = move.now ? undefined : unshelve(move);
+  const { tapped = {}, written = {}, line = `${PAGE.seat} ` } = kept ?? move;
   const blank = { fields: [], preview: {}, ready: false, basis: 0, seen: state.listed };
-  update({ draft: move && { ...blank, move, tapped, written, line } });
+  const habits = move.now || kept ? {} : habitsOf(move);
+  const hurried = move.now ? "hidden" : undefined;
+  update({ draft: { ...blank, move, tapped, written, line, habits, hurried } });
   consult();
 }
 
-/** @param {Partial<Draft>} patch */
-export function change(patch) {
-  edit({ ...patch, ready: false, failure: undefined });
+/** What was typed is there again when the same move is next opened. */
+export function close() {
+  if (state.draft && !state.sending) shelve(state.draft);
+  update({ draft: null });
+}
+
+/** The table hears of `typing` once it pauses. @param {Partial<Draft>} patch */
+export function change(patch, typing = false) {
+  edit({ ...patch, ready: false, failure: undefined, hurried: undefined });
+  consult(typing ? TYPING_MILLISECONDS : 0);
+}
+
+/** Send the form, once the table has seen its last tap or letter. */
+export function press() {
+  if (state.draft?.ready) return send();
+  edit({ hurried: "pressed" });
   consult();
 }
 
@@ -71,20 +94,58 @@ function sent({ move, tapped, written, line }) {
   return wire ? { wire, fields, proposal } : { line, proposal };
 }
 
-async function consult() {
-  const [turn, basis] = [++asked, state.length];
-  if (!state.draft) return;
-  try {
-    const { proposing } = state.draft.move;
-    const preview = await ask("preview", { ...sent(state.draft), proposing });
-    if (turn !== asked || !state.draft) return;
-    const barred = preview.problem && !preview.fields.length;
-    edit({ preview, basis, ready: true, ...(barred ? {} : merged(state.draft, preview.fields)) });
-  } catch (error) {
-    if (turn !== asked) return;
-    edit({ preview: { problem: error.message }, ready: false });
-    if (!error.status) setTimeout(() => turn === asked && consult(), RETRY_MILLISECONDS);
+/** Choose again what was chosen last time, for as long as the rules allow it. @param {Draft} draft */
+function followHabits({ move, tapped, written, habits, fields }) {
+  const [keys, texts, left] = [{ ...tapped }, { ...written }, { ...habits }];
+  for (const field of fields) {
+    const { name } = field;
+    const [habit, own] = [habits[name], tapped[name]];
+    if (own && isHabit(move, own) && !offers(field, own[0])) delete keys[name];
+    else if (habit && (offers(field, habit[0]) || field.control === "dice")) {
+      delete left[name];
+      if (own?.length || written[name]) continue;
+      if (offers(field, habit[0])) keys[name] = habit;
+      else texts[name] = habit[0];
+    }
   }
+  const same = fields.every(
+    ({ name }) => keys[name] === tapped[name] && texts[name] === written[name],
+  );
+  edit({ tapped: keys, written: texts, habits: left, ready: same });
+  return !same;
+}
+
+function consult(wait = 0) {
+  changes += 1;
+  clearTimeout(timer);
+  timer = wait && setTimeout(consult, wait);
+  if (!wait && state.draft && awaited !== state.draft.move) fetchPreview(state.draft);
+}
+
+/** @param {Draft} draft */
+async function fetchPreview(draft) {
+  const [turn, basis, { move }] = [changes, state.length, draft];
+  awaited = move;
+  const request = { ...sent(draft), proposing: move.proposing };
+  const answer = await ask("preview", request).catch((error) => error);
+  if (awaited === move) awaited = null;
+  if (state.draft?.move !== move) return;
+  if (turn !== changes) return timer || consult();
+  if (answer instanceof Error) {
+    edit({ preview: { problem: answer.message }, ready: false, hurried: undefined });
+    if (!("status" in answer)) consult(RETRY_MILLISECONDS);
+  } else take(state.draft, answer, basis);
+}
+
+/** @param {Draft} draft @param {Preview} preview */
+function take(draft, preview, basis) {
+  const { fields = [], problem, reveals } = preview;
+  const now = { ...draft, ...(problem && !fields.length ? {} : merged(draft, fields)), preview };
+  edit({ ...now, basis });
+  if (followHabits(now)) return consult();
+  // A reveal waits for its button, so that its words are read first.
+  if (draft.hurried && canPress(now) && !reveals?.length) send();
+  else edit({ hurried: undefined });
 }
 
 /** A proposal changes nothing, so it does no harm to send it again. @returns {Promise<Outcome>} */
@@ -97,8 +158,9 @@ function putToReferee(form) {
 
 /** With `publish`, the referee means the players to read a secret name in the form. */
 export async function send(publish = false) {
-  if (!state.draft || !canSend(state.draft)) return;
-  const { move, preview, basis, seen } = state.draft;
+  const { draft } = state;
+  if (!draft?.ready || !canPress(draft)) return;
+  const { move, preview, basis, seen } = draft;
   const request = randomHex();
   alarm("unsent");
   update({ sending: { request, doubtful: false } });
@@ -116,17 +178,20 @@ export async function send(publish = false) {
     : deliver({ ...form, ...promised }, doubt));
   store("sessionStorage", UNDER_WAY, null);
   update({ sending: null });
+  const done = outcome.is === "played" && !outcome.names_secret && !outcome.reveals?.length;
+  if (!done) edit({ hurried: undefined });
   if (outcome.is === "played" && outcome.names_secret) {
     edit({ failure: { words: outcome.names_secret, namesSecret: true } });
   } else if (outcome.is === "played" && outcome.reveals?.length) {
     edit({ failure: { words: "That now reveals something else. Read it again." } });
     consult();
   } else if (outcome.is === "played") {
-    if (state.draft?.move === move) update({ draft: null, topic: "" });
-    if (outcome.answer) popUp(preview.line, h("pre", outcome.answer));
+    keepHabits(draft);
+    if (state.draft?.move === move) update({ draft: null, topic: "", made: state.made + 1 });
+    if (outcome.answer) popUp(preview.title ?? move.title, h("pre", outcome.answer));
   } else if (outcome.is === "unknown" || state.draft?.move !== move) {
     // It may yet show in the story, so its form is not left ready to go again.
-    if (state.draft?.move === move) open(null);
+    if (state.draft?.move === move) update({ draft: null });
     notice("unsent", `“${preview.line}”: ${outcome.words}`);
   } else {
     // The form says what an undo would take back, so the referee has now been told.

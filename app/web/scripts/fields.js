@@ -1,6 +1,7 @@
 // The fields of a move's form.
 
 import { notice } from "./alarms.js";
+import { CONTROLS } from "./controls.js";
 import { $, all, capital, fill, h, present } from "./dom.js";
 import { change, chosen, gone } from "./draft.js";
 import { drawSecret } from "./sheets.js";
@@ -12,12 +13,19 @@ const LONG_LIST = 8;
 const isHidden = (name) => state.feed.sheet(name, state.feed.beats.length - 1)?.veil === true;
 
 /** @param {Field} field */
-function choose(field, keys, text) {
+function choose(field, keys, text, typing = false) {
   const { tapped, written } = /** @type {Draft} */ (state.draft);
-  change({
+  const patch = {
     tapped: { ...tapped, [field.name]: keys },
     written: { ...written, [field.name]: text },
-  });
+  };
+  change(patch, typing);
+}
+
+/** Text takes the place of a single choice, and adds to several. @param {Field} field */
+function write(field, text, typing = false) {
+  const kept = field.kind === "many" ? state.draft?.tapped[field.name] : [];
+  choose(field, kept ?? [], text, typing);
 }
 
 /** @param {Field} field @param {File} file */
@@ -33,18 +41,23 @@ async function attach(field, file) {
 
 /** @param {Draft} draft @param {Field} field */
 function drawField(draft, field, tucked) {
-  const write = ({ target }) => {
-    if (target.files) return target.files[0] && attach(field, target.files[0]);
-    const kept = field.kind === "many" ? state.draft?.tapped[field.name] : [];
-    choose(field, kept ?? [], target.value.trim());
-  };
+  const oninput = ({ target }) =>
+    target.files
+      ? target.files[0] && attach(field, target.files[0])
+      : write(field, target.value.trim(), true);
   const advice =
     field.kind === "many" ? "with commas between" : field.options.length > 0 && "or type another";
   const written = draft.written[field.name];
   const used = written || draft.tapped[field.name]?.length;
   return h(
     `${tucked && !used ? "details" : "div"}.field.${field.rare && !used ? "rare" : ""}`,
-    { "data-field": field.name, "data-kind": field.kind, role: "group", "aria-label": field.label },
+    {
+      "data-field": field.name,
+      "data-kind": field.kind,
+      "data-control": field.control || null,
+      role: "group",
+      "aria-label": field.label,
+    },
     h(
       tucked && !used ? "summary" : "h4",
       capital(field.label),
@@ -58,8 +71,9 @@ function drawField(draft, field, tucked) {
         placeholder: capital(present([field.hint, advice]).join(", ")),
         value: written,
         autocomplete: "off",
-        oninput: write,
+        oninput,
       }),
+    field.control && h("div.control"),
   );
 }
 
@@ -82,10 +96,13 @@ function drawOptions(draft, field, input) {
     const place = options.findIndex(({ key }) => keys.includes(key));
     const marks = (place < 0 ? options : [options[place]]).map(({ mark }) => mark).join("");
     const shown = marks.length > 1 && /^[+-]+$/.test(marks) ? "±" : marks.replace("-", "−");
+    // A choice that is needed is changed by tapping another, and never taken away.
+    const stays = field.required && field.kind === "one";
+    const next = options[stays ? (place + 1) % options.length : place + 1];
     const onclick = () =>
       replace(
         options.map(({ key }) => key),
-        options[place + 1]?.key,
+        next?.key,
       );
     return h(
       "button.option",
@@ -131,12 +148,19 @@ export function drawFields(draft) {
     }
     // Typing draws a form again at each letter, and most of its chips stay as they are.
     const hidden = field.options.map(([, label]) => isHidden(label));
-    const shows = JSON.stringify([field.options, hidden, chosen(draft, field)]);
+    const text = draft.written[field.name] ?? "";
+    const offered = field.control && [text, field.names, field.figures, field.low, field.high];
+    const shows = JSON.stringify([field.options, hidden, chosen(draft, field), offered]);
     if (element.dataset.shows === shows) return;
     element.dataset.shows = shows;
+    const input = element.querySelector("input");
+    fill(element.querySelector(".chips"), drawOptions(draft, field, input));
+    const control = CONTROLS[field.control];
+    if (!control || !input) return;
+    if (input.value.trim() !== text) input.value = text;
     fill(
-      element.querySelector(".chips"),
-      drawOptions(draft, field, element.querySelector("input")),
+      element.querySelector(".control"),
+      control(field, text, (words) => write(field, words)),
     );
   });
   if (focusedField)

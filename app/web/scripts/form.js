@@ -1,12 +1,14 @@
 // The form of the move that is being filled in.
 
 import { notice } from "./alarms.js";
+import { startBack } from "./back.js";
 import { drawModifiers, drawOdds } from "./dice.js";
 import { $, capital, fill, h, linesOf, unbroken, within } from "./dom.js";
-import { canSend, change, gone, open, remedy, send } from "./draft.js";
+import { canPress, change, close, gone, press, remedy, send } from "./draft.js";
 import { drawFields } from "./fields.js";
+import { scrollToTop } from "./menu.js";
 import { drawReveal } from "./popup.js";
-import { PAGE, state, until, watch } from "./state.js";
+import { PAGE, state, watch } from "./state.js";
 import { NOT_KNOWN_YET } from "./table.js";
 
 /** The move whose form is in the document. @type {Move | undefined} */
@@ -14,17 +16,16 @@ let drawn;
 
 /** @param {Draft} draft */
 function drawFrame({ move, line }) {
-  const oninput = ({ target }) => change({ line: target.value });
+  const oninput = ({ target }) => change({ line: target.value }, true);
   const showRare = () => $("move").toggleAttribute("data-more", true);
   $("move").removeAttribute("data-more");
   fill(
     $("move"),
     h(
       "header",
-      h("h2", { tabindex: -1 }, unbroken(move.title)),
-      h("button", { type: "button", onclick: () => open(null) }, "Back"),
+      h("h2", { id: "heading", tabindex: -1 }),
+      h("button", { type: "button", onclick: close }, "Back"),
     ),
-    h("p.small", `${move.about}. `, h("span", { id: "help" })),
     h("div", { id: "present" }),
     h(
       "fieldset",
@@ -36,13 +37,21 @@ function drawFrame({ move, line }) {
     ),
     h("button", { id: "more", type: "button", onclick: showRare }),
     h(
+      "p.small",
+      { id: "about" },
+      move.about.replace(/[^.]$/, "$&."),
+      " ",
+      h("span", { id: "help" }),
+    ),
+    h(
       "div",
       { id: "commit" },
+      h("div", { id: "reveal" }),
       h("div", { id: "forecast", role: "status" }),
       h("button.primary", { id: "do" }),
     ),
   );
-  $("move").querySelector("h2")?.focus({ preventScroll: true });
+  $("heading").focus({ preventScroll: true });
 }
 
 /** What the seat's sheet now says of a setting that the move is named for. @param {Move} move */
@@ -95,29 +104,30 @@ function verbOf({ move, preview }) {
   if (preview.reveals?.length) return "Publish these words";
   if (preview.rolls) return "Roll";
   if (!move.wire) return "Send";
-  return move.title.includes("…") ? "Do it" : move.title;
+  return preview.title || move.title;
 }
 
-/** Enter may come before the table has seen the last letter. @param {KeyboardEvent} event */
-function press(event) {
+/** A title that names a choice gives way once that choice is changed. @param {Draft} draft */
+function titleOf({ move, tapped, preview }) {
+  const same = Object.entries(move.tapped ?? {}).every(
+    ([name, keys]) => `${keys}` === `${tapped[name] ?? ""}`,
+  );
+  return same || move.proposal ? move.title : preview.title || move.title;
+}
+
+/** @param {KeyboardEvent} event */
+function pressEnter(event) {
   if (event.key !== "Enter" || event.isComposing || !within(event, "input:not([type=file])"))
     return;
   event.preventDefault();
-  sendWhenReady();
-}
-
-/** A reveal waits for its button, so that its words are read first. */
-async function sendWhenReady() {
-  const { move } = state.draft ?? {};
-  await until(["draft"], () => !state.draft || state.draft.ready || state.draft.preview.problem);
-  if (state.draft?.move === move && !state.draft?.preview.reveals?.length) send();
+  if (!state.draft?.preview.reveals?.length) press();
 }
 
 /** What can be done about words that hold a secret name. @param {Draft} draft */
 function drawSecretChoice({ fields, tapped }) {
   const hide = () => {
     change({ tapped: { ...tapped, "+secret": ["yes"] } });
-    sendWhenReady();
+    press();
   };
   return h(
     "div.chips",
@@ -135,55 +145,53 @@ function refuseLines(event) {
   notice("unsent", "That is several lines, and this box takes one. Paste them one at a time.");
 }
 
-const drawRemedy = (line) =>
-  h("button.option", { type: "button", onclick: () => remedy(line) }, capital(line));
+/** @param {Preview} preview */
+const drawRemedies = ({ remedies = [], remedy_titles: titles = [] }) =>
+  remedies.map((line, n) =>
+    h("button.option", { type: "button", onclick: () => remedy(line) }, titles[n] ?? capital(line)),
+  );
 
 function drawForm() {
-  const { draft, sending } = state;
+  const { sending } = state;
+  const draft = state.draft?.hurried === "hidden" && !sending?.doubtful ? null : state.draft;
+  $("moves").inert = Boolean(state.draft);
   $("move").hidden = !draft;
   $("moves").hidden = Boolean(draft);
   document.body.toggleAttribute("data-drafting", Boolean(draft));
   if (draft?.move !== drawn) {
     drawn = draft?.move;
     if (draft) drawFrame(draft);
-    $("side").scrollTo(0, 0);
+    scrollToTop();
   }
   if (!draft) return;
   const { move, preview } = draft;
+  $("heading").textContent = unbroken(titleOf(draft));
   if (move.wire) drawFields(draft);
   $("fields").disabled = Boolean(sending);
   if (preview.help) $("help").textContent = preview.help;
   const rare = draft.fields.filter((field) => field.rare).map(({ label }) => label);
   $("more").textContent = `More: ${rare.slice(0, 3).join(", ")}${rare.length > 3 ? "…" : ""}`;
   const remarks = preview.remarks?.map((words) => h("p", words));
-  fill(
-    $("present"),
-    Boolean(PAGE.seat) && presentSettings(move),
-    remarks,
-    drawReveal(preview.reveals),
-  );
+  fill($("present"), Boolean(PAGE.seat) && presentSettings(move), !preview.rolls && remarks);
+  fill($("reveal"), drawReveal(preview.reveals));
   const problem = problemOf(draft);
   const sound = draft.fields.every((field) => !gone(draft, field).length);
-  const shown =
-    move.wire &&
-    !(preview.rolls && PAGE.seat) &&
-    !draft.fields.some(({ typed }) => typed === "file");
+  $("forecast").ariaBusy = String(!draft.ready && !problem);
   fill(
     $("forecast"),
     problem ? h("p.problem", problem) : drawNeeded(draft),
     draft.failure?.namesSecret && drawSecretChoice(draft),
-    !sending &&
-      Boolean(preview.remedies?.length) &&
-      h("div.chips", preview.remedies?.map(drawRemedy)),
+    !sending && Boolean(preview.remedies?.length) && h("div.chips", drawRemedies(preview)),
+    preview.rolls && Boolean(remarks?.length) && h("div.remarks", remarks),
     sound && Boolean(preview.modifiers?.length) && drawModifiers(preview.modifiers),
     sound && Boolean(preview.odds?.length) && drawOdds(preview.odds),
-    sound && shown && preview.line && h("p.small", h("code", preview.line)),
   );
-  $("do").disabled = !canSend(draft);
-  $("do").textContent = sending ? "Sending…" : verbOf(draft);
+  $("do").disabled = !canPress(draft);
+  $("do").textContent = sending || draft.hurried ? "Sending…" : verbOf(draft);
 }
 
 export function startForm() {
+  startBack();
   watch(["draft", "sending", "length"], drawForm);
   // The focus moves only once a tap is over, or the form would shift between the press and the tap.
   $("move").onmousedown = (event) =>
@@ -193,10 +201,10 @@ export function startForm() {
     (event) => within(event, "button, summary")?.focus({ preventScroll: true }),
     true,
   );
-  $("move").onkeydown = press;
+  $("move").onkeydown = pressEnter;
   $("move").onpaste = $("move").ondrop = refuseLines;
   $("move").onsubmit = (event) => {
     event.preventDefault();
-    send();
+    press();
   };
 }

@@ -33,7 +33,7 @@ watch(["connection"], () => {
 });
 startReceipts();
 startRecap(() => ask("recaps", null, null), PAGE.gm ? drawRecapButtons : undefined);
-if (PAGE.seat || PAGE.gm) startPlaying();
+if (PAGE.plays) startPlaying();
 if (PAGE.seat) {
   startSeat();
   until(["origin"], () => state.origin).then(() => {

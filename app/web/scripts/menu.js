@@ -3,28 +3,42 @@
 import { notice } from "./alarms.js";
 import { drawBeat } from "./beats.js";
 import { $, all, fill, folded, h, unbroken } from "./dom.js";
-import { open } from "./draft.js";
+import { close, open } from "./draft.js";
 import { showView } from "./moving.js";
-import { PAGE, state, update, watch } from "./state.js";
+import { state, update, watch } from "./state.js";
 import { ask, RETRY_MILLISECONDS } from "./table.js";
 
 const LONG_MENU = 24;
 const HEADINGS = {
-  all: "Every line",
+  all: "Every move",
   prepare: "Preparation",
   amend: "Amend the latest command",
   ask: "Ask the referee",
+  rules: "House rules",
 };
+const BUTTONS = { large: "leads", chips: "other", amounts: "amount" };
+
+/** What the page adds to the menus that the table sends. @type {(topic: string, groups: Group[]) => Group[]} */
+let complete = (_, groups) => groups;
 
 /** Counts requests, so that a slow answer never replaces a later one. */
 let asked = 0;
 
-/** `about/NAME`, `entry/FIRST/LAST`, `ruling/EVENT`, a key of `HEADINGS`, or none for the first. */
+/**
+ * `about/NAME`, `row/NAME<newline>LABEL`, `entry/FIRST/LAST`, `ruling/EVENT`, a key of `HEADINGS`, or
+ * none for the first.
+ */
 export function showTopic(topic) {
   if (topic === "links") return showView(topic);
-  if (!state.sending) open(null);
+  if (!state.sending) close();
   update({ topic });
   if (state.view !== "play") showView("play");
+  scrollToTop();
+}
+
+/** Which of the two scrolls depends on the width of the screen. */
+export function scrollToTop() {
+  for (const id of ["side", "play"]) $(id).scrollTo(0, 0);
 }
 
 async function fetchMenu() {
@@ -32,7 +46,12 @@ async function fetchMenu() {
   try {
     const groups = await ask(`menu?topic=${encodeURIComponent(topic)}`);
     if (turn !== asked) return;
-    // A menu that is redrawn loses its search, and the keyboard's place.
+    const [only, ...others] = groups.flatMap((group) => group.moves);
+    if (topic.startsWith("row/") && only?.wire && !only.now && !others.length && !state.draft) {
+      update({ topic: "", listed: length });
+      return open(only);
+    }
+    // A menu that is redrawn loses the keyboard's place.
     const same = JSON.stringify({ topic, groups }) === JSON.stringify(state.menu);
     update({ listed: length, ...(same ? {} : { menu: { topic, groups } }) });
   } catch (error) {
@@ -41,49 +60,81 @@ async function fetchMenu() {
   }
 }
 
-/** @param {Move} move @param {Group["style"]} style */
-function drawMove(move, style) {
-  const onclick = () =>
-    move.topic ? showTopic(move.topic) : open({ ...move, proposing: !PAGE.gm });
-  return h(
-    `button.${{ large: "leads", chips: "other" }[style] ?? "listed"}`,
+/** The names that a move's form starts with, where nothing else on the screen gives them. @param {Move} move */
+function namesIn({ tapped = {}, title }) {
+  const named = (key) => state.feed.sheet(key, state.feed.beats.length - 1) && !title.includes(key);
+  return state.topic ? "" : Object.values(tapped).flat().filter(named).join(", ");
+}
+
+/** @param {Move} move @param {Group} group */
+function drawMove(move, { style, title }) {
+  const whole = style === "amounts" ? { ...move, title } : move;
+  const onclick = ({ detail }) => {
+    if (move.topic) showTopic(move.topic);
+    // The second half of a double tap would land on whatever the menu has become.
+    else if (!(move.now && detail > 1)) open(whole);
+  };
+  const bare = style === "chips" || style === "amounts";
+  const button = h(
+    `button.${BUTTONS[style] ?? "listed"}`,
     {
-      "data-wire": move.wire || null,
+      "data-wire": move.topic ? null : move.wire,
       "data-topic": move.topic || null,
       title: move.about,
       onclick,
     },
     h("b", unbroken(move.title)),
-    style !== "chips" && h("small", move.about),
+    !bare && h("small", (style === "large" && namesIn(move)) || move.about),
   );
+  const details = h(
+    "button.details",
+    {
+      title: "With details",
+      "aria-label": `${move.title}, with details`,
+      onclick: () => open({ ...move, now: false }),
+    },
+    "⋯",
+  );
+  return h("div.offer", button, move.now && style !== "amounts" && details);
 }
 
 /** @param {Group} group */
-function drawGroup({ title, style, moves, advice }) {
+function drawGroup(group) {
+  const { title, style, moves, advice } = group;
   const tucked = style === "tucked";
+  const names = style === "amounts" && namesIn(moves[moves.length - 1]);
   return h(
     tucked ? "details.group" : "section.group",
-    title && h(tucked ? "summary" : "h4", title),
+    { "data-title": title },
+    title && h(tucked ? "summary" : "h4", names && `${names}: `, title),
     advice && h("p.advice", advice),
     h(
       `div.${tucked ? "rows" : style}`,
-      moves.map((move) => drawMove(move, style)),
+      moves.map((move) => drawMove(move, group)),
     ),
   );
 }
 
-function narrow({ target }) {
-  const words = folded(target.value).split(/\s+/);
-  for (const button of all($("menu"), ".group button")) {
-    const text = folded(button.textContent ?? "");
-    button.hidden = !words.every((word) => text.includes(word));
+/** It is kept, with its words, when news redraws the menu. */
+const finder = /** @type {HTMLInputElement} */ (
+  h("input", { id: "find", type: "search", autocomplete: "off" })
+);
+
+function narrow() {
+  const words = folded(finder.value).split(/\s+/).filter(Boolean);
+  for (const offer of all($("menu"), "#find ~ .group .offer")) {
+    const text = folded(offer.textContent ?? "");
+    offer.hidden = !words.every((word) => text.includes(word));
   }
+  for (const group of all($("menu"), "details.group"))
+    group.toggleAttribute("open", words.length > 0);
 }
 
 function drawHeading(topic) {
   const [kind, ...rest] = topic.split("/");
-  const seq = kind !== "about" && Number(rest[0]);
-  const title = HEADINGS[kind] ?? (seq ? `Event ${seq}` : rest.join("/"));
+  const seq = kind !== "about" && kind !== "row" && Number(rest[0]);
+  const title =
+    HEADINGS[kind] ?? (seq ? `Event ${seq}` : rest.join("/").trim().replace("\n", ": "));
   const beat = seq && state.feed.beats[state.feed.find(seq)];
   return [
     h(
@@ -95,23 +146,33 @@ function drawHeading(topic) {
   ];
 }
 
+/** The search stands above what it narrows: the moves that are tucked away, or all of a long menu. */
 function drawMenu() {
   const { topic, menu } = state;
   document.body.toggleAttribute("data-choosing", Boolean(topic));
-  const groups = menu?.topic === topic ? menu.groups : [];
-  const long = groups.flatMap((group) => (group.style === "rows" ? group.moves : []));
+  const groups = menu?.topic === topic ? complete(topic, menu.groups) : [];
+  const rows = groups.flatMap((group) => (group.style === "rows" ? group.moves : []));
+  const from = rows.length > LONG_MENU ? 0 : groups.findIndex(({ style }) => style === "tucked");
+  const typing = document.activeElement === finder;
+  finder.placeholder = finder.ariaLabel = topic === "rules" ? "Find a rule" : "Find a move";
   fill(
     $("menu"),
     topic && drawHeading(topic),
-    long.length > LONG_MENU &&
-      h("input", { type: "search", placeholder: "Find", "aria-label": "Find", oninput: narrow }),
-    groups.map(drawGroup),
+    groups.map((group, n) => [n === from && finder, drawGroup(group)]),
+    from >= 0 && h("p.small", { id: "unfound" }, "Nothing else matches."),
   );
+  narrow();
+  if (typing) finder.focus({ preventScroll: true });
 }
 
 /** @param {() => unknown} wanted Whether there is a menu to fetch now. */
-export function startMenu(wanted) {
+export function startMenu(wanted, additions = complete) {
+  complete = additions;
+  finder.oninput = narrow;
+  watch(["topic", "made"], () => {
+    finder.value = "";
+    narrow();
+  });
   watch(["epoch", "length", "topic"], () => wanted() && fetchMenu());
   watch(["topic", "menu"], drawMenu);
-  watch(["topic"], () => $("side").scrollTo(0, 0));
 }

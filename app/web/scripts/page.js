@@ -25,7 +25,7 @@ function drawView() {
 /** The reader's own sheet leads and, beside the story, then those that the beat is about. */
 function drawSheets(beat = state.feed.beats.at(state.at)) {
   const beside = state.view === "story";
-  const first = state.character || PAGE.seat || /^about\/(.*)/.exec(state.topic)?.[1];
+  const first = state.character || state.subject || PAGE.seat;
   const rank = ({ key, seat }) =>
     [
       first && key === first,
@@ -57,7 +57,7 @@ export function startPage(source) {
   watch(["view"], drawView);
   startAlarms();
   startScene();
-  watch(["feed", "length", "at", "view", "character", "topic"], () => drawSheets());
+  watch(["feed", "length", "at", "view", "character", "subject"], () => drawSheets());
   startTools(source);
   startStory(source);
   startTransport();

@@ -3,12 +3,9 @@
 import { notice } from "./alarms.js";
 import { askHowDeadly } from "./deadly.js";
 import { $, counted, download, within } from "./dom.js";
-import { open } from "./draft.js";
 import { showTopic, startMenu } from "./menu.js";
 import { PAGE, state, watch } from "./state.js";
 import { ask } from "./table.js";
-
-const HOUSE_RULES = { wire: "rule", title: "House rules", about: "Change one from here on" };
 
 /** A button that waits for its work, and then says how it went. */
 function chore(id, work) {
@@ -44,10 +41,6 @@ function drawWitnesses() {
 export function startReferee() {
   watch(["witnesses"], drawWitnesses);
   startMenu(() => state.epoch);
-  $("combatants").onclick = (event) => {
-    const row = within(event, "[data-combatant]");
-    if (row) showTopic(`about/${row.dataset.combatant}`);
-  };
   for (const story of [$("told"), $("latest")]) {
     story.addEventListener("click", (event) => {
       const button = within(event, "[data-entry]");
@@ -55,7 +48,7 @@ export function startReferee() {
     });
   }
   $("deadly")?.addEventListener("click", askHowDeadly);
-  $("rules").onclick = () => open(HOUSE_RULES);
+  $("rules").onclick = () => showTopic("rules");
   chore("replay", saving("replay", "html", "text/html"));
   chore("backup", backUp);
 }

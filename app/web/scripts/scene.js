@@ -2,13 +2,13 @@
 
 import { $, fill, h, width } from "./dom.js";
 import { SCENE } from "./feed.js";
-import { drawRow, drawSecret, isVeiled } from "./sheets.js";
+import { drawRow, drawSecret, isVeiled, topicOf } from "./sheets.js";
 import { PAGE, state, watch } from "./state.js";
 
 const MOST_GAUGES = 3;
 
-/** The lines to type, which stand in brackets and are for the referee. */
-const HINTS = /( \([^()]*\))(?=\.(?: |$))/g;
+/** The lines to type, which stand in brackets and are for the prompt. */
+const HINTS = / \([^()]*\)(?=\.(?: |$))/g;
 
 /** A `good` gauge, such as fame, is a reward and tells nothing of the fight. @param {Sheet} sheet */
 const gaugesOf = (sheet) =>
@@ -18,14 +18,19 @@ const gaugesOf = (sheet) =>
     .filter((row) => row.most && row.mark !== "good")
     .slice(0, MOST_GAUGES);
 
-/** @param {Row} row */
-function drawGauge({ label, value, most, mark }) {
+/** @param {Sheet} sheet @param {Row} row */
+function drawGauge(sheet, row) {
+  const { label, value, most, mark } = row;
+  const topic = topicOf(sheet.key, row);
   return h(
-    `li.gauge.${mark}`,
-    { title: label },
-    h("span", label),
-    h("b", `${value}/${most}`),
-    h("span.bar", h("i", { style: width(Number(value) / Number(most)) })),
+    "li",
+    h(
+      `${topic ? "button" : "div"}.gauge.${mark}`,
+      { title: label, "data-opens": topic },
+      h("span", label),
+      h("b", `${value}/${most}`),
+      h("span.bar", h("i", { style: width(Number(value) / Number(most)) })),
+    ),
   );
 }
 
@@ -37,15 +42,22 @@ function drawCombatant(sheet, place, tags, next) {
   const said = (note) => gauges.some(({ label }) => note.startsWith(`${label} `));
   return h(
     `li.combatant.${sheet.seat ? "seated" : ""}`,
-    { "data-combatant": sheet.name, "aria-current": next && "true" },
+    {
+      "data-combatant": sheet.name,
+      "aria-current": next && "true",
+      "data-opens": PAGE.plays && `about/${sheet.key}`,
+    },
     h(
       "div.who",
       place?.value != null && h("span.order", place.value),
-      PAGE.live && PAGE.gm ? h("button", h("b", sheet.name)) : h("b", sheet.name),
+      PAGE.plays ? h("button", h("b", sheet.name)) : h("b", sheet.name),
       sheet.veil === true && drawSecret(),
       h("small", [...new Set(notes)].filter((note) => !said(note)).join(", ") || sheet.kind),
     ),
-    h("ul.gauges", gauges.map(drawGauge)),
+    h(
+      "ul.gauges",
+      gauges.map((row) => drawGauge(sheet, row)),
+    ),
   );
 }
 
@@ -75,16 +87,13 @@ function drawScene() {
       : row;
   const tagsOf = (name) =>
     scene.sections.find(({ title }) => title === name)?.rows.map((row) => marked(name, row)) ?? [];
-  const hint = (words) => PAGE.live && PAGE.gm && h("small", words);
   const isNext = (name) => order.get(name)?.mark === "good" || beat.awaited.includes(name);
   const names = new Set([...order.keys(), ...sheets.keys()]);
 
   fill($("setting"), scene.name, scene.status && h("span", ` · ${scene.status}`));
-  fill(
-    $("turn"),
-    beat.waiting.split(HINTS).map((part, n) => (n % 2 ? hint(part) : part)),
-  );
-  $("turn").classList.toggle("yours", beat.awaited.includes(PAGE.seat));
+  const yours = beat.awaited.includes(PAGE.seat);
+  fill($("turn"), yours && h("b", "Your turn. "), beat.waiting.replace(HINTS, ""));
+  $("turn").classList.toggle("yours", yours);
   fill(
     $("troubles"),
     troubles.map(({ title, rows }) =>
@@ -93,7 +102,9 @@ function drawScene() {
         h("h3", title),
         h(
           "ul",
-          rows.map((row) => drawRow(row, undefined, isVeiled(scene, title, row))),
+          rows.map((row) =>
+            drawRow(row, { secret: isVeiled(scene, title, row), topic: topicOf(SCENE, row) }),
+          ),
         ),
       ),
     ),

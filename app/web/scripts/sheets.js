@@ -2,7 +2,7 @@
 
 import { h, width } from "./dom.js";
 import { SCENE } from "./feed.js";
-import { state } from "./state.js";
+import { PAGE, state } from "./state.js";
 
 const MOST_BOXES = 25;
 
@@ -21,21 +21,28 @@ export const drawSecret = () => h("span.badge.secret", "secret");
 export const isVeiled = ({ veil }, title, row) =>
   Array.isArray(veil) && veil.some(([own, label]) => own === title && label === row.label);
 
-/** @param {Row} row @param {string} [changed] */
-export function drawRow(row, changed, secret = false) {
+/** The menu of a row, on a page that makes moves. @param {string} owner Its sheet's key. @param {Row} row */
+export const topicOf = (owner, row) => (PAGE.plays ? `row/${owner}\n${row.label}` : null);
+
+/** @param {Row} row @param {{ changed?: string, secret?: boolean, topic?: string | null }} how */
+export function drawRow(row, { changed, secret, topic }) {
   const shown = `${row.value ?? ""}${row.most === null ? "" : `/${row.most}`}`;
   const gauge = drawGauge(row);
   const kind = gauge ? "gauged" : shown ? "valued" : "bare";
   return h(
     `li.row.${kind}.${row.mark}.${changed ? "changed" : ""}`,
-    { title: changed, "data-label": row.label },
-    h("span.label", row.label),
+    { title: changed, "data-label": row.label, "data-opens": topic },
+    h(topic ? "button.label" : "span.label", row.label),
     secret && drawSecret(),
     gauge,
     shown && h("span.value", shown),
     row.note && h("small.aside", row.note),
   );
 }
+
+/** The scene lists some rows under the name of the sheet that they belong to. */
+const ownerOf = (sheet, { title }) =>
+  sheet.key === SCENE && state.feed.sheet(title, state.feed.beats.length - 1) ? title : sheet.key;
 
 /** @param {Sheet} sheet @param {Section} section @param {Change[]} changes */
 function drawSection(sheet, section, changes) {
@@ -49,7 +56,13 @@ function drawSection(sheet, section, changes) {
     section.note && h("p.motto", section.note),
     h(
       "ul",
-      section.rows.map((row) => drawRow(row, change(row), isVeiled(sheet, section.title, row))),
+      section.rows.map((row) =>
+        drawRow(row, {
+          changed: change(row),
+          secret: isVeiled(sheet, section.title, row),
+          topic: section.style === "history" ? null : topicOf(ownerOf(sheet, section), row),
+        }),
+      ),
     ),
   );
 }
@@ -87,7 +100,12 @@ export function drawSheet(sheet, beat) {
     { "data-name": sheet.name, "data-kind": sheet.kind, "data-status": sheet.status },
     h(
       "header",
-      h("h3", sheet.name),
+      h(
+        "h3",
+        PAGE.plays && role !== "scene"
+          ? h("button", { "data-opens": `about/${sheet.key}` }, sheet.name)
+          : sheet.name,
+      ),
       h("span.kind", sheet.kind),
       sheet.veil === true && drawSecret(),
       sheet.status && h(`span.status.${status ? "changed" : ""}`, { title: status }, sheet.status),

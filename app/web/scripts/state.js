@@ -12,6 +12,8 @@ export const PAGE = {
   seat: dataset.seat ?? "",
   gm: "gm" in dataset,
   live: "live" in dataset,
+  /** It is the referee's or a seat's, and so makes moves. */
+  plays: "live" in dataset && Boolean("gm" in dataset || dataset.seat),
   home: dataset.view ?? "story",
 };
 
@@ -43,13 +45,15 @@ const current = {
   run: "",
   epoch: "",
 
-  /** What the seat may do, or why it may do nothing. @type {{ moves: Move[], barred: string }} */
-  offered: { moves: [], barred: "" },
   /** Which menu is open, the latest that came, and how long the log was when that was asked for. */
   topic: "",
   /** @type {{ topic: string, groups: Group[] } | null} */
   menu: null,
   listed: 0,
+  /** The name that was last tapped in the scene. Its sheet comes first. */
+  subject: "",
+  /** How many moves this page has made. */
+  made: 0,
   /** @type {Proposal[]} */
   proposals: [],
   /** A newcomer's name for themselves. */

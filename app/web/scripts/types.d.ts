@@ -108,6 +108,8 @@ interface Move {
   tapped?: Record<string, string[]>;
   written?: Record<string, string>;
   line?: string;
+  /** Nothing is left to choose, so it happens on its tap. */
+  now?: boolean;
   /** It opens a menu, and no form. */
   topic?: string;
   /** It goes to the referee, and not into the log. */
@@ -118,7 +120,7 @@ interface Move {
 
 interface Group {
   title: string;
-  style: "large" | "chips" | "rows" | "tucked";
+  style: "large" | "chips" | "amounts" | "rows" | "tucked";
   moves: Move[];
   advice: string;
 }
@@ -155,9 +157,18 @@ interface Field {
   hint: string;
   rare: boolean;
   usual: boolean;
+  /** What writes its text by taps, and what that has to offer. */
+  control: "" | "amount" | "tiers" | "limits" | "dice";
+  low: number;
+  high: number;
+  names: string[];
+  figures: [name: string, value: number][];
+  edges: [label: string, word: string][];
 }
 
 interface Preview {
+  /** The command's own, whatever its form holds. */
+  title?: string;
   fields?: Field[];
   line?: string;
   problem?: string;
@@ -168,6 +179,7 @@ interface Preview {
   reveals?: string[];
   remarks?: string[];
   remedies?: string[];
+  remedy_titles?: string[];
   help?: string;
 }
 
@@ -181,6 +193,10 @@ interface Draft {
   /** For a move that is a typed line. */
   line: string;
   preview: Preview;
+  /** What was chosen when this move last rolled, until the form has offered it again. */
+  habits: Record<string, string[]>;
+  /** It goes as soon as the table allows it: with its form `hidden`, or after a press of its button. */
+  hurried?: "hidden" | "pressed";
   /** The preview is of these very choices. */
   ready: boolean;
   /** How long the log was when the preview was asked for. */

@@ -23,7 +23,7 @@ def asking(found, serve, http):
 def test_an_invitation_reads_nothing_and_plays_nothing(asking, http):
     campaign, link, post = asking
     head = campaign.head
-    for path in ("news?now", "earlier", "audit?seq=5", "luck", "moves", "links", "replay"):
+    for path in ("news?now", "earlier", "audit?seq=5", "luck", "links", "replay"):
         assert http.get(link("Invitation") + path).status_code == 403
     assert post("Invitation", "play", request="1", line="character Cor 6/9/12").status_code == 403
     assert (

@@ -81,7 +81,7 @@ def test_a_seat_does_not_pass_to_a_foe_of_the_same_name(found, serve, http):
     head = campaign.play("foe bandit as Ash").entries[-1].seq
     body = {"request": "1", "line": "ash rolls d20"}
     assert http.post(link + "play", json=body).status_code in (404, 409)
-    assert http.get(link + "moves").status_code == 404
+    assert http.get(link + "menu").status_code == 404
     assert campaign.head.seq == head
 
 
@@ -91,7 +91,6 @@ def test_only_the_referee_receives_secrets(table, http):
         "news",
         "earlier",
         "luck",
-        "moves",
         "links",
         "menu",
         "menu?topic=all",
