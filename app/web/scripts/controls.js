@@ -44,7 +44,7 @@ function tiers(field, text, write) {
     save(others.length < entries.length ? others : [...(many ? others : []), [name, first]]);
   };
   const isIn = (name) => entries.some(([own]) => own === name);
-  const drawEntry = ([name, tier], place) => {
+  const drawEntry = (/** @type {string[]} */ [name, tier], place) => {
     const number = (n) => {
       const off = tier === `${n}` && field.control === "tiers";
       const set = () => save(entries.map((old, i) => (i === place ? [name, off ? "" : n] : old)));

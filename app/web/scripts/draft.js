@@ -129,7 +129,7 @@ async function fetchPreview(draft) {
   const request = { ...sent(draft), proposing: move.proposing };
   const answer = await ask("preview", request).catch((error) => error);
   if (awaited === move) awaited = null;
-  if (state.draft?.move !== move) return;
+  if (!state.draft || state.draft.move !== move) return;
   if (turn !== changes) return timer || consult();
   if (answer instanceof Error) {
     edit({ preview: { problem: answer.message }, ready: false, hurried: undefined });

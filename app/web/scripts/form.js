@@ -170,7 +170,7 @@ function drawForm() {
   $("fields").disabled = Boolean(sending);
   if (preview.help) $("help").textContent = preview.help;
   const rare = draft.fields.filter((field) => field.rare).map(({ label }) => label);
-  $("more").textContent = `More: ${rare.slice(0, 3).join(", ")}${rare.length > 3 ? "…" : ""}`;
+  $("more").textContent = `More: ${rare.slice(0, 2).join(", ")}${rare.length > 2 ? "…" : ""}`;
   const remarks = preview.remarks?.map((words) => h("p", words));
   fill($("present"), Boolean(PAGE.seat) && presentSettings(move), !preview.rolls && remarks);
   fill($("reveal"), drawReveal(preview.reveals));

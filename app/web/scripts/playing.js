@@ -13,7 +13,7 @@ import { PAGE, state, update, watch } from "./state.js";
 function drawLatest() {
   const { feed } = state;
   const stays = (beat) => beat === feed.present || feed.draws(beat).length > 0;
-  fill($("latest"), feed.beats.slice(-2).filter(stays).map(drawBeat));
+  fill($("latest"), feed.beats.slice(-2).filter(stays).reverse().map(drawBeat));
   $("closed").hidden = !feed.present?.closed;
 }
 

@@ -86,13 +86,26 @@ def free_port():
 
 
 def choose(page, *titles):
-    """Through the menus of the Play tab."""
+    """Through the menus of the Play tab, with the search for what is tucked away."""
     for title in titles:
-        page.locator("#moves").get_by_text(title, exact=True).first.click()
+        button = page.locator("#moves :is(button, a)", has=page.get_by_text(title, exact=True))
+        reach(page, button.or_(page.locator("#chores").get_by_text(title, exact=True)).first)
+
+
+def start(page, wire):
+    """Opens the form of a move, even one that could happen on its tap."""
+    reach(page, page.locator(f"#menu .offer:has([data-wire='{wire}']) button").last)
+
+
+def reach(page, button):
+    button.wait_for(state="attached")
+    if button.evaluate("(button) => Boolean(button.closest('details:not([open])'))"):
+        page.fill("#find", button.evaluate("(b) => b.parentNode.querySelector('b').textContent"))
+    button.click()
 
 
 def act_for(page, name, title):
-    page.click(f"[data-combatant='{name}'] button")
+    page.click(f"[data-combatant='{name}'] .who button")
     expect(page.locator("#menu h2")).to_have_text(name)
     choose(page, title)
 
