@@ -165,7 +165,7 @@ export async function send(publish = false) {
   alarm("unsent");
   update({ sending: { request, doubtful: false } });
   edit({ failure: undefined });
-  const form = { ...sent(state.draft), request };
+  const form = { ...sent(draft), request };
   const promised = PAGE.gm
     ? { seen, publish, shown: preview.line, confirmed: preview.reveals }
     : { issued: preview.issued };

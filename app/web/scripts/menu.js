@@ -2,7 +2,7 @@
 
 import { notice } from "./alarms.js";
 import { drawBeat } from "./beats.js";
-import { $, all, fill, folded, h, unbroken } from "./dom.js";
+import { $, all, fill, folded, h, present, unbroken } from "./dom.js";
 import { close, open } from "./draft.js";
 import { showView } from "./moving.js";
 import { state, update, watch } from "./state.js";
@@ -47,7 +47,8 @@ async function fetchMenu() {
     const groups = await ask(`menu?topic=${encodeURIComponent(topic)}`);
     if (turn !== asked) return;
     const [only, ...others] = groups.flatMap((group) => group.moves);
-    if (topic.startsWith("row/") && only?.wire && !only.now && !others.length && !state.draft) {
+    const justTapped = topic.startsWith("row/") && state.menu?.topic !== topic && !state.draft;
+    if (justTapped && only && !(only.topic || only.now || others.length)) {
       update({ topic: "", listed: length });
       return open(only);
     }
@@ -132,9 +133,10 @@ function narrow() {
 
 function drawHeading(topic) {
   const [kind, ...rest] = topic.split("/");
-  const seq = kind !== "about" && kind !== "row" && Number(rest[0]);
-  const title =
-    HEADINGS[kind] ?? (seq ? `Event ${seq}` : rest.join("/").trim().replace("\n", ": "));
+  const seq = (kind === "entry" || kind === "ruling") && Number(rest[0]);
+  const [name, part] = rest.join("/").split("\n");
+  const thing = present([name, kind === "row" && part]).join(": ");
+  const title = HEADINGS[kind] ?? (seq ? `Event ${seq}` : thing);
   const beat = seq && state.feed.beats[state.feed.find(seq)];
   return [
     h(

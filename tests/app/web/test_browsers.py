@@ -115,7 +115,7 @@ def test_a_referee_taps_and_a_newcomer_joins(engine, stack, found, http, tmp_pat
     # WebKit's driver does not wait for the page that a click leads to.
     open_(find("#campaigns a").get_property("href"))
     find("#proposals .primary").click()
-    find("[data-combatant=Cor] button").click()
+    find("[data-combatant=Cor] .who button").click()
     find("#menu:has(h2) [data-wire='rising.test']").click()
     find("#fields [data-label=savvy]").click()
     before = rolls(campaign)

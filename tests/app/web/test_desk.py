@@ -19,6 +19,7 @@ from tests.app.web.taps import (
     pick,
     resize,
     rolls,
+    start,
     told,
     write,
 )
@@ -61,7 +62,7 @@ def test_an_empty_campaign_says_what_to_do_and_takes_files(table):
         page.set_input_files("#fields input[type=file]", file)
         expect(page.locator("#forecast")).to_have_text(re.compile(words))
     do(page)
-    choose(page, "Everything else …", "Load a party")
+    choose(page, "Find any move …", "Load a party")
     pick(page, "party", "nobodies")
     do(page)
     assert [sheet.name for sheet in campaign.sheets()][:2] == ["Edda", "Ash"]
@@ -73,7 +74,7 @@ def test_an_empty_campaign_says_what_to_do_and_takes_files(table):
 def test_acting_for_a_foe_and_putting_it_right(table):
     campaign, sit = table(*FIGHT[:-1], "obstacle Troll monster 2 harms athletics")
     page = sit("Referee")
-    act_for(page, "Troll", "Troll harms …")
+    act_for(page, "Troll", "Harm with no roll to resist")
     pick(page, "who", "Ash")
     pick(page, "+also", "Bryn")
     do(page, _rolled="1 3")
@@ -94,7 +95,7 @@ def test_acting_for_a_foe_and_putting_it_right(table):
     assert campaign.head.seq == head
 
     entry(page, "Troll harms", "Ruling …")
-    choose(page, "Set (who) (figure) to (value)")
+    choose(page, "Set a figure")
     pick(page, "who", "Ash")
     pick(page, "figure", "athletics")
     do(page, value=11, _why="misread")
@@ -107,7 +108,7 @@ def test_acting_for_a_foe_and_putting_it_right(table):
 def test_preparing_hiding_and_revealing(table):
     campaign, sit = table(*FIGHT)
     page, viewer = sit("Referee"), sit("Viewers")
-    choose(page, "Prepare …", "Obstacle …")
+    choose(page, "Prepare …", "New obstacle")
     expect(page.locator("#needed")).to_have_text("Still to fill in: Obstacle")
     write(page, who="Lurker")
     pick(page, "kind", "monster")
@@ -116,10 +117,10 @@ def test_preparing_hiding_and_revealing(table):
     choose(page, "Bring in Lurker")
     pick(page, "+secret", "yes")
     do(page)
-    act_for(page, "Ash", "Ash overcomes … with …")
+    act_for(page, "Ash", "Overcome")
     expect(page.locator("#fields .option:has(.secret)")).to_have_attribute("data-label", "Lurker")
     page.click("#move header button")
-    choose(page, "Ash gains …")
+    choose(page, "Gain an item")
     pick(page, "+secret", "yes")
     do(page, name=MARKUP[:30])
     expect(page.locator("[data-combatant=Lurker] .secret")).to_be_visible()
@@ -129,7 +130,7 @@ def test_preparing_hiding_and_revealing(table):
 
     entry(page, "img src", "Reveal")
     do(page)
-    act_for(page, "Lurker", "Reveal Lurker")
+    act_for(page, "Lurker", "Reveal")
     do(page)
     expect(viewer.locator("[data-combatant=Lurker]")).to_be_visible()
     expect(page.locator("#scene .secret, #sheets .secret")).to_have_count(0)
@@ -140,7 +141,7 @@ def test_preparing_hiding_and_revealing(table):
 def test_a_roll_with_a_bonus_and_help_on_a_phone(table, size):
     campaign, sit = table(*FIGHT)
     resize(page := sit("Referee"), size)
-    act_for(page, "Ash", "Ash overcomes … with …")
+    act_for(page, "Ash", "Overcome")
     pick(page, "attribute", "savvy")
     write(page, _bonus=2, _reason="high ground", _bonus2=-1, _reason2="thick fog")
     pick(page, "+helpers", "Bryn")
@@ -153,7 +154,7 @@ def test_a_roll_with_a_bonus_and_help_on_a_phone(table, size):
 def test_a_lost_answer_runs_a_form_once(table):
     campaign, sit = table(*FIGHT)
     page = sit("Referee")
-    choose(page, "Roll …")
+    choose(page, "Roll dice")
     write(page, expression="2d6")
     caught = hold(page, "play")
     page.press("[data-field=expression] input", "Enter")
@@ -170,8 +171,7 @@ def test_house_rules_and_an_upgrade(table):
     expect(page.locator("#present")).to_contain_text(change)
     do(page)
     assert campaign.upgrades() == []
-    choose(page, "House rules")
-    pick(page, "key", "danger")
+    choose(page, "House rules", "Danger")
     expect(page.locator("#present")).to_contain_text("At present: forced.")
     pick(page, "value", "both")
     do(page)
@@ -206,7 +206,7 @@ def test_how_deadly_is_this_counts_hidden_foes_and_holds_nothing_up(table, monke
     page, ash = sit("Referee"), sit("Ash")
     choose(page, "How deadly is this?")
     expect(page.locator("#popup")).to_contain_text("of 10,000,000 runs", timeout=60_000)
-    ash.click("[data-wire='rising.pass']")
+    start(ash, "rising.pass")
     do(ash)
     expect(page.locator("#popup progress")).to_be_visible()
     page.click("#popup header button")

@@ -157,5 +157,5 @@ def test_copy_replace_and_rename_in_the_browser(found, serve, visit):
         expect(referee.locator(f"[data-holder={title}] img")).to_be_visible()
         expect(referee.locator(f"[data-holder={title}] input")).to_have_value(link(title))
     expect(ash.locator("#connection")).to_have_text("Closed")
-    expect(ash.locator("#own")).to_be_hidden()
+    expect(ash.locator("#menu")).to_be_hidden()
     expect(referee.locator("#connection")).to_have_text("Live")

@@ -20,7 +20,7 @@ def test_two_seats_and_the_referee_play_together(table):
     caught = hold(ash, "play")
     ash.dblclick("#do")
     caught().continue_()
-    expect(bryn.locator("#turn.yours")).to_have_text("Bryn to act.")
+    expect(bryn.locator("#turn.yours")).to_have_text("Your turn. Bryn to act.")
     expect(ash.locator("#moves [data-wire='rising.overcome']")).to_have_count(0)
     bryn.click("[data-wire='rising.overcome']")
     tap(bryn, "athletics")

@@ -18,6 +18,7 @@ from tests.app.web.taps import (
     hold,
     resize,
     rolls,
+    start,
     tap,
     until,
 )
@@ -103,16 +104,16 @@ def test_a_reload_in_mid_roll_learns_what_became_of_it(ready, arrives):
 def test_a_restart_in_mid_roll_accuses_nobody(found, visit):
     campaign, port = found(*FIGHT), free_port()
 
-    def start(stack):
+    def serve(stack):
         links = stack.enter_context(serving(campaign.source.name, plain_answer, port=port))
         return links.current[Holder("seat", "Ash")].url
 
     with ExitStack() as stack:
-        page = fill_in(visit(start(stack), phone=True))
+        page = fill_in(visit(serve(stack), phone=True))
     page.click("#do")
     expect(page.locator("#forecast")).to_contain_text("not known yet")
     with ExitStack() as stack:
-        start(stack)
+        serve(stack)
         expect(page.locator("#forecast")).to_contain_text("was not sent")
         assert_nobody_is_accused(page)
         expect(page.locator("#connection")).to_have_text("Live")
@@ -137,7 +138,7 @@ def test_news_that_comes_in_mid_tap_waits_for_the_finger(table):
     # However slow the machine, this is a tap and no long press.
     patient = "const set = setTimeout; setTimeout = (run, wait) => set(run, wait && 60 * wait)"
     page = sit("Referee", script=patient)
-    page.hover("[data-combatant=Troll] button")
+    page.hover("[data-combatant=Troll] .who button")
     page.mouse.down()
     with page.expect_event("requestfinished", lambda request: "/news?" in request.url):
         campaign.play("note Meanwhile.")
@@ -197,11 +198,11 @@ def test_a_seat_is_told_why_it_cannot_roll_and_is_not_sent_to_the_prompt(table):
 
     page.click("#move header button")
     campaign.play("ash retires")
-    expect(page.locator("#barred")).to_contain_text("Ash has retired, so this seat has no moves.")
-    expect(page.locator("#own button")).to_have_text(["Ask the referee"])
+    expect(page.locator("#menu .advice")).to_contain_text("Ash has retired, so this seat has no moves.")
+    expect(page.locator("#menu button")).to_have_text(["Ask the referee"])
     campaign.play("ash returns")
     expect(page.locator("[data-wire='rising.test']")).to_be_visible()
-    expect(page.locator("#barred")).to_have_count(0)
+    expect(page.locator("#menu .advice")).to_have_count(0)
 
 
 @pytest.mark.long
@@ -210,7 +211,7 @@ def test_a_standing_order_shows_the_present_one_and_waits_for_a_pick(table):
         "party from wardens", "session start seed ford", "ash always dodges", game="lamashtu"
     )
     page = sit("Ash")
-    page.click("[data-wire='lamashtu.order_reaction']")
+    start(page, "lamashtu.order_reaction")
     expect(page.locator("#fields [data-label='takes it']")).to_be_visible()
     expect(page.locator("#present")).to_have_text("At present: dodge.")
     expect(page.locator("#do")).to_be_disabled()

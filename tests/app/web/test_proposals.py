@@ -147,7 +147,7 @@ def test_a_rolls_tags_are_changed_and_the_player_still_stirs_it(table):
     lines = "party from wayfarers only Oriel", "session start", "scene Ford with fog"
     campaign, sit = table(*lines, game="mist")
     referee, oriel = sit("Referee"), sit("Oriel")
-    choose(oriel, "Ask the referee", "Oriel acts to …")
+    choose(oriel, "Ask the referee", "Act")
     pick(oriel, "tags", "steady hands", "misses nothing")
     do(oriel, purpose="ford the river")
     choose(referee, "Change")

@@ -48,7 +48,7 @@ def test_a_seat_may_guess_a_secret_name_but_is_not_handed_one(found, serve, http
 def test_pasted_lines_are_never_joined(table):
     campaign, sit = table(*FIGHT)
     page, box = sit("Referee"), "[data-field=text] input"
-    choose(page, "Note …")
+    choose(page, "Note")
     paste(page, box, "Dusk falls.\nsecret note The miller did it.")
     expect(page.locator("#alarm-unsent")).to_contain_text("several lines")
     expect(page.locator(box)).to_have_value("")
@@ -65,7 +65,7 @@ def test_pasted_lines_are_never_joined(table):
 def test_a_note_that_names_a_secret_asks_what_to_do(table, choice):
     campaign, sit = table(*FIGHT, *SECRETS)
     page = sit("Referee")
-    choose(page, "Note …")
+    choose(page, "Note")
     write(page, text="The Lurker waits.")
     page.click("#do")
     expect(page.locator("#forecast")).to_contain_text("The players do not know of Lurker.")
@@ -86,7 +86,7 @@ def test_a_reveal_shows_its_words_and_then_asks(table):
         page.locator("#popup").get_by_text(answer).click()
         expect(page.locator("#queue li")).to_have_count(0)
     assert "a spy" in story(campaign)
-    choose(page, "Reveal …")
+    choose(page, "Reveal")
     write(page, what="lurker")
     page.press("[data-field=what] input", "Enter")
     expect(page.locator("#move .reveals")).to_contain_text("Lurker")
