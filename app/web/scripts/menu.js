@@ -103,11 +103,10 @@ function drawMove(move, { style, title }) {
 function drawGroup(group) {
   const { title, style, moves, advice } = group;
   const tucked = style === "tucked";
-  const names = style === "amounts" && namesIn(moves[moves.length - 1]);
   return h(
     tucked ? "details.group" : "section.group",
     { "data-title": title },
-    title && h(tucked ? "summary" : "h4", names && `${names}: `, title),
+    title && h(tucked ? "summary" : "h4", title),
     advice && h("p.advice", advice),
     h(
       `div.${tucked ? "rows" : style}`,

@@ -184,13 +184,13 @@ def test_a_users_own_game_gets_the_forms(table, cli, monkeypatch):
     try:
         campaign, sit = table("session start seed ford", game="salvage")
         page = sit("Referee")
-        choose(page, "Make a character")
+        choose(page, "Sign on")
         pick(page, "nerve", "2")
         do(page, who="Ines")
-        choose(page, "Wreck … depth …")
+        choose(page, "New wreck")
         pick(page, "depth", "1")
         do(page, who="Petrel")
-        act_for(page, "Petrel", "Someone dives on Petrel")
+        act_for(page, "Petrel", "Dive")
         do(page)
         assert rolls(campaign) >= 1
         choose(page, "How deadly is this?")
