@@ -151,6 +151,7 @@ function drawHeading(topic) {
 function drawMenu() {
   const { topic, menu } = state;
   document.body.toggleAttribute("data-choosing", Boolean(topic));
+  $("menu").dataset.kind = topic.split("/")[0];
   const groups = menu?.topic === topic ? complete(topic, menu.groups) : [];
   const rows = groups.flatMap((group) => (group.style === "rows" ? group.moves : []));
   const from = rows.length > LONG_MENU ? 0 : groups.findIndex(({ style }) => style === "tucked");

@@ -41,7 +41,7 @@ function drawCombatant(sheet, place, tags, next) {
   const gauges = gaugesOf(sheet);
   const said = (note) => gauges.some(({ label }) => note.startsWith(`${label} `));
   return h(
-    `li.combatant.${sheet.seat ? "seated" : ""}`,
+    `li.combatant.${sheet.seat ? "seated" : ""}.${gauges.length ? "gauged" : ""}`,
     {
       "data-combatant": sheet.name,
       "aria-current": next && "true",
@@ -88,7 +88,9 @@ function drawScene() {
   const tagsOf = (name) =>
     scene.sections.find(({ title }) => title === name)?.rows.map((row) => marked(name, row)) ?? [];
   const isNext = (name) => order.get(name)?.mark === "good" || beat.awaited.includes(name);
-  const names = new Set([...order.keys(), ...sheets.keys()]);
+  // A long list scrolls, so where there is no order of play the foes come first.
+  const others = [...sheets.values()].sort((a, b) => Number(a.seat) - Number(b.seat));
+  const names = new Set([...order.keys(), ...others.map(({ key }) => key)]);
 
   fill($("setting"), scene.name, scene.status && h("span", ` · ${scene.status}`));
   const yours = beat.awaited.includes(PAGE.seat);
