@@ -7,6 +7,30 @@ FIGHT = (
     'adventure "The toll"',
     "obstacle Troll monster 9 harms athletics",
 )
+BRIDGE = (
+    "party from wardens",
+    "session start seed ford",
+    "foe bandit as Hob",
+    "foe bandit as Nob",
+    "encounter",
+    "next",
+    "next",
+)
+"""Legacy of Lamashtu, at Hob's turn."""
+MARSH = (
+    "party from wayfarers",
+    "prepare from marsh",
+    "session start seed ford",
+    'scene "The ford" with swollen river, failing light',
+    "bring in grey eel",
+)
+DELVE = (
+    "party from delvers",
+    "rolls from two-dice",
+    "session start seed ford",
+    "foe Goblin hp 7/7, ac 15",
+    "order mira, goblin",
+)
 SECRETS = (
     "secret obstacle Lurker monster 3",
     "secret note The ferryman is the thief.",

@@ -7,6 +7,7 @@ from threading import Event
 from playwright.sync_api import expect
 
 PHONE, SIDEWAYS, LAPTOP = (390, 844), (667, 320), (1366, 768)
+SMALL_PHONE, SHORT_LAPTOP = (360, 640), (1366, 650)
 
 
 def tap(page, *labels):
