@@ -15,7 +15,6 @@ from legendlog.events.errors import BadInput, Refused
 from legendlog.events.log import read
 from legendlog.table import Move, NewcomerForms, ProposalForms, RefereeForms, Witnesses
 from legendlog.table.forms import Given
-from legendlog.table.free_forms import FreeForms
 from legendlog.table.proposals import Proposal, Proposals, SavedProposal, Status
 from legendlog.web.links import Holder, Links
 from legendlog.web.served_campaign import Play, Played, ServedCampaign
@@ -84,9 +83,6 @@ class LinkHolders:
             if names:
                 self.proposals.rename(ProposalForms(self._live.views[False]), names)
 
-    def forms(self, holder: Holder) -> FreeForms:
-        return RefereeForms(self._live.views[True]) if holder.gm else self._asking(holder)
-
     def _asking(self, holder: Holder) -> ProposalForms:
         return (ProposalForms if holder.seat else NewcomerForms)(self._live.views[False])
 
@@ -153,7 +149,7 @@ class LinkHolders:
         seat = next((name for name, own in self._links.seats.items() if own == proposal.owner), "")
         if seat and self.proposals.hand_back(proposal, given, views[True], views[False], seat):
             return Played()
-        same = not play.given or self.forms(holder).preview(given).line == proposal.wish.line
+        same = not play.given or RefereeForms(views[True]).preview(given).line == proposal.wish.line
         played = self._live.play(holder, play, None if play.given else proposal.wish.order)
         if played.seq:
             self.refresh()

@@ -161,6 +161,7 @@ function drawForm() {
   if (draft?.move !== drawn) {
     drawn = draft?.move;
     if (draft) drawFrame(draft);
+    else fill($("move"));
     scrollToTop();
   }
   if (!draft) return;

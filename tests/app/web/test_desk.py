@@ -95,7 +95,7 @@ def test_acting_for_a_foe_and_putting_it_right(table):
     assert campaign.head.seq == head
 
     entry(page, "Troll harms", "Ruling …")
-    choose(page, "Set a figure")
+    choose(page, "Correct a figure")
     pick(page, "who", "Ash")
     pick(page, "figure", "athletics")
     do(page, value=11, _why="misread")

@@ -198,7 +198,9 @@ def test_a_seat_is_told_why_it_cannot_roll_and_is_not_sent_to_the_prompt(table):
 
     page.click("#move header button")
     campaign.play("ash retires")
-    expect(page.locator("#menu .advice")).to_contain_text("Ash has retired, so this seat has no moves.")
+    expect(page.locator("#menu .advice")).to_contain_text(
+        "Ash has retired, so this seat has no moves."
+    )
     expect(page.locator("#menu button")).to_have_text(["Ask the referee"])
     campaign.play("ash returns")
     expect(page.locator("[data-wire='rising.test']")).to_be_visible()

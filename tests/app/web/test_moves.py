@@ -106,7 +106,7 @@ def test_a_mist_roll_with_two_tags(sized):
 
 
 def test_a_double_tap_ends_one_turn_and_the_form_is_a_tap_away(table):
-    campaign, sit = table(*DELVE, game="freeform")
+    _, sit = table(*DELVE, game="freeform")
     page = sit("Referee")
     page.get_by_label("End turn, with details").click()
     expect(page.locator("[data-field='+secret']")).to_be_visible()
