@@ -11,7 +11,7 @@ from legendlog.engine.common import (
 from legendlog.engine.common.counts import Buy, Carried, GiveSome, change_count
 from legendlog.engine.common.people import bring_back
 from legendlog.engine.common.preparation import prepared
-from legendlog.engine.common.rolls import totals, with_bonuses
+from legendlog.engine.common.rolls import Roll, totals, with_bonuses
 from legendlog.engine.declaring.bots import (
     Chance,
     Details,
@@ -31,6 +31,8 @@ from legendlog.engine.declaring.command import (
     Quoted,
     Ref,
     Rest,
+    Shown,
+    Suggested,
     Tiered,
     phrase,
 )
@@ -120,6 +122,7 @@ __all__ = [
     "Refused",
     "Rest",
     "Returned",
+    "Roll",
     "RollTotalled",
     "Row",
     "Run",
@@ -128,8 +131,10 @@ __all__ = [
     "SessionOpened",
     "Settings",
     "Sheet",
+    "Shown",
     "Simulator",
     "State",
+    "Suggested",
     "Table",
     "Tiered",
     "Told",

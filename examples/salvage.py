@@ -73,7 +73,7 @@ class Sighted(Event):
         state.wrecks[self.who] = Wreck(self.who, self.depth)
 
 
-@game.command("salvage.wreck", "wreck {who} depth {depth}", enters="who")
+@game.command("salvage.wreck", "wreck {who} depth {depth}", enters="who", title="New wreck")
 class Sight(Command):
     """Find a wreck. The deeper it lies, the harder and the richer it is."""
 
@@ -137,7 +137,14 @@ class TideRose(Event):
         state.dives = self.dives
 
 
-@game.command("salvage.dive", "{who} dives [on] {wreck}", dice=True, seat="who", each="who")
+@game.command(
+    "salvage.dive",
+    "{who} dives [on] {wreck}",
+    dice=True,
+    seat="who",
+    each="who",
+    rows=("Nerve", "Air"),
+)
 class Dive(Command):
     """Roll 2d6 + nerve - depth for gold. Anything but a haul costs air."""
 

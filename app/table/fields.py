@@ -1,7 +1,8 @@
 """The fields of a command's form, and the command that is built from what they hold."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 import attrs
 from attrs import evolve, frozen
@@ -12,15 +13,16 @@ from legendlog.engine.declaring.shapes import (
     Flag,
     Many,
     Number,
-    Options,
     Record,
     Shape,
     Slot,
     Template,
     Text,
     Word,
+    item_of,
     leaves,
     shapes,
+    shown,
     templates,
 )
 from legendlog.engine.playing.choices import (
@@ -32,12 +34,13 @@ from legendlog.engine.playing.choices import (
     is_required,
     is_typed,
 )
-from legendlog.engine.syntax.formatting import usage
 from legendlog.engine.syntax.matcher import Matcher
 from legendlog.engine.syntax.tokens import tokens
 from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed
+from legendlog.table.controls import with_control
 from legendlog.table.records import Field, Picks
+from legendlog.table.wording import label_of
 
 Offers = Callable[[str, Values], Sequence[Option]]
 """More options than a declaration gives, for a field and the values before it."""
@@ -53,24 +56,8 @@ class Form:
     problem: str
 
 
-def _labels(template: Template) -> Iterator[tuple[str, str]]:
-    """Each field with the words that lead up to it, so that a form reads like its line."""
-    words: list[str] = []
-    for element in template:
-        match element:
-            case Word(spellings):
-                words.append(spellings[0])
-            case Slot(field, Flag()):
-                yield (
-                    field,
-                    " ".join(n.spellings[0] for n in leaves(template) if isinstance(n, Word)),
-                )
-            case Slot(field):
-                yield field, " ".join(words)
-                words = []
-            case Options(parts):
-                yield from (label for part in parts for label in _labels(part))
-                words = []
+def _slots(template: Template) -> list[str]:
+    return [leaf.field for leaf in leaves(template) if isinstance(leaf, Slot)]
 
 
 def read_typed(shape: Shape, text: str) -> list[object]:
@@ -89,7 +76,8 @@ def read_typed(shape: Shape, text: str) -> list[object]:
             template = templates(cls)[0]
             for fit in Matcher(text, tokens(text)).fits(cls, template):
                 return [cls(**fit.values)]
-            raise Refused(f"“{text:.30}” does not read as {usage(template).lower()}.")
+            parts = listed([label_of(cls, field) for field in _slots(template)])
+            raise Refused(f"“{text:.30}” is not enough. Each entry needs its {parts}.")
         case Record():
             return [File(text)]
     return [text]
@@ -102,7 +90,7 @@ def unsaid(choices: Choices, name: str) -> str:
     """
     lines = templates(choices.cls)
     holding = [t for t in lines if any(isinstance(n, Slot) and n.field == name for n in t)]
-    others = [t for t in lines if name not in dict(_labels(t))]
+    others = [t for t in lines if name not in _slots(t)]
     if choices.fields.keys() - {name, choices.cls.spec.seat} or not (holding and others):
         return ""
     said = {n.spellings[0] for n in holding[0] if isinstance(n, Word)}
@@ -110,19 +98,15 @@ def unsaid(choices: Choices, name: str) -> str:
     return " ".join(word for word in words if word not in said)
 
 
-def _item(shape: Shape) -> Shape:
-    return shape.item if isinstance(shape, Many) else shape
-
-
 def _takes_typing(shape: Shape) -> bool:
-    if isinstance(item := _item(shape), Record):
+    if isinstance(item := item_of(shape), Record):
         return bool(item.file) or any(map(is_typed, shapes(item.cls).values()))
     return is_typed(item)
 
 
 def _reaches_beyond(shape: Shape) -> bool:
     """Whether it allows names that it does not offer, which can then only be typed."""
-    if isinstance(item := _item(shape), Record):
+    if isinstance(item := item_of(shape), Record):
         return any(map(_reaches_beyond, shapes(item.cls).values()))
     return bool(isinstance(item, Text) and item.ref and item.ref.beyond)
 
@@ -138,7 +122,7 @@ def _likely(
     """The options, less those that a dry run shows the rules to refuse."""
     shape, spec = choices.fields[name], choices.cls.spec
     untried = spec.enters or spec.joins or file_field(choices.cls) or _takes_typing(shape)
-    if untried or not isinstance(_item(shape), Text | Record) or not choices.example(sure):
+    if untried or not isinstance(item_of(shape), Text | Record) or not choices.example(sure):
         return options
     allowed = _allowed(choices, name, sure, options)
     if not allowed and is_required(choices.cls, name):
@@ -150,15 +134,16 @@ def _field(
     choices: Choices, name: str, sure: Values, keys: Sequence[str], offers: Offers | None
 ) -> tuple[Field, dict[str, Option]]:
     shape, default = choices.fields[name], default_of(choices.cls, name)
-    required, item = is_required(choices.cls, name), _item(shape)
-    options = [o for o in choices.options(shape, sure) if o.value or o.value != default]
+    required = is_required(choices.cls, name)
+    options = [o for o in chain(*choices.ranked(name, sure)) if o.value or o.value != default]
     if offers:
         options = [*_likely(choices, name, sure, options, keys), *offers(name, sure)]
         free = _takes_typing(shape) or (isinstance(shape, Many) and _reaches_beyond(shape))
     else:
-        options = _allowed(choices, name, sure, options)
+        suggests = is_typed(shape) and getattr(item_of(shape), "suggested", None) and options
+        options = options if suggests else _allowed(choices, name, sure, options)
         samples = choices.samples(name, sure) if is_typed(shape) else ()
-        free = any(choices.example({**sure, name: sample}) for sample in samples)
+        free = bool(suggests) or any(choices.example({**sure, name: each}) for each in samples)
     allowed = {option.key: option for option in options}
     if words := unsaid(choices, name):
         if default is None:
@@ -167,33 +152,26 @@ def _field(
     picked = [key for key in keys if key in allowed or (free and key)]
     only = required and not free and len(allowed) == 1
     picked = picked or [key for key, option in allowed.items() if only or option.value == default]
-    label = dict(pair for t in reversed(templates(choices.cls)) for pair in _labels(t)).get(
-        name, ""
-    )
     field = Field(
         name,
-        label if re.search(r"\w", label) else name.replace("_", " "),
+        label_of(choices.cls, name),
         "many" if isinstance(shape, Many) else "flag" if isinstance(shape, Flag) else "one",
         required,
-        tuple((key, option.label, option.mark) for key, option in allowed.items()),
+        tuple((key, option.words or option.label, option.mark) for key, option in allowed.items()),
         "" if not free else "number" if isinstance(shape, Number) else "text",
         tuple(picked),
-        usual=bool(offers) and Slot(name, shape) in templates(choices.cls)[0],
+        shown(choices.cls, name).hint,
+        usual=name in choices.usual and (bool(offers) or not free),
     )
-    match item:
-        case Record(cls, None):
-            field = evolve(field, hint=usage(templates(cls)[0]).lower())
-        case Record():
-            field = evolve(field, typed="file")
-        case Text(rest=rest) if rest and rest.dice:
-            field = evolve(field, hint="such as 2d6+1")
-        case Text(called=called) if called:
-            field = evolve(field, hint=called.noun)
-    return field, allowed
+    return with_control(field, choices, sure) if free else field, allowed
 
 
 def _misfit(command: Command) -> str:
     """The fields of several lines share a form, and not every mix of them is one of those lines."""
+
+    def named(fields: Iterable[str]) -> str:
+        return listed([f"“{label_of(type(command), field)}”" for field in fields])
+
     given = {f.name for f in attrs.fields(type(command)) if getattr(command, f.name) != f.default}
     lines = templates(type(command))
     gaps = [
@@ -203,35 +181,36 @@ def _misfit(command: Command) -> str:
             if isinstance(n, Slot) and getattr(command, n.field) in (None, (), "")
         ]
         for line in lines
-        if given <= dict(_labels(line)).keys()
+        if given <= {*_slots(line)}
     ]
     if not gaps:
-        rivals = given.difference(set.intersection(*({*dict(_labels(line))} for line in lines)))
-        return f"Those do not all go together: {listed(sorted(rivals))}.".replace("_", " ")
+        rivals = given.difference(set.intersection(*({*_slots(line)} for line in lines)))
+        return f"Those do not all go together: {named(sorted(rivals))}."
     lacking = min(gaps, key=len)
-    return f"It also needs: {listed(lacking)}.".replace("_", " ") if lacking else ""
+    return f"It also needs: {named(lacking)}." if lacking else ""
 
 
 def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
-    """The fields in the order of the line, each after its owner. The last of many are `rare`."""
-    lines = templates(choices.cls)
-    order = list(dict.fromkeys(name for line in lines for name, _ in _labels(line)))
-    seat = choices.cls.spec.seat
+    """The fields as their marks and their line order them, each after its owner."""
+    cls, seat = choices.cls, choices.cls.spec.seat
+    places = {name: shown(cls, name).place for name in shapes(cls)}
+    slots = dict.fromkeys(name for line in templates(cls) for name in _slots(line))
+    order = sorted(slots, key=lambda name: places[name] != "first")
 
     def place(field: Field) -> tuple[int, int]:
-        owner = getattr(getattr(_item(choices.fields[field.name]), "ref", None), "of", "")
+        owner = getattr(getattr(item_of(choices.fields[field.name]), "ref", None), "of", "")
         after = order.index(owner) if owner in order and owner != seat else -1
         own = -1 if field.name == seat else order.index(field.name)
         return max(own, after), after
 
     fields = sorted(fields, key=place)
-    optional = [field for field in fields if not (field.required or field.usual)]
-    rare = [] if choices.cls.spec.joins else optional[_OPTIONAL_IN_SIGHT:]
-    return [evolve(field, rare=field in rare) for field in fields]
+    optional = [f for f in fields if not (f.required or f.usual or places[f.name])]
+    rare = [] if cls.spec.joins else optional[_OPTIONAL_IN_SIGHT:]
+    return [evolve(f, rare=f in rare or places[f.name] == "tucked") for f in fields]
 
 
 def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> Form:
-    """Fill in a form. A field's options depend on the single choices that were made before it.
+    """Fill in a form. A field's options depend on the choices that were made before it.
 
     A seat gets only what the rules allow. With `offers` the form is a free one, as the referee's
     are: a dry run cannot guess what to type, so it never keeps such a field out.
@@ -242,12 +221,14 @@ def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> For
         field, allowed = _field(choices, name, sure, picks.get(name, ()), offers)
         if allowed or field.typed:
             fields.append(field)
-        elif offers and field.required and (ref := getattr(_item(shape), "ref", None)):
+        elif offers and field.required and (ref := getattr(item_of(shape), "ref", None)):
             none = "" if choices.lacks_owner(ref, sure) else f"There is no {ref.noun} to choose."
             problem = problem or none
         given = [allowed[key].value for key in field.picked if key in allowed]
         if given and field.kind != "many":
             sure[name] = given[0]
+        elif given and not offers and choices.example({**sure, name: tuple(given)}):
+            sure[name] = tuple(given)
         try:
             given += [v for k in field.picked if k not in allowed for v in read_typed(shape, k)]
         except Refused as refusal:
@@ -256,7 +237,7 @@ def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> For
             values[name] = tuple(given) if field.kind == "many" else given[0]
             if offers and isinstance(shape, Text):
                 sure[name] = given[0]
-    fields = _arranged(choices, fields) if offers else fields
+    fields = _arranged(choices, fields)
     lacking = any(is_required(choices.cls, name) for name in choices.fields.keys() - values)
     if problem or lacking or any(field.required and not field.picked for field in fields):
         return Form(tuple(fields), None, problem)

@@ -11,12 +11,14 @@ from attrs import evolve
 from legendlog.api.campaign import Campaign
 from legendlog.engine.declaring.command import Order, Quoted
 from legendlog.engine.declaring.shapes import Many, Record, Shape, Text, shapes
+from legendlog.engine.declaring.table import Glance
 from legendlog.engine.playing.choices import Choices
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.syntax.formatting import format_command
 from legendlog.engine.syntax.parser import Parsed
 from legendlog.events.errors import BadInput, Refused
 from legendlog.table.records import Filled, Picks, Preview, shares
+from legendlog.table.wording import without_lines
 
 Given = Filled | str | Order
 """A form that was filled in, a typed line, or the order of a proposal."""
@@ -65,10 +67,15 @@ class Forms(ABC):
     def form(self, wire: str, picks: Picks) -> Preview:
         """A move's fields, given the picks so far, and what the move would do."""
         blank, order = self._fill(wire, picks)
-        if not order:
-            return blank
-        found = self.preview(order)
-        return evolve(found, fields=blank.fields, help=blank.help, remarks=blank.remarks)
+        found = self.preview(order) if order else blank
+        return evolve(
+            found,
+            fields=blank.fields,
+            problem=without_lines(found.problem, self.campaign),
+            title=cls.spec.title if (cls := self.game.commands.get(wire)) else "",
+            help=blank.help,
+            remarks=(*blank.remarks, *found.remarks) if order else blank.remarks,
+        )
 
     def build(self, given: Given) -> Parsed:
         """What to pass to `Campaign.play`. A form's fields are never read as a line."""
@@ -103,7 +110,9 @@ class Forms(ABC):
         """What a move would do, or why it cannot be made."""
         try:
             order, rolls = self.read(parsed := self.build(given))
-            found = self._annotated(Preview(line=self.words(order), rolls=rolls), order, parsed)
+            warnings = tuple(order.command.warnings(Glance(self.projection.state, self.game)))
+            found = Preview(line=self.words(order), rolls=rolls, remarks=warnings)
+            found = self._annotated(found, order, parsed)
         except BadInput as refusal:
             return Preview(problem=str(refusal))
         with suppress(Refused):

@@ -31,9 +31,10 @@ from legendlog.events.log import read
 from legendlog.table.extras import AMEND, ASKED_FOR, extra_fields, order_with, picks_of
 from legendlog.table.fields import fill_in
 from legendlog.table.forms import Forms, Given
-from legendlog.table.moves import described
-from legendlog.table.offers import offers_for, remarks
+from legendlog.table.house_rules import remarks, title_of
+from legendlog.table.offers import offers_for
 from legendlog.table.records import Move, Picks, Preview
+from legendlog.table.wording import described
 
 _REFEREES_OWN = LogCommand | Query | Undo | ChangeRule | Upgrade | BringIn | Another | Again
 
@@ -77,10 +78,7 @@ class FreeForms(Forms):
         picks = {name: keys for name, keys in picks.items() if self._has(name)}
         choices = Choices(self.trial(any(picks.get(AMEND, ()))), cls)
         form = fill_in(choices, picks, offers_for(self.game, self.projection, cls))
-        own = [
-            evolve(f, rare=True) if (cls, f.name) == (StartSession, "seed") else f
-            for f in form.fields
-        ]
+        own = form.fields
         extras = extra_fields(choices, {**picks, **{f.name: f.picked for f in own}}, self.seats())
         fields = *own, *(f for f in extras if self._has(f.name))
         order, problem = None, form.problem
@@ -133,18 +131,21 @@ class RefereeForms(FreeForms):
 
     def preview(self, given: Given) -> Preview:
         found = super().preview(given)
-        return evolve(found, remedies=tuple(self._remedies(found.problem)))
+        remedies = dict(self._remedies(found.problem))
+        return evolve(found, remedies=(*remedies,), remedy_titles=(*remedies.values(),))
 
     def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
         return evolve(found, reveals=tuple(self.campaign.would_reveal(parsed)))
 
-    def _remedies(self, problem: str) -> Iterator[str]:
-        """The lines in a refusal that open a session or change a rule, and so decide no story."""
+    def _remedies(self, problem: str) -> Iterator[tuple[str, str]]:
+        """Each line in a refusal that only opens a session or changes a rule, with its title."""
         for line in re.findall("`([^`]+)`", problem):
             with suppress(BadInput):
                 order, _ = self.read(self.build(line))
-                if isinstance(order.command, StartSession | ChangeRule | Upgrade):
-                    yield line
+                if isinstance(order.command, ChangeRule):
+                    yield line, title_of(self.projection.state.rules, order.command)
+                elif isinstance(order.command, StartSession | Upgrade):
+                    yield line, order.command.spec.title
 
 
 class ProposalForms(FreeForms):

@@ -1,24 +1,35 @@
 """The buttons for commands: their words, their order, and whether one happens on its tap."""
 
-import inspect
-import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import get_args
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from legendlog.engine.declaring.command import Command, Rank
-from legendlog.engine.declaring.shapes import Many
-from legendlog.engine.playing.choices import Choices, is_required, is_typed
-from legendlog.table.records import Move
+from legendlog.engine.declaring.shapes import Many, shown
+from legendlog.engine.playing.choices import Choices, Option, Values, is_required, is_typed
+from legendlog.table.records import Group, Move
+from legendlog.table.wording import described
+
+LIKELY = 6
+"""How many moves a menu shows before its search."""
 
 
-def described(cls: type[Command]) -> tuple[str, str]:
-    """The first sentence of a command's help, and the rest, less any that speak of typed lines."""
-    sentences = re.split(r"(?<=\.) ", " ".join((inspect.getdoc(cls) or "").split()))
-    first, *rest = [each for each in sentences if "`" not in each] or [""]
-    return first.rstrip("."), " ".join(rest)
+@frozen
+class Offered:
+    """A move that the rules allow now, with the values of the fields that it has chosen."""
+
+    choices: Choices
+    values: Values
+    move: Move
+
+    def choosing(self, field: str, option: Option) -> "Offered":
+        value = (option.value,) if isinstance(self.choices.fields[field], Many) else option.value
+        tapped = {**self.move.tapped, field: [option.key]}
+        values = {**self.values, field: value}
+        now = _is_settled(self.choices, values, self.move.leads)
+        return Offered(self.choices, values, evolve(self.move, tapped=tapped, now=now))
 
 
 def move(cls: type[Command], **known: str) -> Move:
@@ -27,31 +38,77 @@ def move(cls: type[Command], **known: str) -> Move:
     return Move(cls.spec.wire, cls.spec.title, described(cls)[0], tapped=tapped)
 
 
-def _is_settled(choices: Choices, known: Mapping[str, str]) -> bool:
-    """Whether no field is left that anyone could choose. One with a single option is no choice."""
-    sure = {**choices.seated, **known}
+def opens(title: str, topic: str, about: str = "") -> Move:
+    return Move("", title, about, topic=topic)
+
+
+def filled(*groups: Group) -> list[Group]:
+    return [group for group in groups if group.moves or group.advice]
+
+
+def may_happen_on_a_tap(cls: type[Command]) -> bool:
+    return cls.spec.rank in ("first", "usual") and not cls.spec.asks
+
+
+def _is_settled(choices: Choices, sure: Values, leads: bool) -> bool:
+    """Whether a move may happen on its tap.
+
+    A field with a single option is no choice. But the button does not name that option, so only a
+    move that `leads` goes ahead with it unseen.
+    """
+    cls = choices.cls
+    if not may_happen_on_a_tap(cls) or any(isinstance(s, Many) for s in choices.fields.values()):
+        return False
     for field, shape in choices.fields.items():
-        if field not in known:
+        if field not in sure and shown(cls, field).place != "tucked":
             options = (option.value for option in choices.options(shape, sure))
             allowed = [*islice((v for v in options if choices.example({**sure, field: v})), 2)]
-            if is_typed(shape) or len(allowed) != is_required(choices.cls, field):
+            if (
+                is_typed(shape)
+                or len(allowed) != is_required(cls, field)
+                or (allowed and not leads)
+            ):
                 return False
     return True
 
 
-def offer(choices: Choices, known: Mapping[str, str], awaited: tuple[type, ...] = ()) -> Move:
-    """`move`, for a command that the rules allow now. The `awaited` commands lead."""
-    cls = choices.cls
-    simple = not any(isinstance(shape, Many) for shape in choices.fields.values())
-    now = cls.spec.rank != "last" and simple and _is_settled(choices, known)
-    return evolve(move(cls, **known), leads=issubclass(cls, awaited), now=now)
+def offer(choices: Choices, known: Mapping[str, str], awaited: tuple[type, ...] = ()) -> Offered:
+    """A command that the rules allow now, with some names chosen. The `awaited` commands lead."""
+    cls, values = choices.cls, {**choices.seated, **known}
+    leads = issubclass(cls, awaited)
+    now = _is_settled(choices, values, leads)
+    return Offered(choices, values, evolve(move(cls, **known), leads=leads, now=now))
 
 
-def likeliest_first(moves: Iterable[tuple[type[Command], Move]]) -> list[Move]:
-    """What the table is waiting for, and then by rank, with a game's own before the common ones."""
+def likeliest_first(moves: Iterable[Offered], subject: str = "") -> list[Offered]:
+    """What the table is waiting for, and then by rank, with a game's own before the common ones.
 
-    def place(pair: tuple[type[Command], Move]) -> tuple[object, ...]:
-        spec, leads = pair[0].spec, pair[1].leads
-        return not leads, get_args(Rank).index(spec.rank), spec.common, not spec.dice
+    Within a rank, what others do to the `subject` of a menu comes after its own moves.
+    """
 
-    return [each for _, each in sorted(moves, key=place)]
+    def place(each: Offered) -> tuple[object, ...]:
+        spec = each.choices.cls.spec
+        others = bool(subject and spec.seat and each.values.get(spec.seat) != subject)
+        rank = get_args(Rank).index(spec.rank)
+        return (
+            not each.move.leads,
+            rank,
+            others,
+            spec.common and each.choices.game.has_rules,
+            not spec.dice,
+        )
+
+    return sorted(moves, key=place)
+
+
+def likely(moves: list[Offered]) -> list[Group]:
+    """What the table is waiting for, a few more, and the rest for a search."""
+    leading = [each.move for each in moves if each.move.leads][:LIKELY]
+    usual = (m.move for m in moves if m.choices.cls.spec.rank in ("first", "usual"))
+    more = [*islice((each for each in usual if not each.leads), max(2, LIKELY - len(leading)))]
+    rest = (each.move for each in moves if each.move not in (*leading, *more))
+    return filled(
+        Group("", "large", tuple(leading)),
+        Group("", "rows", tuple(more)),
+        Group("More", "tucked", tuple(rest)),
+    )

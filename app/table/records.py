@@ -25,7 +25,7 @@ def shares(odds: Iterable[tuple[str, Fraction]]) -> tuple[Share, ...]:
 
 @frozen
 class Move:
-    """A button that opens the form of a command or, if it has a `topic`, another menu."""
+    """A button that opens the form of a command or, whenever it has a `topic`, another menu."""
 
     wire: str
     title: str
@@ -46,7 +46,10 @@ class Move:
 class Group:
     title: str
     style: Literal["large", "chips", "amounts", "rows", "tucked"]
-    """The moves of `amounts` are a row of numbers. Those that are `tucked` are left to a search."""
+    """The moves of `amounts` are small buttons, each a way to complete the move in `title`.
+
+    Those that are `tucked` are left to a search.
+    """
     moves: tuple[Move, ...]
     advice: str = ""
 
@@ -112,5 +115,7 @@ class Preview:
     """The lines that the problem advises, for the referee to tap."""
     remedy_titles: tuple[str, ...] = ()
     """The words on the button of each of the `remedies`."""
+    title: str = ""
+    """The command's title, for the button that sends it."""
     help: str = ""
     """What the command's help says after its first sentence."""

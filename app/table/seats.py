@@ -16,7 +16,7 @@ from legendlog.events.errors import Refused
 from legendlog.projections.sheet import Sheet
 from legendlog.table.fields import fill_in
 from legendlog.table.forms import Forms
-from legendlog.table.moves import likeliest_first, offer
+from legendlog.table.moves import Offered, likeliest_first, offer
 from legendlog.table.records import Move, Picks, Preview
 
 _UNTIL_BACK = "so this seat has no moves until the referee brings them back."
@@ -77,10 +77,13 @@ class Seat(Forms):
 
     def moves(self) -> list[Move]:
         """What the rules would let this seat do now, the likeliest first."""
+        return [each.move for each in self.offered()]
+
+    def offered(self) -> list[Offered]:
         waiting = self.game.projector.waiting_for(self.projection.state)
         due = waiting.moves if self._name in (waiting.who or [self._name]) else ()
         able = (choices for choices in self.choices() if choices.example(choices.seated))
-        return likeliest_first((each.cls, offer(each, {}, due)) for each in able)
+        return likeliest_first(offer(each, {}, due) for each in able)
 
     def _fill(self, wire: str, picks: Picks) -> tuple[Preview, Order | None]:
         choices = self._choices(self.game.commands.get(wire))

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from attrs import frozen
 
 from legendlog.engine.common.fields import Anyone
-from legendlog.engine.declaring.command import Called, Command, New, Ref
+from legendlog.engine.declaring.command import Called, Command, New, Ref, Shown
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import (
@@ -121,7 +121,7 @@ class LoseSome(_Parting):
 
     who: Anyone
     thing: Held
-    count: Count | None = None
+    count: Annotated[Count | None, Shown("how many")] = None
     why: str | None = None
 
     def run(self, table: Table[Any]) -> None:
@@ -130,10 +130,10 @@ class LoseSome(_Parting):
 
 @frozen(slots=False)
 class _HandOver(_Parting):
-    who: Anyone
+    who: Annotated[Anyone, Shown("from")]
     thing: Held
-    to: Anyone
-    count: Count | None = None
+    to: Annotated[Anyone, Shown("to")]
+    count: Annotated[Count | None, Shown("how many")] = None
     why: str | None = None
 
     def run(self, table: Table[Any]) -> None:
@@ -183,7 +183,7 @@ class GainSome(Command):
     """Gain some of a counted thing."""
 
     who: Anyone
-    count: Count
+    count: Annotated[Count, Shown("how many")]
     thing: Thing
     why: str | None = None
 
@@ -203,7 +203,7 @@ class Have(Command):
     """Say how many of a counted thing there are now."""
 
     who: Anyone
-    count: Annotated[int, Range(0, MOST)]
+    count: Annotated[int, Range(0, MOST), Shown("how many")]
     thing: Thing
 
     def run(self, table: Table[Any]) -> None:
@@ -264,10 +264,10 @@ class Buy(_Parting):
     """Pay in one counted thing for another."""
 
     who: Anyone
-    goods: Thing
-    count: Count
-    thing: Held
-    bought: Count = 1
+    goods: Annotated[Thing, Shown("what is bought")]
+    count: Annotated[Count, Shown("price")]
+    thing: Annotated[Held, Shown("paid in")]
+    bought: Annotated[Count, Shown("how many are bought")] = 1
 
     def run(self, table: Table[Any]) -> None:
         _part_with(table, self.who, self.thing, self.count)

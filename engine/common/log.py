@@ -1,9 +1,9 @@
 """Lines about the log itself: sessions, stirs, reveals, undo and house rules."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from legendlog.engine.common.fields import Seq, Text
-from legendlog.engine.declaring.command import Command, LogCommand
+from legendlog.engine.declaring.command import Command, LogCommand, Shown
 from legendlog.engine.declaring.editions import PRESET, REVISION
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
@@ -27,7 +27,7 @@ class StartSession(LogCommand):
     """Open a session and commit to its dice. Name a seed only for a test or a demonstration."""
 
     title: str | None = None
-    seed: Prose | None = None
+    seed: Annotated[Prose | None, Shown("seed for the dice", "tucked")] = None
 
 
 @COMMON.command(
@@ -51,7 +51,7 @@ class EndSession(LogCommand):
 class Stir(LogCommand):
     """Mix a player's words into the dice, so that nobody can have known the next roll."""
 
-    text: Text
+    text: Annotated[Text, Shown("any words")]
 
 
 @COMMON.command("undo", "undo", examples=("undo",), title="Undo", rank="last")
@@ -70,7 +70,7 @@ class RevealSeed(LogCommand):
     """Let everyone check a closed session's secret dice, and so learn all of them."""
 
     session: Seq
-    sure: bool = False
+    sure: Annotated[bool, Shown("publish them anyway")] = False
 
 
 @COMMON.command(
@@ -84,8 +84,8 @@ class RevealSeed(LogCommand):
 class Reveal(LogCommand):
     """Show the players a secret: a foe or a thing by name, your note on one, or an event number."""
 
-    what: str
-    notes: Literal["note", "notes"] | None = None
+    what: Annotated[str, Shown("what to reveal")]
+    notes: Annotated[Literal["note", "notes"] | None, Shown("its notes too")] = None
 
 
 @COMMON.on(RuleChanged)
@@ -103,8 +103,8 @@ def _change_rules(event: RuleChanged, state: State) -> None:
 class ChangeRule(Command):
     """Change a house rule from here on, or take a `preset` of them. `rules` lists both."""
 
-    key: str
-    value: Prose
+    key: Annotated[str, Shown("house rule")]
+    value: Annotated[Prose, Shown("set it to")]
 
     def stands_for(self, table: Table[Any]) -> list[Command] | None:
         # A later release may change a preset, so the log holds the rules that it stood for.

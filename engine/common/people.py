@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from attrs import evolve
 
 from legendlog.engine.common.fields import Anyone, Text
-from legendlog.engine.declaring.command import Command, Quoted, Ref, Rest
+from legendlog.engine.declaring.command import Command, Quoted, Ref, Rest, Shown
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import matches, plain, refuse_taken
@@ -30,7 +30,7 @@ Description = Annotated[Prose, Rest()]
 class Note(Command):
     """Write something into the story."""
 
-    text: Text
+    text: Annotated[Text, Shown("note")]
 
     def understood(self, table: Table[Any]) -> Command:
         found = None if isinstance(self.text, Quoted) else _ON.fullmatch(self.text)
@@ -66,8 +66,8 @@ class NoteOn(Command):
     `note on NAME: TEXT` does the same.
     """
 
-    who: Name
-    text: Text
+    who: Annotated[Name, Shown("about whom")]
+    text: Annotated[Text, Shown("note")]
 
     def understood(self, table: Table[Any]) -> Command:
         state = table.state
@@ -95,7 +95,7 @@ class HandOut(Command):
     """Give the players something to read, such as a letter. It can be prepared ahead."""
 
     who: Name
-    text: Text
+    text: Annotated[Text, Shown("what it says")]
 
     def run(self, table: Table[Any]) -> None:
         table.record(HandedOut(self.who, self.text))
@@ -200,7 +200,7 @@ class Depart(Command):
     """A person dies or leaves the story. Their sheet stays, and `NAME returns` undoes it."""
 
     who: Annotated[Name, Ref("person", lambda state, _: state.common.people)]
-    dead: bool = False
+    dead: Annotated[bool, Shown("dies")] = False
 
     def run(self, table: Table[Any]) -> None:
         table.record(PersonChanged(self.who, "dead" if self.dead else "gone"))
@@ -222,7 +222,7 @@ class Rename(Command):
     """Give a character, a foe or a person another name. All that was theirs follows them."""
 
     who: Anyone
-    name: Name
+    name: Annotated[Name, Shown("new name")]
 
     def run(self, table: Table[Any]) -> None:
         state = table.state

@@ -10,7 +10,14 @@ from attrs import frozen
 
 from legendlog.engine.common.log import ChangeRule, Undo
 from legendlog.engine.common.people import HandOut, Introduce, Locate, NoteOn
-from legendlog.engine.declaring.command import Command, FromFile, LogCommand, Query, Ref
+from legendlog.engine.declaring.command import (
+    Command,
+    FromFile,
+    LogCommand,
+    Query,
+    Ref,
+    Shown,
+)
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
@@ -93,8 +100,12 @@ def prepared(name: str, command: Command, *private: Command, note: str = "") -> 
 class BringIn(Command):
     """Bring in what was prepared. The log then shows that it was written beforehand."""
 
-    who: Annotated[Name, Ref("prepared thing", lambda state, _: state.common.prepared)]
-    copies: Annotated[int, Range(1, 50)] = 1
+    who: Annotated[
+        Name,
+        Ref("prepared thing", lambda state, _: state.common.prepared),
+        Shown("what to bring in"),
+    ]
+    copies: Annotated[int, Range(1, 50), Shown("how many")] = 1
     changes: Document | None = None
     """Fields of its first command that are to be otherwise."""
 
@@ -129,7 +140,7 @@ def _run(table: Table[Any], command: Command) -> None:
 class Another(Command):
     """Bring in one more like a foe that was brought in before."""
 
-    who: Name
+    who: Annotated[Name, Shown("one more of")]
 
 
 @frozen

@@ -1,7 +1,9 @@
 """The lines that only look."""
 
+from typing import Annotated
+
 from legendlog.engine.common.fields import Anyone, Seq, Text
-from legendlog.engine.declaring.command import Query
+from legendlog.engine.declaring.command import Query, Shown
 from legendlog.engine.declaring.rulebook import COMMON
 
 
@@ -69,7 +71,7 @@ class Odds(Query):
 class ShowAudit(Query):
     """Walk through a roll: the latest, or the one at an event number."""
 
-    seq: Seq | None = None
+    seq: Annotated[Seq | None, Shown("number of the entry")] = None
 
 
 @COMMON.command("rules", "rules", examples=("rules",), title="List the house rules", rank="rare")

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from legendlog.engine import expressions
 from legendlog.engine.common.fields import Anyone
-from legendlog.engine.declaring.command import Command, Rest
+from legendlog.engine.declaring.command import Command, Rest, Shown
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import matches, pick, same, without_article
@@ -111,7 +111,7 @@ class SheetNumber:
 class Roll(Command):
     """Roll any dice expression. `vs N` judges it, and other words after it say what it is for."""
 
-    expression: Annotated[str, Length(1_000), Rest(dice=True)]
+    expression: Annotated[str, Length(1_000), Rest(dice=True, edges=True), Shown("dice")]
     who: Anyone | None = None
     times: Annotated[int, Range(1, 1_000)] | None = None
     versus: Annotated[int, Range(-(10**15), 10**15)] | None = None

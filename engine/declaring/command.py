@@ -84,6 +84,8 @@ class Rest:
 
     dice: bool = False
     """The text is a dice expression, which other words may follow."""
+    edges: bool = False
+    """The dice may be followed by `adv` or `dis`."""
 
 
 @frozen
@@ -102,6 +104,28 @@ class Called:
     """Marks a text field with what help calls it, where the field's own name would not tell."""
 
     noun: str
+
+
+@frozen
+class Shown:
+    """Marks how a field stands in a form, or a house rule in their list. No line or log changes."""
+
+    label: str = ""
+    """The words above it. By default they are what it is `Called`, or else its name."""
+    place: Literal["", "first", "in sight", "tucked", "nowhere"] = ""
+    """By default a form follows its line, and tucks away all but five of the optional fields."""
+    hint: str = ""
+    """What its box says while it is empty."""
+    likely: Callable[[Any, Mapping[str, Any], Any], bool] | None = None
+    """Given the state, the earlier fields and a value: whether it comes before the others."""
+
+
+@frozen
+class Suggested:
+    """Marks a text field with words that a form offers to tap. What can be typed is unchanged."""
+
+    among: Callable[[Any, Mapping[str, Any]], Iterable[str]]
+    """The words, given the state and those of the other fields that are filled in."""
 
 
 class Quoted(str):
@@ -135,6 +159,7 @@ class Spec:
     title: str = ""
     rank: Rank = "usual"
     rows: tuple[str, ...] = ()
+    asks: bool = False
 
 
 @dataclass_transform(frozen_default=True)
@@ -159,6 +184,10 @@ class Command:
     def stands_for(self, table: Any) -> "Sequence[Command] | None":
         """The commands that are logged in its place. Verification never calls it either."""
         return None
+
+    def warnings(self, table: Any) -> Iterable[str]:
+        """What its form should mention before it is sent, though the rules allow it as it is."""
+        return ()
 
     def in_parts(self) -> "Sequence[Command]":
         """When it is prepared from a file: what the players will see, then what stays private."""

@@ -40,7 +40,8 @@ class Editions:
 
     def preset(self, typed: object) -> Mapping[str, object]:
         names = {key_of(name): name for name in self.presets}
-        return self.presets[names[pick(key_of(str(typed)), names, PRESET)]].settings
+        name = names.get(key_of(str(typed))) or pick(str(typed), self.presets, PRESET)
+        return self.presets[name].settings
 
     def changed(self, rules: Any, key: str, value: object) -> Any:
         """The settings with one house rule changed.

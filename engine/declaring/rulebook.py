@@ -93,6 +93,7 @@ class Rulebook(Generic[S]):
         title: str = "",
         rank: Rank = "usual",
         rows: tuple[str, ...] = (),
+        asks: bool = False,
     ) -> Callable[[type[C]], type[C]]:
         """Declare a command, with the lines that give it.
 
@@ -105,9 +106,10 @@ class Rulebook(Generic[S]):
 
         `title` is the text of its button, which by default is its class's name in words. A menu
         shows those of the `rank` "first" before the "usual" ones, and leaves the "rare" to its
-        search. The "last" come last and always ask before they happen, and the "typed" have no
-        button. A tap on a sheet's row offers each command with a field that could take that row's
-        label, and also those whose `rows` has that label or the title of its section.
+        search. The "last" come last, and the "typed" have no button. A tap on a sheet's row offers
+        each command with a field that could take that row's label, and also those whose `rows` has
+        that label or the title of its section. A command with nothing left to choose happens on
+        its tap, unless it is "rare" or "last", or `asks` because it loses something.
         """
         how = dice, seat, ruling, each, enters, loads, sealed, not self.name, joins
 
@@ -119,7 +121,7 @@ class Rulebook(Generic[S]):
                     f"{place_of(cls)}: the wire name {wire} is taken by {place_of(taken)}."
                 )
             cls = attrs.frozen(cls, slots=False)
-            cls.spec = Spec(wire, lines, examples, *how, title or _in_words(cls), rank, rows)
+            cls.spec = Spec(wire, lines, examples, *how, title or _in_words(cls), rank, rows, asks)
             check_command(cls, self.name)
             self.commands[wire] = cls
             self._arrange(lambda command: command.spec.common)

@@ -17,6 +17,8 @@ from legendlog.engine.declaring.command import (
     New,
     Ref,
     Rest,
+    Shown,
+    Suggested,
     Tiered,
 )
 from legendlog.events.base import Document
@@ -57,6 +59,7 @@ class Text:
     called: Called | None
     new: New | None = None
     tiered: Tiered | None = None
+    suggested: Suggested | None = None
 
 
 @frozen
@@ -118,7 +121,8 @@ def shape_of(kind: Any, marks: tuple[object, ...] = ()) -> Shape:
         return Number(_mark(marks, Range) or _ANY_NUMBER)
     if kind is str:
         ref, rest, called = _mark(marks, Ref), _mark(marks, Rest), _mark(marks, Called)
-        return Text(most, ref, rest, called, _mark(marks, New), _mark(marks, Tiered))
+        new, tiered = _mark(marks, New), _mark(marks, Tiered)
+        return Text(most, ref, rest, called, new, tiered, _mark(marks, Suggested))
     if not (isinstance(kind, type) and attrs.has(kind)):
         raise GameError(f"a log cannot hold {kind}. Use int, str, bool, Literal, tuple or a record")
     return Record(kind, _mark(marks, FromFile))
@@ -129,6 +133,26 @@ def _shapes(cls: type) -> dict[str, Shape]:
 
 
 shapes: Callable[[type], dict[str, Shape]] = cache(_shapes)
+
+
+def _marks(kind: Any) -> Iterator[object]:
+    """The marks of a type and of its parts, the outermost last."""
+    for part in get_args(kind):
+        yield from (*_marks(part), part)
+
+
+def _shown(cls: type, field: str) -> Shown:
+    """How a field of a command or of the house rules is to be shown."""
+    kind = attrs.fields_dict(attrs.resolve_types(cls))[field].type
+    return _mark((*_marks(kind),), Shown) or Shown()
+
+
+shown: Callable[[type, str], Shown] = cache(_shown)
+
+
+def item_of(shape: Shape) -> Shape:
+    """The shape of a list's items, or else the shape itself."""
+    return shape.item if isinstance(shape, Many) else shape
 
 
 def _template(pieces: Iterator[str], fields: dict[str, Shape]) -> Template:

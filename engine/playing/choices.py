@@ -1,8 +1,8 @@
 """What could go in each field of a command, from its declaration and a dry run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from random import Random
 from typing import Any, get_args
 
@@ -19,12 +19,16 @@ from legendlog.engine.declaring.shapes import (
     Shape,
     Slot,
     Text,
+    item_of,
     leaves,
     shapes,
+    shown,
     templates,
 )
+from legendlog.engine.declaring.table import Glance
 from legendlog.engine.playing.dry_run import DryRun
-from legendlog.engine.syntax.resolving import candidates
+from legendlog.engine.syntax.resolving import candidates, resolve, suitable
+from legendlog.events.errors import Refused
 from legendlog.events.fields import Granted
 
 Values = Mapping[str, object]
@@ -42,6 +46,8 @@ class Option:
     value: object
     mark: str = ""
     """What tells it from others with its label, such as a tag's sign."""
+    words: str = ""
+    """What a screen shows in place of the label, if that is not fit to be read."""
 
     @property
     def key(self) -> str:
@@ -104,9 +110,15 @@ class Choices:
         declared: type = cls
         self._granted = granted(declared)
         own -= {*self.seated, *(self._granted if seat else ())}
+        own -= {field for field in own if shown(declared, field).place == "nowhere"}
         self.fields = {f: s for f, s in shapes(declared).items() if f in own}
         self._must_ask = bool(seat) and any(is_required(cls, f) for f in self._granted)
-        self._usual = {n.field for line in templates(cls)[:1] for n in line if isinstance(n, Slot)}
+        self.usual = {n.field for line in templates(cls)[:1] for n in line if isinstance(n, Slot)}
+        """The fields that the command's first line needs."""
+
+    @property
+    def state(self) -> Any:
+        return self._trial.state
 
     def options(self, shape: Shape, earlier: Values) -> Iterator[Option]:
         """Everything that a field could hold, allowed or not. For a list, its items."""
@@ -117,11 +129,10 @@ class Choices:
                 yield from (Option(value, value) for value in values)
             case Number(bounds) if not is_typed(shape):
                 yield from (Option(str(n), n) for n in range(bounds.low, bounds.high + 1))
-            case Text(ref=ref) if ref and not self.lacks_owner(ref, earlier):
-                game, state = self._trial.game, self._trial.state
-                names = candidates(game, state, ref, str(earlier.get(ref.of) or ""))
-                # A list, since trying one option changes the state that `names` reads.
-                yield from [Option(name, name) for name in islice(names, _MOST_OPTIONS)]
+            case Text():
+                # All at once, since trying one option changes the state that the names are from.
+                names = dict.fromkeys(islice(self._names(shape, earlier), _MOST_OPTIONS))
+                yield from (Option(name, name) for name in names)
             case Many(item):
                 yield from self.options(item, earlier)
             case Record(cls, None):
@@ -130,22 +141,51 @@ class Choices:
                     if not (self.seated and grants_in(option.value)):
                         yield option
 
+    def _names(self, shape: Text, earlier: Values) -> Iterator[str]:
+        if (ref := shape.ref) and not self.lacks_owner(ref, earlier):
+            names = candidates(self.game, self.state, ref, str(earlier.get(ref.of) or ""))
+            yield from suitable(self.state, ref, islice(names, _MOST_OPTIONS), earlier)
+        if shape.suggested:
+            yield from shape.suggested.among(self.state, earlier)
+
+    def ranked(self, field: str, earlier: Values) -> list[list[Option]]:
+        """A field's options in tiers, the likeliest first."""
+        options = [*self.options(self.fields[field], earlier)]
+        place = self._unlikeliness(field, earlier, options)
+        return [[*tier] for _, tier in groupby(sorted(options, key=place), place)]
+
+    def _unlikeliness(
+        self, field: str, earlier: Values, options: list[Option]
+    ) -> Callable[[Option], int]:
+        """As a field is marked. Otherwise a target is from the other side, where seats are one."""
+        if likely := shown(self.cls, field).likely:
+            return lambda option: not likely(self.state, earlier, option.value)
+        spec, projector = self.cls.spec, self.game.projector
+        names = {*projector.sheet_names(self.state)}
+        actor = next((v for v in earlier.values() if isinstance(v, str) and v in names), None)
+        if not (
+            actor and (spec.dice or spec.rank == "first") and {o.label for o in options} <= names
+        ):
+            return lambda _: 0
+        seats = {sheet.name for sheet in projector.sheets(self.state) if sheet.seat}
+        return lambda o: ((o.label in seats) == (actor in seats)) + (o.label == actor)
+
     def lacks_owner(self, ref: Ref, earlier: Values) -> bool:
         """Whether its names hang on a field that is yet to be filled in."""
         return ref.of in self.fields and ref.of not in earlier and is_required(self.cls, ref.of)
 
     def field_for(self, name: str) -> str | None:
-        """The first field that could take the name of something that is already there."""
+        return next(self.fields_for(name), None)
+
+    def fields_for(self, name: str) -> Iterator[str]:
+        """The fields that could take the name of something that is already there."""
         spec = self.cls.spec
         for field, shape in self.fields.items():
             if not isinstance(shape, Text) or field == spec.enters or spec.joins:
                 continue
-            if not shape.ref and field == "who":
-                return field
             known = shape.ref and not (shape.ref.of or shape.ref.new) and self.options(shape, {})
-            if known and any(option.value == name for option in known):
-                return field
-        return None
+            if any(o.value == name for o in known or ()) or (not shape.ref and field == "who"):
+                yield field
 
     def _phrases(
         self, fields: list[tuple[str, Shape]], earlier: Values
@@ -162,7 +202,7 @@ class Choices:
     def samples(self, field: str, earlier: Values) -> Iterator[object]:
         """Values to try: each option, and stand-ins for what can only be typed."""
         shape = self.fields[field]
-        item = shape.item if isinstance(shape, Many) else shape
+        item = item_of(shape)
         typed: tuple[object, ...] = _SOME_WORDS if is_typed(item) else ()
         if isinstance(item, Text) and item.rest and item.rest.dice:
             typed = ("1d6",)
@@ -189,7 +229,7 @@ class Choices:
         order = [f for f in self.fields if f not in self._granted or is_required(self.cls, f)]
         start = max((order.index(field) + 1 for field in values if field in order), default=0)
         needed = [f for f in order if f not in values and is_required(self.cls, f)]
-        usual = [f for f in order if f in needed or (f in self._usual and f in order[start:])]
+        usual = [f for f in order if f in needed or (f in self.usual and f in order[start:])]
         lacking = (
             [*base, *extra]
             for base in ([needed] if usual == needed else [needed, usual])
@@ -197,7 +237,18 @@ class Choices:
         )
         tries = (islice(self._filled(values, each), _MOST_TRIES) for each in lacking)
         commands = map(self.command, chain.from_iterable(tries))
-        return next(filter(self._trial.allows, commands), None)
+        return next(filter(self.allows, commands), None)
+
+    def allows(self, command: Command) -> bool:
+        """Whether the rules allow a command now, or the first of those that it stands for."""
+        if type(command).stands_for is Command.stands_for or command.spec.common:
+            return self._trial.allows(command)
+        try:
+            exact = resolve(self.game, self.state, command)
+            parts = exact.stands_for(Glance(self.state, self.game))
+        except Refused:
+            return False
+        return self._trial.allows(parts[0] if parts else command)
 
     def at_random(self, random: Random) -> Command | None:
         """A command that the rules allow, with a value drawn for each field that is required."""

@@ -6,6 +6,7 @@ from legendlog.games.freeform.state import game as game
 from legendlog.kit import gather
 
 if TYPE_CHECKING:
+    from legendlog.games.freeform.attacks import *
     from legendlog.games.freeform.clocks import *
     from legendlog.games.freeform.creatures import *
     from legendlog.games.freeform.defining import *
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 gather(
     game,
     "creatures",
+    "attacks",
     "figures",
     "entries",
     "paying",

@@ -7,7 +7,18 @@ from attrs import field
 from legendlog.games.freeform.entries import put
 from legendlog.games.freeform.figures import change
 from legendlog.games.freeform.state import Clock, Figure, State, Table, Who, every_name, game
-from legendlog.kit import Command, Event, Name, Range, Ref, Refused, Told, numbered, same
+from legendlog.kit import (
+    Command,
+    Event,
+    Name,
+    Range,
+    Ref,
+    Refused,
+    Shown,
+    Told,
+    numbered,
+    same,
+)
 
 Segments = Annotated[int, Range(1, 100)]
 
@@ -48,7 +59,7 @@ class StartClock(Command):
 
     name: Name
     segments: Segments
-    who: Who | None = None
+    who: Annotated[Who | None, Shown("on whose sheet")] = None
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -22,6 +22,7 @@ from legendlog.kit import (
     Ref,
     Refused,
     Rest,
+    Shown,
     Told,
     altered,
     key_of,
@@ -62,7 +63,9 @@ class Entered(Event):
 @frozen(slots=False)
 class _Making(Command):
     who: Annotated[Name, New()]
-    has: Traits = ""
+    has: Annotated[
+        Traits, Shown("numbers, counters and tags", hint="such as hp 12/12, strength 3, elf")
+    ] = ""
 
     def understood(self, table: Table) -> Command:
         has = f'"{self.has}"' if isinstance(self.has, Quoted) else self.has

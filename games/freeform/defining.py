@@ -22,6 +22,7 @@ from legendlog.kit import (
     Prose,
     Refused,
     Rest,
+    Shown,
     count,
     expressions,
     load,
@@ -150,9 +151,9 @@ class Define(Command):
 
     name: Name
     dice: Dice
-    outcomes: Listing
-    against: Dice = ""
-    under: bool = False
+    outcomes: Annotated[Listing, Shown(hint="such as 6- miss, 7-9 partial, 10+ hit")]
+    against: Annotated[Dice, Shown("dice to beat")] = ""
+    under: Annotated[bool, Shown("lower is better")] = False
 
     def understood(self, table: Table) -> Command:
         _refuse_if_misread(self.name, self.dice, self.against)
@@ -237,7 +238,7 @@ def _read_book(typed: str, folder: Path) -> Book:
 class LoadRolls(Command):
     """Take the named rolls and tables of a TOML file: your own, two-dice, best-die or challenge."""
 
-    book: Annotated[Book, FromFile(_read_book)]
+    book: Annotated[Book, FromFile(_read_book), Shown("file of rolls")]
 
     def run(self, table: Table) -> None:
         for roll in self.book.rolls:

@@ -26,6 +26,7 @@ from legendlog.kit import (
     Quoted,
     Ref,
     Refused,
+    Shown,
     change_count,
     same,
 )
@@ -99,7 +100,9 @@ class Have(Command):
     """Add numbers, counters, clocks and tags to a sheet, or set those that are there."""
 
     who: Who
-    has: Traits
+    has: Annotated[
+        Traits, Shown("numbers, counters and tags", hint="such as hp 12/12, strength 3, elf")
+    ]
 
     def understood(self, table: Table) -> Command:
         if isinstance(self.has, Quoted):
@@ -170,6 +173,7 @@ ATag = Annotated[Name, Ref("tag", lambda state, who: state.creatures[who].tags, 
     seat="who",
     each="who",
     title="Remove a tag",
+    asks=True,
 )
 class RemoveTag(Command):
     """Take a tag off a sheet."""
@@ -220,7 +224,7 @@ class Erase(Command):
     """Take a number, a counter, a clock or a tag off a sheet."""
 
     who: Who
-    label: Annotated[Name, Ref("number or tag", _labels, of="who")]
+    label: Annotated[Name, Ref("number or tag", _labels, of="who"), Shown("figure or tag")]
 
     def run(self, table: Table) -> None:
         is_tag = self.label in table.state.creatures[self.who].tags

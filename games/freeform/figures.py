@@ -31,6 +31,7 @@ from legendlog.kit import (
     Part,
     Refused,
     Rest,
+    Shown,
     Told,
     altered,
     pick,
@@ -85,9 +86,9 @@ class Lose(Command):
     """Lower a counter or a number. A counter stops at 0."""
 
     who: Who
-    counter: Label
+    counter: Annotated[Label, Shown("of what")]
     amount: Amount
-    why: str | None = None
+    why: Annotated[str | None, Shown("why", "tucked")] = None
 
     def run(self, table: Table) -> None:
         change(table, self.who, self.counter, -self.amount)
@@ -106,9 +107,9 @@ class Gain(Command):
     """Raise a counter or a number. A counter stops at its maximum."""
 
     who: Who
-    counter: Gained
+    counter: Annotated[Gained, Shown("of what")]
     amount: Amount
-    why: str | None = None
+    why: Annotated[str | None, Shown("why", "tucked")] = None
 
     def run(self, table: Table) -> None:
         change(table, self.who, self.counter, self.amount)
@@ -176,7 +177,7 @@ class _Rolling(Command):
     who: Who
     dice: Annotated[str, Length(1_000), Rest(dice=True)]
     counter: Gained | None = None
-    by: Dealer | None = None
+    by: Annotated[Dealer | None, Shown("dealt by")] = None
 
     sign: ClassVar[int]
 

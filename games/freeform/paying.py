@@ -23,6 +23,7 @@ from legendlog.kit import (
     New,
     Ref,
     Refused,
+    Shown,
     altered,
     change_count,
     same,
@@ -116,10 +117,10 @@ class Buy(Command):
     """Pay with a number for a counted thing."""
 
     who: Who
-    counter: Label
-    amount: Amount
-    goods: Annotated[Name, Called("thing"), New("thing")]
-    bought: Amount = 1
+    counter: Annotated[Label, Shown("paid in")]
+    amount: Annotated[Amount, Shown("price")]
+    goods: Annotated[Name, Called("thing"), New("thing"), Shown("what is bought")]
+    bought: Annotated[Amount, Shown("how many are bought")] = 1
 
     def run(self, table: Table) -> None:
         _move(table, self.who, self.counter, -self.amount)

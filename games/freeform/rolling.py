@@ -23,6 +23,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     Told,
     Words,
     added,
@@ -171,13 +172,14 @@ class RollByName(Command):
 
     who: Who | None = field(default=None, kw_only=True)
     roll: ARoll  # type: ignore[misc]
-    stat: Annotated[Name, Ref("number", figures_of, "who", new=True), Called("number")] | None = (
-        None
-    )
+    stat: Annotated[
+        Annotated[Name, Ref("number", figures_of, "who", new=True), Called("number")] | None,
+        Shown("with"),
+    ] = None
     modifier: Annotated[Annotated[int, Range(-1_000, 1_000)] | None, Granted()] = None
     advantage: Annotated[bool, Granted()] = False
     disadvantage: bool = False
-    target: Value | None = None
+    target: Annotated[Value | None, Shown("number to reach")] = None
     purpose: str | None = None
 
     def understood(self, table: Table) -> Command:

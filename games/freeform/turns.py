@@ -10,6 +10,7 @@ from legendlog.kit import (
     Length,
     Refused,
     Rest,
+    Shown,
     Told,
     Waiting,
     Words,
@@ -148,7 +149,7 @@ class OrderEnded(Event):
 class SetOrder(Command):
     """Start a turn order, from first to last."""
 
-    names: tuple[Who, ...]
+    names: Annotated[tuple[Who, ...], Shown("in this order")]
 
     def run(self, table: Table) -> None:
         if len(set(self.names)) < len(self.names) or not self.names:

@@ -24,6 +24,7 @@ from legendlog.kit import (
     Range,
     Refused,
     Rest,
+    Shown,
     Words,
     count,
     sentence,
@@ -177,6 +178,7 @@ class TakeStance(Command):
     examples=("ash relaxes",),
     seat="who",
     title="Drop the stance",
+    asks=True,
 )
 class Relax(Command):
     """Leave a stance. It takes no Action."""
@@ -228,7 +230,7 @@ class Act(Command):
     """Spend a General Action on anything else, such as moving."""
 
     who: Who
-    deed: Prose
+    deed: Annotated[Prose, Shown("what they do")]
 
     def run(self, table: Table) -> None:
         spend_action(table, on_turn(table.state, self.who), "general")
@@ -265,7 +267,7 @@ class GiveActionPoints(Command):
     """Give Action Points, or take them, as when a boss draws on a minion or loses its relic."""
 
     who: Who
-    change: Annotated[int, Range(-20, 20)]
+    change: Annotated[int, Range(-20, 20), Shown("how many")]
 
     def run(self, table: Table) -> None:
         refuse_unless_fighting(table.state)

@@ -21,6 +21,7 @@ from legendlog.games.lamashtu.state import (
     Blow,
     Creature,
     ManeuverName,
+    Opponent,
     State,
     Table,
     Who,
@@ -29,7 +30,18 @@ from legendlog.games.lamashtu.state import (
 )
 from legendlog.games.lamashtu.turns import end_turn
 from legendlog.games.lamashtu.wounds import become
-from legendlog.kit import Command, Event, Explanation, Granted, Named, Part, Refused, Words, step
+from legendlog.kit import (
+    Command,
+    Event,
+    Explanation,
+    Granted,
+    Named,
+    Part,
+    Refused,
+    Shown,
+    Words,
+    step,
+)
 
 _NO_MANEUVER = Maneuver("", cost=0)
 _OUTCOMES = ("miss", "armor", "hit", "no wound", *SEVERITIES)
@@ -173,11 +185,11 @@ class Attack(Command):
     """
 
     who: Who
-    target: Who
+    target: Opponent
     weapon: Wielded | None = None
     maneuver: ManeuverName | None = None
-    called: bool = False
-    sneak: Annotated[bool, Granted()] = False
+    called: Annotated[bool, Shown("called shot")] = False
+    sneak: Annotated[bool, Granted(), Shown("sneak attack")] = False
 
     def run(self, table: Table) -> None:
         state, rules = table.state, table.state.rules
@@ -217,12 +229,13 @@ class Finished(Event):
     dice=True,
     seat="who",
     title="Finish off",
+    asks=True,
 )
 class Finish(Command):
     """Kill a dying creature. It takes the whole turn."""
 
     who: Who
-    target: Who
+    target: Opponent
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
-from attrs import evolve, fields, frozen
+from attrs import evolve, field, fields, frozen
 
 from legendlog.games.lamashtu import figures
 from legendlog.games.lamashtu.lore import (
@@ -26,6 +26,7 @@ from legendlog.games.lamashtu.refusals import rounds_missed
 from legendlog.games.lamashtu.settings import Amount, Few, Settings, Some
 from legendlog.games.lamashtu.state import (
     ArmorName,
+    Carried,
     Creature,
     Footing,
     SkillName,
@@ -46,6 +47,7 @@ from legendlog.kit import (
     New,
     Range,
     Refused,
+    Shown,
     Told,
     change_count,
     loader,
@@ -253,7 +255,7 @@ class Described:
     weapons: tuple[WeaponName, ...] = ()
     armor: ArmorName | None = None
     spells: tuple[SpellName, ...] = ()
-    weak: tuple[Annotated[Name, Called("type")], ...] = ()
+    weak: Annotated[tuple[Annotated[Name, Called("type")], ...], Shown("weak to")] = ()
 
 
 def details(command: Described) -> dict[str, object]:
@@ -281,6 +283,7 @@ class Create(Described, Command):
     """Make a hero. An attribute that is left out is 0, that of an average adult."""
 
     who: Annotated[Name, New()]
+    weapons: tuple[Carried, ...] = field(default=(), kw_only=True)
 
     def run(self, table: Table) -> None:
         enter(table, described(table.state, Stats(self.who), self), "party", "hero")

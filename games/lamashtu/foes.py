@@ -26,6 +26,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     altered,
     listed,
     matches,
@@ -87,13 +88,16 @@ class Summon(Described, Command):
     """Bring in foes or allies from the bestiary, or make one. Latecomers act from next round."""
 
     what: Annotated[
-        Name, Ref("creature", lambda state, _: state.lore.creatures, new=True), New(among=_met)
+        Name,
+        Ref("creature", lambda state, _: state.lore.creatures, new=True),
+        New(among=_met),
+        Shown("creature"),
     ]
-    number: Annotated[int, Range(1, 100)] = 1
+    number: Annotated[int, Range(1, 100), Shown("how many")] = 1
     name: Name | None = None
     kind: Kind | None = None
     ally: bool = False
-    like: Like | None = None
+    like: Annotated[Like | None, Shown("with the figures of")] = None
     """The entry of the bestiary that `what` is one of."""
     stats: Stats | None = None
     """Those of a creature that is in no bestiary, since it was prepared."""
@@ -197,8 +201,8 @@ class TakeSide(Command):
     """A creature changes sides. An `npc` gets the figures of `like`, or else average ones."""
 
     who: Annotated[Name, Ref("creature or person", _anyone)]
-    verb: Literal["joins", "turns on"]
-    like: Like | None = None
+    verb: Annotated[Literal["joins", "turns on"], Shown("which way")]
+    like: Annotated[Like | None, Shown("with the figures of")] = None
     stats: Stats | None = None
     """In place of `like`, for a creature that was prepared."""
 

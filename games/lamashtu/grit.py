@@ -11,7 +11,7 @@ from legendlog.games.lamashtu.settings import Settings
 from legendlog.games.lamashtu.stamina import spend_stamina
 from legendlog.games.lamashtu.state import Blow, Creature, Harm, State, Table, Who, game
 from legendlog.games.lamashtu.wounds import ChoiceMade, sicken, take_wound
-from legendlog.kit import Command, Event, Range, Refused, step
+from legendlog.kit import Command, Event, Range, Refused, Shown, step
 
 
 @game.event("lamashtu.grit_shown", tone="good")
@@ -108,7 +108,7 @@ class Grit(Command):
     """Spend Stamina to lower a wound by that many levels."""
 
     who: Who
-    levels: Annotated[int, Range(1, 4)] = 1
+    levels: Annotated[int, Range(1, 4), Shown("levels to take off the wound")] = 1
 
     def run(self, table: Table) -> None:
         state, levels = table.state, self.levels

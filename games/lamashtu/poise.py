@@ -1,13 +1,13 @@
 """Poise: keeping one's guard up, and one's weapon in hand."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from legendlog.games.lamashtu import figures
 from legendlog.games.lamashtu.actions import spend_action
 from legendlog.games.lamashtu.refusals import alive, awake, on_turn
 from legendlog.games.lamashtu.settings import Some
 from legendlog.games.lamashtu.state import Creature, State, Table, Who, Wielded, game
-from legendlog.kit import Command, Event, Part, Refused, Told, step
+from legendlog.kit import Command, Event, Part, Refused, Shown, Told, step
 
 
 @game.event("lamashtu.poise_changed")
@@ -125,7 +125,7 @@ class GivePoise(Command):
     """Take Poise, or give it, for something that no roll covers."""
 
     who: Who
-    verb: Literal["loses", "gains", "regains"]
+    verb: Annotated[Literal["loses", "gains", "regains"], Shown("gain or lose")]
     points: Some
 
     def run(self, table: Table) -> None:

@@ -22,6 +22,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     Words,
     count,
     sentence,
@@ -59,9 +60,9 @@ class Suffer(Command):
     who: Who
     severity: Severity = "minor"
     cause: Name | None = None
-    subtype: Name | None = None
+    subtype: Annotated[Name | None, Shown("type of harm", "tucked")] = None
     """By default, the cause."""
-    points: Positive | None = None
+    points: Annotated[Positive | None, Shown(place="nowhere")] = None
     """Only so that it can be refused with the right line."""
 
     def understood(self, table: Table) -> Command:
@@ -153,7 +154,7 @@ class Treat(Command):
 
     who: Who
     points: Annotated[int, Range(1, 1_000)]
-    by: Annotated[Name, Ref("healer"), Called("who")] | None = None
+    by: Annotated[Annotated[Name, Ref("healer"), Called("who")] | None, Shown("healer")] = None
 
     def run(self, table: Table) -> None:
         refuse_if_waiting(table.state)

@@ -11,6 +11,7 @@ from legendlog.games.lamashtu.stamina import spend_stamina
 from legendlog.games.lamashtu.state import (
     Creature,
     Known,
+    Opponent,
     Prepared,
     SpellName,
     State,
@@ -151,7 +152,7 @@ class Cast(Command):
 
     who: Who
     spell: Known
-    target: Who | None = None
+    target: Opponent | None = None
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -1,5 +1,6 @@
 """What is true in a campaign of Legacy of Lamashtu, and the names that its lines take."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from attrs import define, evolve, field, frozen
@@ -22,8 +23,8 @@ from legendlog.games.lamashtu.lore import (
     Weapon,
     WeightClass,
 )
-from legendlog.games.lamashtu.settings import Settings
-from legendlog.kit import Library, Name, Ref, Words
+from legendlog.games.lamashtu.settings import DESCRIPTIONS, Settings
+from legendlog.kit import Library, Name, Ref, Shown, Words
 
 Status = Literal["standing", "dying", "unconscious", "dead"]
 ActionKind = Literal["offensive", "defensive", "general"]
@@ -242,6 +243,8 @@ game.revision(
     heavy_strike="two",
     unarmed_clash=False,
 )
+for _edition, _about in DESCRIPTIONS.items():
+    game.preset(f"edition {_edition}", _about, edition=_edition)
 game.preset(
     "brisk",
     "House: two Offensive Actions a turn and Poise 2, so that a fight takes about ten rounds.",
@@ -254,12 +257,18 @@ def _shelf(noun: str, shelf: str) -> Ref:
     return Ref(noun, lambda state, _: getattr(state.lore, shelf))
 
 
+def _is_opposed(state: State, known: Mapping[str, Any], name: str) -> bool:
+    who = state.creatures.get(known.get("who", ""))
+    return bool(who and who.side != state.creatures[name].side)
+
+
 def _wieldable(state: State, who: str) -> list[str]:
     return list(dict.fromkeys([*state.creatures[who].weapons, UNARMED.name]))
 
 
 Table = kit.Table[State]
 Who = Annotated[Name, Ref("creature", lambda state, _: state.creatures)]
+Opponent = Annotated[Who, Shown(likely=_is_opposed)]
 Wielded = Annotated[Name, Ref("weapon", _wieldable, of="who")]
 Known = Annotated[Name, Ref("spell", lambda state, who: state.creatures[who].spells, of="who")]
 Ability = Annotated[
@@ -267,6 +276,11 @@ Ability = Annotated[
 ]
 SkillName = Annotated[Name, _shelf("skill", "skills")]
 WeaponName = Annotated[Name, _shelf("weapon", "weapons")]
+Carried = Annotated[
+    Name,
+    evolve(_shelf("weapon", "weapons"), suits=lambda s, _, name: not s.lore.weapons[name].natural),
+]
+"""A weapon that is not part of a monster."""
 ArmorName = Annotated[Name, _shelf("armor", "armor")]
 SpellName = Annotated[Name, _shelf("spell", "spells")]
 GuardName = Annotated[Name, _shelf("guard", "guards")]

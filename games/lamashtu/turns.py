@@ -1,5 +1,7 @@
 """Ending and delaying a turn."""
 
+from typing import Annotated
+
 from legendlog.games.lamashtu import figures
 from legendlog.games.lamashtu.grit import release_held
 from legendlog.games.lamashtu.refusals import (
@@ -11,7 +13,7 @@ from legendlog.games.lamashtu.refusals import (
 )
 from legendlog.games.lamashtu.state import Creature, State, Table, Who, game
 from legendlog.games.lamashtu.wounds import carry_over, go_on_dying, sicken
-from legendlog.kit import Command, Event, Named, Refused
+from legendlog.kit import Command, Event, Named, Refused, Shown
 
 _LAST = 1_000
 
@@ -129,7 +131,7 @@ class Delay(Command):
     """Take this round's turn later: after someone, or else last."""
 
     who: Who
-    after: Who | None = None
+    after: Annotated[Who | None, Shown("until after")] = None
 
     def run(self, table: Table) -> None:
         who = on_turn(table.state, self.who)

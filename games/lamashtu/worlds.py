@@ -34,6 +34,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     altered,
     count,
     listed,
@@ -182,8 +183,8 @@ class DefineArmor(Command):
     """Add armor to the armory. Coverage is typed as 3/1 or 3↓1↑."""
 
     name: Name
-    down: Annotated[int, Range(0, 99)]
-    up: Annotated[int, Range(0, 99)]
+    down: Annotated[int, Range(0, 99), Shown("Coverage below")]
+    up: Annotated[int, Range(0, 99), Shown("Coverage above")]
     hardness: Amount
     durability: Durability
     weight: WeightClass = "medium"
@@ -219,10 +220,10 @@ def _keys(state: State, entry: str) -> list[str]:
 class Change(Command):
     """Change one key of an entry in the world. Creatures already there keep what they have."""
 
-    entry: Entry
+    entry: Annotated[Entry, Shown("kind of entry")]
     name: Annotated[Name, Ref("entry", _entries, "entry")]
-    key: Annotated[Name, Ref("key", _keys, "entry")]
-    value: Prose
+    key: Annotated[Name, Ref("key", _keys, "entry"), Shown("what to change")]
+    value: Annotated[Prose, Shown("set it to")]
 
     def stands_for(self, table: Table) -> list[Command] | None:
         """A creature that was prepared is prepared again, with the notes that it had."""

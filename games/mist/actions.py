@@ -1,12 +1,13 @@
 """Quick, Detailed and Simple outcomes, alone or together."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from legendlog.games.mist.camp import sojourn_bonus, take_activity
 from legendlog.games.mist.consequences import ChallengeAdvanced, owe
 from legendlog.games.mist.fields import During, Standing, Who, able, require
 from legendlog.games.mist.helping import modifiers, with_help
-from legendlog.games.mist.power import Invoked, Pooled, count_tags
+from legendlog.games.mist.power import InvokedTags, PooledTags, count_tags, left_out
 from legendlog.games.mist.reach import Invocable, Poolable, Reachable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, Names, aim, roll
 from legendlog.games.mist.spending import PowerLeft, lapse
@@ -20,9 +21,11 @@ from legendlog.kit import (
     Granted,
     Quoted,
     Refused,
+    Shown,
     Told,
     Words,
     altered,
+    listed,
     matches,
     pick,
     suggestion,
@@ -36,6 +39,9 @@ _THREATS = "[addressing {addressing}] [ignoring {ignoring}]"
 _TRADING = "[cautiously {cautious}] [hedging {hedging}]"
 _ACTION = f"[{{tags}}] {_THREATS} [during {{challenge}}] [against|vs {{against}}] {FULL} {_TRADING}"
 _SIMPLE = f"[to] {{purpose}} [with consequences {{costly}}] {_THREATS}"
+
+Cautious = Annotated[bool | None, Shown("caution: -1 to the roll, +1 to spend", "in sight")]
+Hedging = Annotated[bool | None, Shown("hedging: +1 to the roll, -1 to spend", "in sight")]
 
 
 @game.command(
@@ -65,20 +71,23 @@ class Act(Command):
 
     who: Who
     purpose: str = ""
-    tags: tuple[Invoked, ...] = ()
-    addressing: tuple[Standing, ...] = ()
-    ignoring: tuple[Standing, ...] = ()
+    tags: InvokedTags = ()
+    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
+    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
     challenge: During | None = None
-    burning: Invocable | None = None
-    might: Might = 0
-    allowing: Annotated[Reachable | None, Granted()] = None
-    cautious: bool | None = None
-    hedging: bool | None = None
-    against: Annotated[str, Called("enemy")] | None = None
+    burning: Annotated[Invocable | None, Shown("burn a tag for +3", "tucked")] = None
+    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    allowing: Annotated[Reachable | None, Granted(), Shown("weakness that helps", "tucked")] = None
+    cautious: Cautious = None
+    hedging: Hedging = None
+    against: Annotated[str, Called("enemy"), Shown(place="nowhere")] | None = None
 
     def understood(self, table: Table) -> Command:
         refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
         return _aimed(table.state, self)
+
+    def warnings(self, table: Table) -> Iterator[str]:
+        return _warnings(table.state, (self.who,), self)
 
     def run(self, table: Table) -> None:
         _act(table, (self.who,), self)
@@ -100,18 +109,18 @@ class Together(Command):
     The first hero spends any Power.
     """
 
-    heroes: tuple[Annotated[Who, Called("hero")], ...] = ()
+    heroes: Annotated[tuple[Annotated[Who, Called("hero")], ...], Shown("heroes", "first")] = ()
     purpose: str = ""
-    tags: tuple[Pooled, ...] = ()
-    addressing: tuple[Standing, ...] = ()
-    ignoring: tuple[Standing, ...] = ()
+    tags: PooledTags = ()
+    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
+    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
     challenge: During | None = None
-    burning: Poolable | None = None
-    might: Might = 0
-    allowing: Annotated[Poolable | None, Granted()] = None
-    cautious: bool | None = None
-    hedging: bool | None = None
-    against: Annotated[str, Called("enemy")] | None = None
+    burning: Annotated[Poolable | None, Shown("burn a tag for +3", "tucked")] = None
+    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    allowing: Annotated[Poolable | None, Granted(), Shown("weakness that helps", "tucked")] = None
+    cautious: Cautious = None
+    hedging: Hedging = None
+    against: Annotated[str, Called("enemy"), Shown(place="nowhere")] | None = None
 
     def understood(self, table: Table) -> Command:
         state = table.state
@@ -119,12 +128,22 @@ class Together(Command):
         refuse_a_tag_as_purpose(state, self.heroes or party, self.purpose)
         return _aimed(state, altered(self, heroes=self.heroes or party))
 
+    def warnings(self, table: Table) -> Iterator[str]:
+        return _warnings(table.state, self.heroes, self)
+
     def run(self, table: Table) -> None:
         require(table.state, "together", "acting together")
         heroes = tuple({pick(name, table.state.heroes, "hero"): None for name in self.heroes})
         if len(heroes) < 2:
             raise Refused("It takes two or more to act together: WHO, WHO act together")
         _act(table, heroes, self)
+
+
+def _warnings(state: State, heroes: Names, action: Act | Together) -> Iterator[str]:
+    yield from left_out(state, heroes, (each.tag for each in action.tags))
+    foes = [foe.name for foe in state.foes()]
+    if foes and state.rules.on("spending") and state.camp is None and not action.challenge:
+        yield f"This is not against {listed(foes, 'or')}, so a success gives no Power to spend."
 
 
 def _aimed(state: State, action: Act | Together) -> Command:
@@ -258,9 +277,9 @@ class Decide(Command):
     who: Who
     purpose: str
     fails: bool = False
-    costly: bool = False
-    addressing: tuple[Standing, ...] = ()
-    ignoring: tuple[Standing, ...] = ()
+    costly: Annotated[bool, Shown("with Consequences")] = False
+    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
+    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
 
     def run(self, table: Table) -> None:
         hero = able(table.state, self.who)

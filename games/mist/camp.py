@@ -1,19 +1,19 @@
 """Camps and sojourns, and what each hero does in one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from legendlog.games.mist.consequences import owe
 from legendlog.games.mist.fields import Held, Which, Who, able, in_play, require, themed
 from legendlog.games.mist.helping import modifiers
 from legendlog.games.mist.marking import lower
 from legendlog.games.mist.marks import TagRecovered
-from legendlog.games.mist.power import Invoked, Modifiers, count_tags
+from legendlog.games.mist.power import InvokedTags, Modifiers, count_tags
 from legendlog.games.mist.rolls import power_of, wear
 from legendlog.games.mist.spending import PowerLeft
 from legendlog.games.mist.state import Hero, Holder, State, Table, Tag, game
 from legendlog.games.mist.terms import Activity, Counted
 from legendlog.games.mist.tracks import mark_improve
-from legendlog.kit import Command, Event, Refused, Words
+from legendlog.kit import Command, Event, Refused, Shown, Words
 
 Stay = Literal["days", "weeks", "months"]
 
@@ -58,7 +58,7 @@ class Camp(Command):
     It recovers the Fellowship's tags and relationships. Without `activities`, everyone just rests.
     """
 
-    stay: Stay | None = None
+    stay: Annotated[Stay | None, Shown("length of the stay")] = None
 
     def run(self, table: Table) -> None:
         state = table.state
@@ -85,7 +85,9 @@ def _ease(table: Table, holder: Holder, tag: Tag, why: str) -> None:
         lower(table, holder, tag, table.state.rules.camp_tiers, why)
 
 
-@game.command("mist.break_camp", "break|end camp", examples=("break camp",), title="Break camp")
+@game.command(
+    "mist.break_camp", "break|end camp", examples=("break camp",), title="Break camp", asks=True
+)
 class BreakCamp(Command):
     """End a camp or a sojourn. So does a new scene."""
 
@@ -135,8 +137,8 @@ class TakeRest(Command):
     """
 
     who: Who
-    dropping: tuple[Held, ...] = ()
-    recovering: tuple[Held, ...] = ()
+    dropping: Annotated[tuple[Held, ...], Shown("statuses to drop")] = ()
+    recovering: Annotated[tuple[Held, ...], Shown("tags to recover")] = ()
 
     def run(self, table: Table) -> None:
         hero = in_play(table.state, self.who)
@@ -199,7 +201,7 @@ class Work(Command):
 
     who: Who
     purpose: str
-    tags: tuple[Invoked, ...]
+    tags: InvokedTags
 
     def run(self, table: Table) -> None:
         state = table.state

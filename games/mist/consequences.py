@@ -16,6 +16,7 @@ from legendlog.kit import (
     Ref,
     Refused,
     Rest,
+    Shown,
     Told,
     Words,
     sentence,
@@ -192,8 +193,8 @@ class Suffer(Giving):
 
     who: Who
     tags: Marks
-    target: Target | None = None
-    cause: Cause | None = None
+    target: Annotated[Target | None, Shown("who gets the tags, if not the hero", "tucked")] = None
+    cause: Annotated[Cause | None, Shown("for what")] = None
     toward: Toward | None = None
     narration: Annotated[Prose, Rest()] | None = None
 
@@ -282,6 +283,7 @@ class Pay(Command):
     each="who",
     title="Let the Consequences go",
     rows=("Consequences owed",),
+    asks=True,
 )
 class Spare(Command):
     """Let Consequences go undealt."""

@@ -34,6 +34,7 @@ from legendlog.kit import (
     Part,
     Range,
     Refused,
+    Shown,
     Words,
     count,
     listed,
@@ -170,7 +171,7 @@ class SetOwed(Command):
 
     who: Who
     cause: str
-    lessened: Annotated[int, Range(0, 100)] | None = None
+    lessened: Annotated[Annotated[int, Range(0, 100)] | None, Shown("lessened by")] = None
 
     def run(self, table: Table) -> None:
         number = owe(table, self.who, self.cause)

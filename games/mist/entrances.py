@@ -26,6 +26,7 @@ from legendlog.kit import (
     Range,
     Refused,
     Rest,
+    Shown,
     Told,
     Words,
     altered,
@@ -113,7 +114,10 @@ class Enter(Command):
     who: Annotated[Name, New(among=_met)]
     tags: Marks = ()
     limits: Limits = ()
-    immune: Annotated[tuple[Annotated[Wording, Called("status")], ...], Length(100)] | None = None
+    immune: Annotated[
+        Annotated[tuple[Annotated[Wording, Called("status")], ...], Length(100)] | None,
+        Shown("immune to"),
+    ] = None
     weakness: NewTags | None = None
     statuses: tuple[Status, ...] | None = None
     about: Annotated[Prose, Rest()] | None = None

@@ -1,7 +1,7 @@
 """The names that the lines of Legend in the Mist take, and the checks that its rules share."""
 
-from collections.abc import Callable, Iterable
-from typing import Annotated
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Any
 
 from legendlog.games.mist.state import Hero, Holder, State, Theme, game
 from legendlog.games.mist.terms import BOXES, FELLOWSHIP, THEME_TYPES, THEMES
@@ -13,6 +13,8 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
+    Suggested,
     Tiered,
     listed,
     matches,
@@ -26,6 +28,12 @@ def _challenges(state: State, _: str) -> list[str]:
 
 def _foes(state: State, _: str) -> list[str]:
     return [foe.name for foe in state.foes()]
+
+
+def _limits(state: State, known: Mapping[str, Any]) -> list[str]:
+    """The limits of whoever gets a status or, until that is said, of every foe."""
+    foes = (foe for foe in state.foes() if known.get("target", foe.name) == foe.name)
+    return [limit.status for foe in foes for limit in foe.limits if limit.status]
 
 
 def _shared(state: State) -> list[str]:
@@ -75,7 +83,7 @@ Who = Annotated[Name, Ref("hero", lambda state, _: state.heroes, missing=_no_her
 Anyone = Annotated[Name, Ref("hero, enemy, place or challenge", holders)]
 Target = Annotated[Name, _after("on", "hero, enemy, place or challenge", holders)]
 Challenge = Annotated[Name, Ref("challenge", _challenges)]
-During = Annotated[Name, _after("during", "challenge", _foes)]
+During = Annotated[Name, _after("during", "challenge", _foes), Shown("against", "first")]
 Foe = Annotated[Name, Ref("enemy or challenge", _foes)]
 Standing = Annotated[str, Ref("Threat", lambda state, _: state.threats, fragment=True)]
 Grower = Annotated[Name, Ref("hero", lambda state, _: [*state.heroes, *_shared(state)])]
@@ -84,14 +92,14 @@ OwnTheme = Annotated[
     str, Ref("theme", lambda state, who: state.heroes[who].themes, of="who", fragment=True)
 ]
 Tiers = Annotated[int, Range(1, BOXES)]
-Toward = Annotated[str, Length(120), Called("limit")]
+Toward = Annotated[str, Length(120), Called("limit"), Shown("toward"), Suggested(_limits)]
 ThemeType = Annotated[Name, Ref("theme type", lambda state, _: THEME_TYPES, new=True)]
 Wording = Annotated[str, Length(120), Called("tag")]
 Wordings = Annotated[tuple[Wording, ...], Length(100)]
 NewTag = Annotated[Wording, New("tag")]
 NewTags = Annotated[tuple[NewTag, ...], Length(100)]
 TagOrStatus = Annotated[NewTag, Tiered(BOXES, known_statuses)]
-Marks = Annotated[tuple[TagOrStatus, ...], Length(100)]
+Marks = Annotated[tuple[TagOrStatus, ...], Length(100), Shown("tags and statuses")]
 WithTier = Annotated[Wording, Called("status-tier"), Tiered(BOXES, known_statuses, required=True)]
 Limits = Annotated[tuple[WithTier, ...], Length(100)]
 Held = Annotated[
@@ -99,7 +107,7 @@ Held = Annotated[
 ]
 
 
-Why = Annotated[str, Length(500)]
+Why = Annotated[str, Length(500), Shown(place="tucked")]
 
 
 def require(state: State, rule: str, what: str) -> None:

@@ -1,6 +1,7 @@
 """How a theme grows, by a Milestone or by an improvement."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from legendlog.games.mist.fields import (
     Grower,
@@ -24,6 +25,7 @@ from legendlog.kit import (
     Part,
     Prose,
     Refused,
+    Shown,
     Words,
     numbered,
     same,
@@ -153,9 +155,9 @@ class Milestone(Command):
 
     who: Grower
     theme: Which = ""
-    adding: NewTag | None = None
-    strengthening: Held | None = None
-    wording: Wording | None = None
+    adding: Annotated[NewTag | None, Shown("new power tag")] = None
+    strengthening: Annotated[Held | None, Shown("tag to strengthen")] = None
+    wording: Annotated[Wording | None, Shown("its new words")] = None
     why: Why = ""
     weakness: Wording | None = None
 
@@ -191,9 +193,9 @@ class Improve(Command):
 
     who: Grower
     theme: Which
-    adding: NewTag | None = None
-    strengthening: Held | None = None
-    wording: Wording | None = None
+    adding: Annotated[NewTag | None, Shown("new power tag")] = None
+    strengthening: Annotated[Held | None, Shown("tag to strengthen")] = None
+    wording: Annotated[Wording | None, Shown("its new words")] = None
     why: Why = ""
     weakness: Wording | None = None
     special: Prose | None = None

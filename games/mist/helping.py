@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Annotated
 
 from legendlog.games.mist.fields import Held, Who, able, in_play, require
 from legendlog.games.mist.power import Invoked, Modifiers, Pooled, check_help
@@ -14,6 +15,7 @@ from legendlog.kit import (
     Named,
     Part,
     Refused,
+    Shown,
     matches,
     without_article,
 )
@@ -48,7 +50,7 @@ class Offer(Command):
     """Add a power or relationship tag to a companion's next roll in this scene."""
 
     who: Who
-    hero: Who
+    hero: Annotated[Who, Shown("whom to help")]
     tag: Held
 
     def run(self, table: Table) -> None:

@@ -46,6 +46,7 @@ from legendlog.kit import (
     Part,
     Ref,
     Refused,
+    Shown,
     Words,
     altered,
     change_count,
@@ -278,7 +279,7 @@ class AddTheme(Command):
 
     who: Who
     type: ThemeType
-    power: Wordings
+    power: Annotated[Wordings, Shown("power tags")]
     weakness: Wordings
     quest: Why
 

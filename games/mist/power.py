@@ -1,14 +1,15 @@
 """From invoked tags to Power, and from Power and the dice to an outcome."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any
 
 from attrs import evolve
 
 from legendlog.games.mist.fields import able, require
-from legendlog.games.mist.reach import Invocable, Poolable, labelled
-from legendlog.games.mist.state import State, Tag
+from legendlog.games.mist.reach import Invocable, Poolable, labelled, reached
+from legendlog.games.mist.state import Feature, State, Tag
 from legendlog.games.mist.terms import Counted, Outcome, Settings, Sign
-from legendlog.kit import Part, Refused, phrase, step
+from legendlog.kit import Part, Refused, Shown, phrase, step
 
 SUCCESS = 10
 MIXED = 7
@@ -42,6 +43,30 @@ class Pooled:
 
     sign: Sign
     tag: Poolable
+
+
+def _is_natural(state: State, known: Mapping[str, Any], invoked: Invoked | Pooled) -> bool:
+    """Whether a tag has the sign that it usually does. What is bad for a foe helps the heroes."""
+    who = known.get("who")
+    holder, tag = reached(state, who, invoked.tag) if who else labelled(state, invoked.tag)
+    helps = tag.kind not in ("weakness", "status")
+    if isinstance(holder, Feature):
+        helps = tag.helps if tag.helps is not None else helps == (holder.kind == "place")
+    return helps == (invoked.sign == "+")
+
+
+_IN_A_FORM = Shown("tags", "first", likely=_is_natural)
+InvokedTags = Annotated[tuple[Invoked, ...], _IN_A_FORM]
+PooledTags = Annotated[tuple[Pooled, ...], _IN_A_FORM]
+
+
+def left_out(state: State, heroes: Iterable[str], labels: Iterable[str]) -> Iterator[str]:
+    """A sentence for each status of those who roll that is not among their tags."""
+    given = {*labels}
+    for who in heroes if state.rules.on("statuses") else ():
+        for tag in state.heroes[who].tags.values():
+            if tag.boxes and given.isdisjoint((tag.name, f"{tag.name} ({who})")):
+                yield f"{who}'s {tag} is not counted in this roll."
 
 
 @step

@@ -1,6 +1,7 @@
 """How Quests end and themes evolve, and the Promise that this marks."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 from legendlog.games.mist.fields import (
     Grower,
@@ -26,7 +27,7 @@ from legendlog.games.mist.marks import TagLost
 from legendlog.games.mist.state import Hero, Holder, State, Table, Theme, game
 from legendlog.games.mist.terms import TRACK
 from legendlog.games.mist.tracks import QuestEnded, TrackMarked, mark_promise
-from legendlog.kit import Command, Event, Refused, Words, sentence
+from legendlog.kit import Command, Event, Refused, Shown, Words, sentence
 
 _QUEST = "[[his|her|their|the] quest in|of] {theme} [quest]"
 
@@ -162,9 +163,9 @@ class Evolve(Command):
     who: Grower
     theme: Which = ""
     quest: Why = ""
-    into: ThemeType | None = None
-    losing: tuple[Held, ...] = ()
-    gaining: NewTags = ()
+    into: Annotated[ThemeType | None, Shown("new type")] = None
+    losing: Annotated[tuple[Held, ...], Shown("tags that it loses")] = ()
+    gaining: Annotated[NewTags, Shown("new power tags")] = ()
     weakness: Wordings = ()
 
     def run(self, table: Table) -> None:
@@ -198,11 +199,11 @@ class Replace(Command):
     """Once its Quest is abandoned, give up a theme whole, and begin another in its place."""
 
     who: Grower
-    gaining: Wordings
+    gaining: Annotated[Wordings, Shown("new power tags")]
     weakness: Wordings
     quest: Why
     theme: Which = ""
-    into: ThemeType | None = None
+    into: Annotated[ThemeType | None, Shown("new type")] = None
 
     def run(self, table: Table) -> None:
         owner, theme = _ended(table.state, self.who, self.theme)

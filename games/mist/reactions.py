@@ -1,11 +1,12 @@
 """Reactions and sacrifices: the rolls that are about what something costs."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from legendlog.games.mist.consequences import ConsequencesLessened, owe
 from legendlog.games.mist.fields import Who, able, in_play, require
 from legendlog.games.mist.helping import modifiers, with_help
-from legendlog.games.mist.power import Invoked, Modifiers, count_tags, judge
+from legendlog.games.mist.power import InvokedTags, Modifiers, count_tags, judge, left_out
 from legendlog.games.mist.reach import Invocable, Reachable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, aim, odds_at, roll
 from legendlog.games.mist.spending import lapse
@@ -18,6 +19,7 @@ from legendlog.kit import (
     Granted,
     Length,
     Refused,
+    Shown,
     Told,
     Words,
     added,
@@ -46,14 +48,17 @@ class React(Command):
 
     who: Who
     purpose: str = ""
-    tags: tuple[Invoked, ...] = ()
-    burning: Invocable | None = None
-    might: Might = 0
-    allowing: Annotated[Reachable | None, Granted()] = None
+    tags: InvokedTags = ()
+    burning: Annotated[Invocable | None, Shown("burn a tag for +3", "tucked")] = None
+    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    allowing: Annotated[Reachable | None, Granted(), Shown("weakness that helps", "tucked")] = None
 
     def understood(self, table: Table) -> Command:
         refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
         return self
+
+    def warnings(self, table: Table) -> Iterator[str]:
+        return left_out(table.state, (self.who,), (each.tag for each in self.tags))
 
     def run(self, table: Table) -> None:
         require(table.state, "reactions", "reactions")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from legendlog.games.mist.marks import LASTS
 from legendlog.games.mist.state import Attempt, Feature, Hero, Holder, State, Tag, Theme, game
-from legendlog.games.mist.strikes import shown
+from legendlog.games.mist.strikes import listing
 from legendlog.games.mist.terms import BOXES, FELLOWSHIP, PROMISE, THEMES, TRACK, TagKind
 from legendlog.kit import Row, Section, Sheet, count, rows, sections
 
@@ -161,10 +161,7 @@ def _attempt(roll: Attempt) -> Row:
 
 @game.sheets(lambda state: state.stage)
 def _feature(state: State, feature: Feature) -> Sheet:
-    choices = tuple(
-        Row(f"{each.number or n}. {shown(each)}", note=each.threat)
-        for n, each in enumerate(feature.consequences, 1)
-    )
+    choices = tuple(Row(label, note=each.threat) for label, each in listing(feature).items())
     rolls = _numbered(_attempt(roll) for roll in feature.rolls)
     parts = sections(
         Section("About", (), note=feature.person.about if feature.person else ""),

@@ -27,6 +27,7 @@ from legendlog.kit import (
     Quoted,
     Refused,
     Rest,
+    Shown,
     Tiered,
     Told,
     altered,
@@ -92,9 +93,9 @@ class Spend(Giving):
 
     who: Who
     tags: Marks
-    target: Target | None = None
+    target: Annotated[Target | None, Shown("on whom")] = None
     toward: Toward | None = None
-    once: bool | None = None
+    once: Annotated[bool | None, Shown("only until it is used")] = None
 
     def understood(self, table: Table) -> Command:
         """A status that is a foe's limit is not meant for the hero."""
@@ -173,6 +174,7 @@ class SpendCounted(Command):
     seat="who",
     title="Spend Power to remove or lower",
     rows=("Power",),
+    asks=True,
 )
 class SpendAgainst(Command):
     """Full rules: lower a status, at 1 Power a tier, or remove a story tag, at 2."""
@@ -202,6 +204,7 @@ class SpendAgainst(Command):
     examples=("oriel spends to scratch rusty cleaver",),
     seat="who",
     title="Spend Power to scratch",
+    asks=True,
 )
 class SpendToScratch(Command):
     """Full rules: scratch a tag, for 2 Power."""
@@ -220,6 +223,7 @@ class SpendToScratch(Command):
     examples=("oriel spends to recover pole", "oriel spends to recover bram hammer"),
     seat="who",
     title="Spend Power to recover",
+    asks=True,
 )
 class SpendToRecover(Command):
     """Full rules: recover a scratched tag, for 2 Power."""
@@ -282,6 +286,7 @@ class Discover(Command):
     seat="who",
     title="Spend no more",
     rows=("Power",),
+    asks=True,
 )
 class Forgo(Command):
     """Full rules: let the rest go. It also lapses at the hero's next action or the scene's end."""

@@ -234,6 +234,12 @@ game.revision(
     "replaced, and the Fellowship's power tags only help.",
 )
 game.revision(3, "A listed Consequence keeps its number when the players are shown it.")
+game.preset(
+    "full",
+    "The full rules: statuses with tiers, Power to spend, reactions, burning tags, the tracks and "
+    "camps. Without it, a campaign plays the one-page rules.",
+    rules="full",
+)
 
 Table = kit.Table[State]
 

@@ -1,17 +1,21 @@
 """Consequences that a Threat or a foe brings, without a roll or from its list."""
 
 import re
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from legendlog.games.mist.consequences import Pay, Suffer, owe
 from legendlog.games.mist.fields import Foe, Target, Who, in_play
-from legendlog.games.mist.state import Consequence, State, Table, game
+from legendlog.games.mist.state import Consequence, Feature, State, Table, game
 from legendlog.kit import (
     Command,
     Event,
+    Length,
     Named,
     Ref,
     Refused,
+    Shown,
+    Suggested,
     listed,
     matches,
     pick,
@@ -35,18 +39,26 @@ def _a_foe(state: State, _: str, typed: str) -> str | None:
     return pick(name, foes, "foe") if matches(name, foes) else None
 
 
+def _foes(state: State, _: object) -> list[str]:
+    return [foe.name for foe in state.foes()]
+
+
 @game.command(
     "mist.strike",
     "{threat} strikes|attacks|hits|harms|hurts {who}",
     examples=("river strikes bram", "wolf strikes oriel, pike"),
     each="who",
     title="Strike with no roll",
+    rank="first",
 )
 class Strike(Command):
     """A Threat or a foe brings a hero Consequences without a roll."""
 
     threat: Annotated[
-        str, Ref("Threat or foe", lambda state, _: state.threats, fragment=True, beyond=_a_foe)
+        str,
+        Ref("Threat or foe", lambda state, _: state.threats, fragment=True, beyond=_a_foe),
+        Suggested(_foes),
+        Shown("Threat or foe"),
     ]
     who: Who
 
@@ -75,6 +87,17 @@ def shown(consequence: Consequence) -> str:
     return f"{consequence.text}{marks}".strip()
 
 
+def listing(foe: Feature) -> dict[str, Consequence]:
+    """A foe's Consequences, by their labels on its sheet."""
+    numbered = enumerate(foe.consequences, 1)
+    return {f"{each.number or n}. {shown(each)}": each for n, each in numbered}
+
+
+def _listed(state: State, known: Mapping[str, Any]) -> list[str]:
+    foes = (foe for foe in state.foes() if known.get("foe", foe.name) == foe.name)
+    return [label for foe in foes for label in listing(foe)]
+
+
 @game.command(
     "mist.choose",
     "{who} suffers|takes consequence {choice} [of|from {foe}] [on {target}]",
@@ -89,17 +112,23 @@ class Choose(Command):
     """
 
     who: Who
-    choice: str
+    choice: Annotated[str, Length(2_500), Suggested(_listed), Shown("Consequence")]
     foe: Foe | None = None
-    target: Target | None = None
+    target: Annotated[Target | None, Shown("who gets the tags, if not the hero", "tucked")] = None
 
     def stands_for(self, table: Table) -> list[Command]:
         state = table.state
-        listing = [foe.name for foe in state.foes() if foe.consequences]
-        if not (self.foe in listing or (len(listing) == 1 and not self.foe)):
-            whose = f"Say whose: from {listed(listing, 'or')}." if listing and not self.foe else ""
+        having = [foe.name for foe in state.foes() if foe.consequences]
+        having = [name for name in having if self.choice in listing(state.stage[name])] or having
+        if not (self.foe in having or (len(having) == 1 and not self.foe)):
+            whose = f"Say whose: from {listed(having, 'or')}." if having and not self.foe else ""
             raise Refused(whose or "No Consequences are listed. See `help threat`.")
-        foe = state.stage[self.foe or listing[0]]
+        foe = state.stage[self.foe or having[0]]
+        chosen = listing(foe).get(self.choice) or self._typed(foe)
+        strike = [] if state.heroes[self.who].owed else [Strike(foe.name, self.who)]
+        return [*strike, dealing(state, self.who, chosen, self.target)]
+
+    def _typed(self, foe: Feature) -> Consequence:
         options = {f"{n} {shown(each)}": each for n, each in enumerate(foe.consequences, 1)}
         if len(found := matches(self.choice, options, fragment=True)) > 1 or self.choice.isdigit():
             found = [label for label in options if label.split()[0] == self.choice]
@@ -108,5 +137,4 @@ class Choose(Command):
                 f"That is not just one of {foe.name}'s Consequences. Type its number, from 1 to "
                 f"{len(options)}."
             )
-        strike = [] if state.heroes[self.who].owed else [Strike(foe.name, self.who)]
-        return [*strike, dealing(state, self.who, options[found[0]], self.target)]
+        return options[found[0]]

@@ -47,11 +47,12 @@ from legendlog.kit import (
     each="who",
     title="Gain a tag or status",
     rank="first",
+    rows=("Limits", "Statuses"),
 )
 class Gain(Giving):
     """Put story tags in a Backpack or on an enemy, a place, a challenge or the Fellowship.
 
-    They may last until the scene or the session ends, or until used. NAME-TIER is a status.
+    They may last until the scene or the session ends, or until used. `NAME-TIER` is a status.
     """
 
     who: Anyone
@@ -142,6 +143,7 @@ def _at_its_tier(state: State, who: str, typed: str) -> str | None:
     examples=("oriel loses lantern", "oriel loses socks because the river took them"),
     each="who",
     title="Remove a tag",
+    asks=True,
 )
 class Lose(Command):
     """Let story tags or statuses expire."""
@@ -200,6 +202,7 @@ class Give(Command):
     "{who} scratches {tag} [because {why}]",
     examples=("oriel scratches lantern",),
     title="Scratch",
+    asks=True,
 )
 class Scratch(Command):
     """Put a tag out of use until it is recovered."""

@@ -1,7 +1,8 @@
 """Threats, and the Consequences that a foe lists under each of its own."""
 
 import re
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
 from attrs import frozen
 
@@ -19,6 +20,8 @@ from legendlog.kit import (
     Ref,
     Refused,
     Rest,
+    Shown,
+    Suggested,
     Words,
     altered,
     matches,
@@ -78,6 +81,7 @@ class ThreatEnded(Event):
     "threat {threat} ends",
     examples=("end threat river",),
     title="End a Threat",
+    asks=True,
 )
 class EndThreat(Command):
     """A Threat passes without a hero's action."""
@@ -99,12 +103,16 @@ def end_threats_of(table: Table, foe: str) -> None:
 class Threaten(Command):
     """Raise a Threat. It stays, from scene to scene, until it is dealt with."""
 
-    text: Annotated[str, Rest()]
+    text: Annotated[str, Rest(), Shown("Threat")]
 
     def run(self, table: Table) -> None:
         if standing := same(self.text, table.state.threats):
             raise Refused(f"“{standing}” is already a Threat.")
         table.record(ThreatRaised(self.text))
+
+
+def _listed(state: State, known: Mapping[str, Any]) -> Iterable[str]:
+    return state.stage[known["foe"]].threats if known.get("foe") in state.stage else ()
 
 
 @game.command(
@@ -118,8 +126,8 @@ class Menace(Command):
     """A foe raises a Threat: any words, or part of one that it lists. It ends if the foe does."""
 
     foe: Foe
-    who: Victim | None = None
-    threat: Annotated[str, Length(120)] | None = None
+    who: Annotated[Victim | None, Shown("against whom")] = None
+    threat: Annotated[Annotated[str, Length(120)] | None, Suggested(_listed)] = None
 
     def understood(self, table: Table) -> Command:
         own, threat = table.state.stage[self.foe].threats, self.threat

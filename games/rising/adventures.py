@@ -23,6 +23,7 @@ from legendlog.kit import (
     New,
     Range,
     Refused,
+    Shown,
     Told,
     Words,
     count,
@@ -142,7 +143,7 @@ class Finish(Command):
     """Finish the adventure. Each survivor gains the fame and a keyword; each 10 fame, a reward."""
 
     fame: Annotated[int, Range(0, LEGEND_FAME)]
-    only: tuple[Who, ...] = ()
+    only: Annotated[tuple[Who, ...], Shown("only for")] = ()
 
     def run(self, table: Table) -> None:
         heroes = [in_play(table.state, name) for name in dict.fromkeys(self.only)]
@@ -218,8 +219,8 @@ class Reward(Command):
 
     who: Who
     reward: Annotated[str, New()]
-    attribute: Attribute | None = None
-    by: Annotated[int, Range(1, 10)] = 1
+    attribute: Annotated[Attribute | None, Shown("attribute that it raises")] = None
+    by: Annotated[int, Range(1, 10), Shown("by how much")] = 1
 
     def run(self, table: Table) -> None:
         who = table.state.characters[self.who]

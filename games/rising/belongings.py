@@ -26,6 +26,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     change_count,
     same,
 )
@@ -80,11 +81,11 @@ class Gain(Command):
     """Gain gear, magic or a helper. It may lower harm to an attribute, or rolls that use it."""
 
     who: Who
-    name: Annotated[Supply, New("thing")]
+    name: Annotated[Supply, New("thing"), Shown("item")]
     kind: ItemKind = "gear"
     protects: Attribute | None = None
     aids: Attribute | None = None
-    by: Annotated[int, Range(1, 20)] = 1
+    by: Annotated[int, Range(1, 20), Shown("by how much")] = 1
 
     def run(self, table: Table) -> None:
         _refuse_if_owned(table.state, self.who, self.name)
@@ -97,6 +98,7 @@ class Gain(Command):
     "{who} loses|drops|eats|drinks {item}",
     examples=("ash loses rope",),
     title="Lose an item",
+    asks=True,
 )
 class Lose(Command):
     """Lose, spend or part with gear, magic or a helper."""
@@ -151,9 +153,9 @@ class Give(Command):
 class Take(Command):
     """Take something from another character, such as one who has fallen."""
 
-    who: Who
+    who: Annotated[Who, Shown("from whom")]
     item: Carried
-    to: Who
+    to: Annotated[Who, Shown("who takes it")]
 
     def run(self, table: Table) -> None:
         standing(table.state, self.to)

@@ -13,6 +13,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     Words,
     listed,
     pick,
@@ -145,7 +146,7 @@ class AddEntry(Command):
     """Add a keyword, scar, debt or reward."""
 
     who: Who
-    listing: Listing
+    listing: Annotated[Listing, Shown("kind")]
     entry: Prose
 
     def run(self, table: Table) -> None:
@@ -166,7 +167,7 @@ class RemoveEntry(Command):
     """Remove a keyword, scar, debt or reward."""
 
     who: Who
-    listing: Listing
+    listing: Annotated[Listing, Shown("kind")]
     entry: Prose
 
     def run(self, table: Table) -> None:

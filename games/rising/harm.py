@@ -24,6 +24,7 @@ from legendlog.kit import (
     Named,
     Range,
     Refused,
+    Shown,
     added,
     odds,
     step,
@@ -166,12 +167,13 @@ class Resist(Command):
     dice=True,
     each="who",
     title="Harm with no roll to resist",
+    asks=True,
 )
 class Harm(Command):
     """Deal 1d6 + danger to an attribute, less protective gear. At 0 the character is taken out."""
 
     obstacle: Which
-    who: Who
+    who: Annotated[Who, Shown("target")]
     attribute: Attribute | None = None
 
     def run(self, table: Table) -> None:
@@ -195,7 +197,7 @@ class Attack(Command):
     """
 
     obstacle: Which
-    who: Who
+    who: Annotated[Who, Shown("target")]
     attribute: Attribute | None = None
     using: Using = ()
 
@@ -221,7 +223,7 @@ class Hurt(Command):
     who: Who
     amount: Annotated[int, Range(1, 100)]
     attribute: Attribute
-    cause: str | None = None
+    cause: Annotated[str | None, Shown("cause", "tucked")] = None
 
     def run(self, table: Table) -> None:
         _wound(table, standing(table.state, self.who), self.attribute, self.amount, None)

@@ -16,7 +16,7 @@ from legendlog.games.rising.state import (
     refuse_if_in_danger,
     standing,
 )
-from legendlog.kit import Command, Event, Range, Refused, count, step
+from legendlog.kit import Command, Event, Range, Refused, Shown, count, step
 
 
 @game.event("rising.rested")
@@ -64,7 +64,7 @@ class Rest(Command):
 
     who: Who | None = None
     days: Annotated[int, Range(1, 10_000)] | None = None
-    first: Attribute | None = None
+    first: Annotated[Attribute | None, Shown("what heals first")] = None
 
     def run(self, table: Table) -> None:
         state = table.state
@@ -95,7 +95,7 @@ class Heal(Command):
     who: Who
     amount: Annotated[int, Range(1, 100)]
     attribute: Attribute
-    item: Carried | None = None
+    item: Annotated[Carried | None, Shown("item that is used up")] = None
 
     def run(self, table: Table) -> None:
         who, attribute = in_play(table.state, self.who), self.attribute

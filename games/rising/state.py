@@ -15,6 +15,7 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
+    Shown,
     Words,
     listed,
 )
@@ -38,20 +39,29 @@ class Settings(kit.Settings):
     keywords: Annotated[
         Literal["any", "literal"],
         About("any: one or more keywords give two d20. literal: two or more give only one."),
+        Shown("dice for keywords"),
     ] = "any"
     danger: Annotated[
         Literal["forced", "both"],
         About("forced: danger is added to forced rolls. both: also to rolls made to overcome."),
+        Shown("where danger counts"),
     ] = "forced"
     least_progress: Annotated[
-        int, Range(0, 1), About("The least that a success lowers danger by.")
+        int,
+        Range(0, 1),
+        About("The least that a success lowers danger by."),
+        Shown("least progress from a success"),
     ] = 0
     wake_at: Annotated[
-        int, Range(0, 1), About("What the fallen attribute stands at after a fate.")
+        int,
+        Range(0, 1),
+        About("What the fallen attribute stands at after a fate."),
+        Shown("score after a fate"),
     ] = 0
     trauma: Annotated[
         Literal["d20", "all"],
         About("d20: trauma adds 3 to d20 rolls. all: also to fate rolls, up to 6."),
+        Shown("where trauma counts"),
     ] = "d20"
 
 

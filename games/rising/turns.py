@@ -1,5 +1,7 @@
 """A turn against an obstacle, in popcorn order."""
 
+from typing import Annotated
+
 from legendlog.games.rising.obstacles import end
 from legendlog.games.rising.rolls import Using, roll_under
 from legendlog.games.rising.state import (
@@ -13,7 +15,19 @@ from legendlog.games.rising.state import (
     game,
     standing,
 )
-from legendlog.kit import Command, Event, Named, Prose, Refused, Told, Words, listed, sentence, step
+from legendlog.kit import (
+    Command,
+    Event,
+    Named,
+    Prose,
+    Refused,
+    Shown,
+    Told,
+    Words,
+    listed,
+    sentence,
+    step,
+)
 
 
 @game.event("rising.turn_taken", tone="quiet")
@@ -113,7 +127,7 @@ class Overcome(Command):
     obstacle: Which
     attribute: Attribute
     using: Using = ()
-    then: Who | None = None
+    then: Annotated[Who | None, Shown("who is next")] = None
 
     def run(self, table: Table) -> None:
         rules, foe = table.state.rules, table.state.obstacles[self.obstacle]
@@ -142,7 +156,7 @@ class Futile(Command):
     who: Who
     obstacle: Which
     reason: Prose | None = None
-    then: Who | None = None
+    then: Annotated[Who | None, Shown("who is next")] = None
 
     def run(self, table: Table) -> None:
         _take_turn(table, self.who, self.then)
@@ -165,7 +179,7 @@ class Pass(Command):
     """Spend a turn on something other than the obstacle."""
 
     who: Who
-    then: Who | None = None
+    then: Annotated[Who | None, Shown("who is next")] = None
 
     def run(self, table: Table) -> None:
         _refuse_if_at_peace(table.state)
@@ -180,12 +194,13 @@ class Pass(Command):
     examples=("next bryn",),
     seat="who",
     title="Name who is next",
+    rank="rare",
 )
 class NameNext(Command):
     """Name who goes next, among those who have not acted this round."""
 
-    then: Who
-    who: Who | None = None
+    then: Annotated[Who, Shown("who is next")]
+    who: Annotated[Who | None, Shown("who names them")] = None
 
     def run(self, table: Table) -> None:
         _refuse_if_at_peace(table.state)

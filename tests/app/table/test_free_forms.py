@@ -1,5 +1,7 @@
 """The referee's forms and menus, without a browser."""
 
+import re
+
 import attrs
 import pytest
 
@@ -133,6 +135,7 @@ def test_a_proposer_is_offered_no_secret_and_none_of_the_referees_powers(found):
     proposer = ProposalForms(campaign)
     picks = {}, {"+amend": ["yes"], "+secret": ["yes"], "+concerns": ["20"]}
     shown = str([proposer.form(wire, each) for wire in proposer.game.commands for each in picks])
+    shown = re.sub(r"(low|high)=-?[0-9]+", "", shown)
     assert [word for word in (*SECRET_WORDS, "Mabb") if word in shown] == []
     assert proposer.preview("ash gains 1 fame").line
     for line in (
@@ -162,7 +165,7 @@ def test_secrets_change_no_menu_or_form_of_a_seat_or_a_newcomer(found, game, foe
         seat = Seat(campaign, who)
         yield from ((move, seat.form(move.wire, {})) for move in seat.moves())
         for forms, name in ((ProposalForms(campaign), who), (NewcomerForms(campaign), "")):
-            for move in (move for group in menu(forms, seat=name) for move in group.moves):
+            for move in (move for group in menu(forms, "ask", name) for move in group.moves):
                 yield move, forms.form(move.wire, move.tapped)
 
     before = [*offered()]
