@@ -17,7 +17,6 @@ from legendlog.engine.common import (
 )
 from legendlog.engine.declaring.command import Command, Query
 from legendlog.engine.declaring.shapes import (
-    Many,
     Slot,
     Word,
     templates,
@@ -72,8 +71,6 @@ def _next_in_one_tap(forms: FreeForms, due: list[Offered]) -> list[Group]:
     """The ways to complete the likeliest move, when the table is waiting for just one creature."""
     who = forms.game.projector.waiting_for(forms.projection.state).who
     if not (due and len(who) == 1 and forms.projection.session):
-        return []
-    if any(isinstance(shape, Many) for shape in due[0].choices.fields.values()):
         return []
     return [evolve(group, title=f"{who[0]}: {group.title}") for group in shortcuts(due[0])]
 

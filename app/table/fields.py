@@ -163,7 +163,7 @@ def _field(
         shown(choices.cls, name).hint,
         usual=name in choices.usual and (bool(offers) or not free),
     )
-    return with_control(field, choices, sure) if free else field, allowed
+    return field, allowed
 
 
 def _misfit(command: Command) -> str:
@@ -195,7 +195,10 @@ def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
     cls, seat = choices.cls, choices.cls.spec.seat
     places = {name: shown(cls, name).place for name in shapes(cls)}
     slots = dict.fromkeys(name for line in templates(cls) for name in _slots(line))
-    order = sorted(slots, key=lambda name: places[name] != "first")
+    first = (name for name in slots if places[name] == "first")
+    # A long list would push a single choice out of sight.
+    short_first = sorted(first, key=lambda name: isinstance(shapes(cls)[name], Many))
+    order = [*dict.fromkeys([*short_first, *slots])]
 
     def place(field: Field) -> tuple[int, int]:
         owner = getattr(getattr(item_of(choices.fields[field.name]), "ref", None), "of", "")
@@ -237,7 +240,7 @@ def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> For
             values[name] = tuple(given) if field.kind == "many" else given[0]
             if offers and isinstance(shape, Text):
                 sure[name] = given[0]
-    fields = _arranged(choices, fields)
+    fields = _arranged(choices, [with_control(f, choices, sure) if f.typed else f for f in fields])
     lacking = any(is_required(choices.cls, name) for name in choices.fields.keys() - values)
     if problem or lacking or any(field.required and not field.picked for field in fields):
         return Form(tuple(fields), None, problem)

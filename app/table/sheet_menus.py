@@ -56,13 +56,6 @@ def _gauges(sheet: Sheet) -> list[str]:
     return [row.label for part in sheet.sections for row in part.rows if row.most is not None]
 
 
-def _shortcuts(each: Offered, sheet: Sheet) -> list[Group]:
-    """A player's character rolls from a form, which shows the odds and all that could help."""
-    spec = each.choices.cls.spec
-    own_roll = spec.dice and spec.seat and sheet.seat and each.values.get(spec.seat) == sheet.name
-    return [] if own_roll or each.move.now else shortcuts(each, _gauges(sheet))
-
-
 def about(forms: Forms, name: str) -> list[Group]:
     """The moves that could name a foe or a character, the likeliest first."""
     if not (sheet := forms.game.projector.sheet(forms.projection.state, name)):
@@ -71,7 +64,11 @@ def about(forms: Forms, name: str) -> list[Group]:
     for choices in (c for c in _on_a_sheet(forms) if not (c.cls is Another and sheet.seat)):
         if not (each := _offered(forms, choices, name)):
             unable += [move(choices.cls, **k) for k in _naming(choices, name)[:1] if k]
-        elif forms.campaign.gm and choices.cls.spec.rank == "first" and _shortcuts(each, sheet):
+        elif (
+            forms.campaign.gm
+            and choices.cls.spec.rank == "first"
+            and shortcuts(each, _gauges(sheet))
+        ):
             topic = f"ways/{name}\n{each.move.wire}"
             able.append(evolve(each, move=evolve(each.move, topic=topic)))
         else:
@@ -87,7 +84,7 @@ def ways(forms: Forms, name: str, wire: str) -> list[Group]:
     sheet = forms.game.projector.sheet(forms.projection.state, name)
     for choices in (each for each in _on_a_sheet(forms) if each.cls.spec.wire == wire):
         if sheet and (each := _offered(forms, choices, name)):
-            return _shortcuts(each, sheet) or likely([each])
+            return shortcuts(each, _gauges(sheet)) or likely([each])
     return about(forms, name)
 
 
@@ -129,19 +126,20 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
         return about(forms, label)
     sheet = game.projector.sheet(state, name) or Sheet("", "scene", "", ())
     titles = {label, *(p.title for p in sheet.sections if label in (r.label for r in p.rows))}
-    gauge, quick, others = label in _gauges(sheet), [], []
+    # A number that has no maximum is mostly rolled with, and seldom raised or lowered.
+    numbers = game.hooks.numbers(state, name) if sheet.name else None
+    figure = label in (numbers or ()) and label not in _gauges(sheet)
+    quick, others = [], []
     found = (_of_a_row(choices, name, label, titles) for choices in _on_a_sheet(forms))
     for each in likeliest_first(filter(None, found), name):
         spec = each.choices.cls.spec
         own = not spec.dice or each.values.get(spec.seat or "") == name
         wanted = (spec.rank == "first" and own) or (spec.rank != "rare" and titles & {*spec.rows})
-        groups = _shortcuts(each, evolve(sheet, sections=())) if wanted else []
-        # A number that has no maximum is mostly rolled with, and seldom raised or lowered.
-        if groups and (gauge or spec.dice or label not in (game.hooks.numbers(state, name) or ())):
+        if wanted and (spec.dice or not figure) and (groups := shortcuts(each)):
             quick += groups
         else:
             others.append(each)
-    if not gauge and label in (game.hooks.numbers(state, name) or ()):
+    if figure:
         rolling = (choices for choices in forms.choices() if choices.cls is Roll)
         quick[:0] = [rolls_with(label, k) for c in rolling for k in _naming(c, name)[:1]]
     return [*quick, *likely(others)] or (about(forms, name) if name else [])

@@ -58,8 +58,14 @@ def _row(each: Offered, title: str, field: str, options: Iterable[Option]) -> It
 
 
 def shortcuts(each: Offered, gauges: Iterable[str] = ()) -> list[Group]:
-    """The rows that complete a move. One that changes any of some `gauges` gets a row for each."""
-    title, choices = each.move.title, each.choices
+    """The rows that complete a move. One that changes any of some `gauges` gets a row for each.
+
+    A player's roll that a list of things could help has none, so that they are not forgotten.
+    """
+    title, choices, spec = each.move.title, each.choices, each.choices.cls.spec
+    lists = any(isinstance(shape, Many) for shape in choices.fields.values())
+    if each.move.now or (spec.dice and spec.seat and lists):
+        return []
     match _lacking(each):
         case [field]:
             return [*_completing(each, title, field)]

@@ -43,5 +43,5 @@ class Attack(Command):
             return altered(roll, versus=theirs[defence], foe=self.target, defence=defence)
         return roll
 
-    def run(self, table: Table) -> None:
-        self.understood(table).run(table)
+    def stands_for(self, table: Table) -> list[Command]:
+        return [self.understood(table)]

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from legendlog.games.freeform.attacks import Attack
 from legendlog.games.freeform.dice import refuse_if_misleading, throw
 from legendlog.games.freeform.state import Place, State, Table, Value, Who, game, numbers
 from legendlog.kit import (
@@ -224,4 +225,4 @@ class EndOrder(Command):
 def waiting(state: State) -> Waiting:
     if not (who := whose_turn(state)):
         return Waiting()
-    return Waiting(f"Round {state.order[who].turns + 1}: {who} to act.", (who,), (EndTurn,))
+    return Waiting(f"Round {state.order[who].turns + 1}: {who} to act.", (who,), (Attack, EndTurn))

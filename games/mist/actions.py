@@ -8,7 +8,7 @@ from legendlog.games.mist.consequences import ChallengeAdvanced, owe
 from legendlog.games.mist.fields import During, Standing, Who, able, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import InvokedTags, PooledTags, count_tags, left_out
-from legendlog.games.mist.reach import Invocable, Poolable, Reachable, refuse_a_tag_as_purpose
+from legendlog.games.mist.reach import Allowable, Burnable, Poolable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, Names, aim, roll
 from legendlog.games.mist.spending import PowerLeft, lapse
 from legendlog.games.mist.state import State, Table, game
@@ -75,9 +75,9 @@ class Act(Command):
     addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
     ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
     challenge: During | None = None
-    burning: Annotated[Invocable | None, Shown("burn a tag for +3", "tucked")] = None
+    burning: Annotated[Burnable | None, Shown("burn a tag for +3", "tucked")] = None
     might: Annotated[Might, Shown("Might", "tucked")] = 0
-    allowing: Annotated[Reachable | None, Granted(), Shown("weakness that helps", "tucked")] = None
+    allowing: Annotated[Allowable | None, Granted(), Shown("weakness that helps", "tucked")] = None
     cautious: Cautious = None
     hedging: Hedging = None
     against: Annotated[str, Called("enemy"), Shown(place="nowhere")] | None = None

@@ -15,6 +15,7 @@ from legendlog.games.mist.reactions import React
 from legendlog.games.mist.sheets import limit_rows, owed_rows, tag_row
 from legendlog.games.mist.spending import Spend
 from legendlog.games.mist.state import Feature, Hero, Holder, State, game
+from legendlog.games.mist.strikes import Choose
 from legendlog.games.mist.terms import FELLOWSHIP, THEMES
 from legendlog.games.mist.tracks import Moment
 from legendlog.kit import Row, Section, Sheet, Waiting, count, listed, sections
@@ -55,10 +56,12 @@ def _dealing(state: State, owing: list[Hero]) -> Waiting:
     who, owed = owing[0].name, owing[0].oldest_owed
     may_react = state.rules.on("reactions") and owed is not None and owed.lessened is None
     how = f"{f'{who} reacts, then ' * may_react}{who} suffers TAG, or {who} pays NARRATION"
+    moves: tuple[type, ...] = (React, Suffer, Pay) if may_react else (Suffer, Pay)
     if any(foe.consequences for foe in state.foes()):
+        moves += (Choose,)
         how += f", or {who} suffers consequence NUMBER"
     text = f"The Narrator deals Consequences to {listed(hero.name for hero in owing)} ({how})."
-    return Waiting(text, moves=(React, Suffer, Pay) if may_react else (Suffer, Pay))
+    return Waiting(text, moves=moves)
 
 
 def _growth(state: State, owner: Holder) -> Iterator[Waiting]:

@@ -97,6 +97,20 @@ Reachable = Annotated[str, _REACH]
 Invocable = Annotated[
     str, evolve(_REACH, suits=lambda state, e, tag: _suits(reached(state, e["who"], tag)[1], e))
 ]
+
+
+def _of_kind(rule: str, *kinds: str) -> Ref:
+    """A tag within reach. Only these kinds are offered, and only while the rule is on."""
+
+    def suits(state: State, earlier: Mapping[str, Any], label: str) -> bool:
+        tag = reached(state, earlier["who"], label)[1]
+        return state.rules.on(rule) and tag.kind in kinds and not tag.scratched
+
+    return evolve(_REACH, suits=suits)
+
+
+Burnable = Annotated[str, _of_kind("burning", "power", "story")]
+Allowable = Annotated[str, _of_kind("allowing", "weakness")]
 Poolable = Annotated[
     str,
     Ref("tag", _everyones, fragment=True, suits=lambda s, e, tag: _suits(labelled(s, tag)[1], e)),

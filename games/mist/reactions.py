@@ -7,7 +7,7 @@ from legendlog.games.mist.consequences import ConsequencesLessened, owe
 from legendlog.games.mist.fields import Who, able, in_play, require
 from legendlog.games.mist.helping import modifiers, with_help
 from legendlog.games.mist.power import InvokedTags, Modifiers, count_tags, judge, left_out
-from legendlog.games.mist.reach import Invocable, Reachable, refuse_a_tag_as_purpose
+from legendlog.games.mist.reach import Allowable, Burnable, refuse_a_tag_as_purpose
 from legendlog.games.mist.rolls import FULL, Might, aim, odds_at, roll
 from legendlog.games.mist.spending import lapse
 from legendlog.games.mist.state import State, Table, game
@@ -49,9 +49,9 @@ class React(Command):
     who: Who
     purpose: str = ""
     tags: InvokedTags = ()
-    burning: Annotated[Invocable | None, Shown("burn a tag for +3", "tucked")] = None
+    burning: Annotated[Burnable | None, Shown("burn a tag for +3", "tucked")] = None
     might: Annotated[Might, Shown("Might", "tucked")] = 0
-    allowing: Annotated[Reachable | None, Granted(), Shown("weakness that helps", "tucked")] = None
+    allowing: Annotated[Allowable | None, Granted(), Shown("weakness that helps", "tucked")] = None
 
     def understood(self, table: Table) -> Command:
         refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)

@@ -106,9 +106,10 @@ def _listed(state: State, known: Mapping[str, Any]) -> list[str]:
     rank="first",
 )
 class Choose(Command):
-    """Deal a Consequence from a foe's list, by its number or its words.
+    """Deal a Consequence from a foe's list.
 
     If the hero has none coming, the foe strikes first. The Narrator's sheet of it has the list.
+    After `consequence` comes its number, or some of its words.
     """
 
     who: Who

@@ -92,6 +92,8 @@ def test_dice_and_amounts_have_their_controls(found):
     assert (dice.control, dict(dice.figures)["strength"]) == ("dice", 3)
     form = seat.form("roll", {"expression": [f"d20 + strength {dice.edges[0][1]}"]})
     assert form.odds[-1][::2] == ("23", "39/400")
+    theirs = referee(seat.campaign).form("roll", {"who": ["Thorin"]})
+    assert fields(theirs)["expression"].figures == dice.figures
     amount = fields(seat.form("freeform.lose", {}))["amount"]
     assert (amount.control, amount.low) == ("amount", 1)
 
@@ -124,7 +126,7 @@ def test_a_mist_roll_starts_with_its_tags_each_with_its_usual_sign(found, seated
     forms = Seat(campaign, "Oriel") if seated else referee(campaign)
     form = forms.form("mist.act", {"who": ["Oriel"]})
     labels = [field.label for field in form.fields if field.name != "who"]
-    assert labels[:3] == ["tags", "against", "purpose"]
+    assert labels[:3] == ["against", "tags", "purpose"]
     first = {label: mark for _, label, mark in reversed(fields(form)["tags"].options)}
     tags = "steady hands", "afraid of deep water", "cold", "quick (Wolf)", "hurt (Wolf)"
     assert [first[tag] for tag in tags] == ["+", "-", "-", "-", "+"]

@@ -59,6 +59,12 @@ def test_a_freeform_sheet_attacks_takes_damage_heals_and_rolls(found):
     assert line == "Thorin rolls 2d20kh1 + strength"
 
 
+def test_a_freeform_turn_leads_with_an_attack_and_a_named_roll_takes_two_taps(found):
+    campaign = found(*GOBLIN, "rolls from two-dice", "order goblin, thorin", game="freeform")
+    assert in_sight(campaign, "")[:3] == ["Goblin: Attack", "Attack", "End turn"]
+    assert tap(campaign, "row/Mira\nwits", "Named roll > risk") == 'Mira rolls risk with "wits"'
+
+
 def test_a_lamashtu_foes_turn_takes_two_taps(found):
     campaign = found(*BANDIT, game="lamashtu")
     until_the_turn_of(campaign, "Bandit")
@@ -100,6 +106,8 @@ def test_a_mist_foe_deals_what_it_lists_from_the_row(found):
     tap(campaign, f"row/Wolf\n{row.label}", "Deal a listed Consequence > Oriel")
     assert campaign.state().heroes["Oriel"].tags["bleeding"].tier == 2
     assert in_sight(campaign, "row/Wolf\ncircles") == ["Threaten"]
+    campaign.play("wolf strikes bram")
+    assert "Deal a listed Consequence" in in_sight(campaign, "")
     tap(campaign, "row/Wolf\nhurt limit", "Gain a tag or status: hurt > 2")
     assert campaign.state().stage["Wolf"].tags["hurt"].tier == 2
     assert {"Act", "Scratch"} <= {*in_sight(campaign, "row/Oriel\nsteady hands")}
