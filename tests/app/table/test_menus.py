@@ -62,7 +62,7 @@ def test_a_freeform_sheet_attacks_takes_damage_heals_and_rolls(found):
 def test_a_freeform_turn_leads_with_an_attack_and_a_named_roll_takes_two_taps(found):
     campaign = found(*GOBLIN, "rolls from two-dice", "order goblin, thorin", game="freeform")
     assert in_sight(campaign, "")[:3] == ["Goblin: Attack", "Attack", "End turn"]
-    assert tap(campaign, "row/Mira\nwits", "Named roll > risk") == 'Mira rolls risk with "wits"'
+    assert tap(campaign, "row/Mira\nwits", "Named roll > risk") == "Mira rolls risk with wits"
 
 
 def test_a_lamashtu_foes_turn_takes_two_taps(found):
