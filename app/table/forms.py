@@ -110,7 +110,7 @@ class Forms(ABC):
         """What a move would do, or why it cannot be made."""
         try:
             order, rolls = self.read(parsed := self.build(given))
-            warnings = tuple(order.command.warnings(Glance(self.projection.state, self.game)))
+            warnings = tuple(order.command.form_warnings(Glance(self.projection.state, self.game)))
             found = Preview(line=self.words(order), rolls=rolls, remarks=warnings)
             found = self._annotated(found, order, parsed)
         except BadInput as refusal:

@@ -1,7 +1,7 @@
 """The menus that a tap on a sheet, or on one of its rows, opens."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from attrs import evolve
 
@@ -35,7 +35,7 @@ def _naming(choices: Choices, name: str) -> list[dict[str, str]]:
 
 
 def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
-    """A command that names a sheet, if the rules allow it. It may be made by whoever is next."""
+    """A command that names a sheet, if the rules allow it. It names another who would make it."""
     waiting, seat = forms.game.projector.waiting_for(forms.projection.state), choices.cls.spec.seat
     actors = {name, *choices.seated.values()}
     for known in _naming(choices, name):
@@ -44,11 +44,14 @@ def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
         due = waiting.moves if not waiting.who or not actors.isdisjoint(waiting.who) else ()
         if not seat or choices.seated or seat in known:
             return offer(choices, known, due)
-        if len(waiting.who) == 1 and choices.example(turn := {seat: waiting.who[0], **known}):
-            found = offer(choices, turn, waiting.moves)
-            title = f"{waiting.who[0]}: {found.move.title}"
-            return evolve(found, move=evolve(found.move, title=title))
-        return offer(choices, known)
+        anyone = (option.label for option in choices.options(choices.fields[seat], {}))
+        able = [
+            *islice((n for n in waiting.who or anyone if choices.example({seat: n, **known})), 2)
+        ]
+        if len(able) != 1:
+            return offer(choices, known)
+        found = offer(choices, {seat: able[0], **known}, waiting.moves if waiting.who else ())
+        return evolve(found, move=evolve(found.move, title=f"{able[0]}: {found.move.title}"))
     return None
 
 
@@ -66,7 +69,7 @@ def about(forms: Forms, name: str) -> list[Group]:
             unable += [move(choices.cls, **k) for k in _naming(choices, name)[:1] if k]
         elif (
             forms.campaign.gm
-            and choices.cls.spec.rank == "first"
+            and (choices.cls.spec.rank == "first" or each.move.leads)
             and shortcuts(each, _gauges(sheet))
         ):
             topic = f"ways/{name}\n{each.move.wire}"
@@ -135,11 +138,14 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
         spec = each.choices.cls.spec
         own = not spec.dice or each.values.get(spec.seat or "") == name
         wanted = (spec.rank == "first" and own) or (spec.rank != "rare" and titles & {*spec.rows})
-        if wanted and (spec.dice or not figure) and (groups := shortcuts(each)):
+        if wanted and (spec.dice or not figure) and (groups := shortcuts(each, row=label)):
             quick += groups
         else:
             others.append(each)
     if figure:
         rolling = (choices for choices in forms.choices() if choices.cls is Roll)
         quick[:0] = [rolls_with(label, k) for c in rolling for k in _naming(c, name)[:1]]
-    return [*quick, *likely(others)] or (about(forms, name) if name else [])
+    nothing = Group(
+        "", "rows", (), "There is nothing to do with this. Try the sheet that it is on."
+    )
+    return [*quick, *likely(others)] or (about(forms, name) if name else [nothing])

@@ -57,10 +57,11 @@ def _row(each: Offered, title: str, field: str, options: Iterable[Option]) -> It
         yield Group(title, "amounts", (*buttons[:_MOST_BUTTONS], evolve(start, title="Other …")))
 
 
-def shortcuts(each: Offered, gauges: Iterable[str] = ()) -> list[Group]:
+def shortcuts(each: Offered, gauges: Iterable[str] = (), row: str = "") -> list[Group]:
     """The rows that complete a move. One that changes any of some `gauges` gets a row for each.
 
     A player's roll that a list of things could help has none, so that they are not forgotten.
+    If a sheet's `row` was tapped and is about a status, no other status is offered.
     """
     title, choices, spec = each.move.title, each.choices, each.choices.cls.spec
     lists = any(isinstance(shape, Many) for shape in choices.fields.values())
@@ -68,7 +69,7 @@ def shortcuts(each: Offered, gauges: Iterable[str] = ()) -> list[Group]:
         return []
     match _lacking(each):
         case [field]:
-            return [*_completing(each, title, field)]
+            return [*_completing(each, title, field, row)]
         case [_, _] as pair:
             for field, other in (pair, pair[::-1]):
                 if is_typed(choices.fields[field]) or isinstance(choices.fields[field], Many):
@@ -77,12 +78,12 @@ def shortcuts(each: Offered, gauges: Iterable[str] = ()) -> list[Group]:
                 if len(options) == 1 and not labels:
                     return [*_completing(each.choosing(field, options[0]), title, other)]
                 if named := [o for o in options if o.label.casefold() in labels][:_MOST_ROWS]:
-                    rows = ((each.choosing(field, o), f"{title}: {o.label}") for o in named)
-                    return [group for row in rows for group in _completing(*row, other)]
+                    chosen = ((each.choosing(field, o), f"{title}: {o.label}") for o in named)
+                    return [group for one in chosen for group in _completing(*one, other)]
     return []
 
 
-def _completing(each: Offered, title: str, field: str) -> Iterator[Group]:
+def _completing(each: Offered, title: str, field: str, row: str = "") -> Iterator[Group]:
     shape = each.choices.fields[field]
     match item_of(shape):
         case Number(bounds):
@@ -90,7 +91,8 @@ def _completing(each: Offered, title: str, field: str) -> Iterator[Group]:
             numbers = range(low, min(bounds.high + 1, low + _MOST_BUTTONS))
             yield from _row(each, title, field, (Option(str(n), n) for n in numbers))
         case Text(tiered=tiered) if tiered:
-            for name in [*dict.fromkeys(tiered.known(each.choices.state))][:_MOST_ROWS]:
+            known = [*dict.fromkeys(tiered.known(each.choices.state))]
+            for name in [name for name in known if name in row] or known[:_MOST_ROWS]:
                 tiers = ((f"{name}-{n}", str(n)) for n in range(1, tiered.most + 1))
                 options = (Option(status, status, words=tier) for status, tier in tiers)
                 yield from _row(each, f"{title}: {name}", field, options)

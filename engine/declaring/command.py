@@ -185,7 +185,7 @@ class Command:
         """The commands that are logged in its place. Verification never calls it either."""
         return None
 
-    def warnings(self, table: Any) -> Iterable[str]:
+    def form_warnings(self, table: Any) -> Iterable[str]:
         """What its form should mention before it is sent, though the rules allow it as it is."""
         return ()
 

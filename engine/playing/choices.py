@@ -183,8 +183,12 @@ class Choices:
         for field, shape in self.fields.items():
             if not isinstance(shape, Text) or field == spec.enters or spec.joins:
                 continue
-            known = shape.ref and not (shape.ref.of or shape.ref.new) and self.options(shape, {})
-            if any(o.value == name for o in known or ()) or (not shape.ref and field == "who"):
+            ref = shape.ref
+            unowned = ref and (
+                not ref.of or (ref.of in self.fields and not self.lacks_owner(ref, {}))
+            )
+            known = ref and unowned and not ref.new and self.options(shape, {})
+            if any(o.value == name for o in known or ()) or (not ref and field == "who"):
                 yield field
 
     def _phrases(

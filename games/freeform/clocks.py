@@ -101,6 +101,7 @@ def _tick(table: Table, who: str | None, clock: str, by: int) -> None:
     examples=("tick alarm", "tick doom on thorin by 2"),
     title="Tick a clock",
     rows=("Filled",),
+    rank="first",
 )
 class Tick(Command):
     """Fill a segment of a clock, or several."""

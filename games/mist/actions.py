@@ -86,7 +86,7 @@ class Act(Command):
         refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
         return _aimed(table.state, self)
 
-    def warnings(self, table: Table) -> Iterator[str]:
+    def form_warnings(self, table: Table) -> Iterator[str]:
         return _warnings(table.state, (self.who,), self)
 
     def run(self, table: Table) -> None:
@@ -128,7 +128,7 @@ class Together(Command):
         refuse_a_tag_as_purpose(state, self.heroes or party, self.purpose)
         return _aimed(state, altered(self, heroes=self.heroes or party))
 
-    def warnings(self, table: Table) -> Iterator[str]:
+    def form_warnings(self, table: Table) -> Iterator[str]:
         return _warnings(table.state, self.heroes, self)
 
     def run(self, table: Table) -> None:

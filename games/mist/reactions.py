@@ -57,7 +57,7 @@ class React(Command):
         refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
         return self
 
-    def warnings(self, table: Table) -> Iterator[str]:
+    def form_warnings(self, table: Table) -> Iterator[str]:
         return left_out(table.state, (self.who,), (each.tag for each in self.tags))
 
     def run(self, table: Table) -> None:

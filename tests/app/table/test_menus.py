@@ -4,6 +4,7 @@ import pytest
 
 from legendlog import Campaign
 from legendlog.table import Filled, ProposalForms, RefereeForms, Seat, menu
+from tests import skirmish
 
 FULL = {"rules": "full"}
 WOLF = "party from wayfarers", "session start", "scene Ford", "enemy Wolf with quick limits hurt-3"
@@ -158,3 +159,19 @@ def test_mists_full_rules_are_a_preset(found):
     referee = Campaign(campaign.source, gm=True)
     referee.play(RefereeForms(referee).build(Filled(full.wire, full.tapped)))
     assert campaign.state().rules.on("statuses")
+
+
+def test_a_clock_is_ticked_from_its_row(found):
+    campaign = found("clock Alarm 6", game="freeform")
+    assert in_sight(campaign, "row/Alarm\nFilled")[0] == "Tick a clock"
+
+
+def test_a_game_that_declares_nothing_for_screens_gets_shortcuts(found):
+    figures = "hp 9 ac 12 attack 3 die 6"
+    lines = "session start", f"hero Ann {figures}", f"hero Bo {figures}", f"foe Orc {figures}"
+    order = (
+        f"{who} rolls initiative rolled {n}" for who, n in (("ann", 3), ("bo", 2), ("orc", 19))
+    )
+    campaign = found(*lines, *order, game=skirmish.game.name)
+    assert titles(groups(campaign, "")[0]) == ["Ann", "Bo", "Other …"]
+    assert tap(campaign, "about/Orc", "Attack", "Attack > Bo") == "Orc attacks Bo"
