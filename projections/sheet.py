@@ -59,6 +59,8 @@ class Sheet:
     """Whether the character has left play for good, so that their seat has no moves."""
     secret: bool = field(default=False, eq=False)
     """Whether the players cannot see this sheet. legendlog sets it, and a game never does."""
+    down: bool = field(default=False, eq=False)
+    """Whether it is out of the fight for now. A priority does not choose such a foe."""
 
 
 @frozen

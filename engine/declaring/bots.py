@@ -9,7 +9,7 @@ from attrs import field, frozen
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.table import P, S_co
 from legendlog.events.base import E, Event, shared
-from legendlog.events.fields import Range
+from legendlog.events.fields import Length, Range
 from legendlog.projections.state import S
 
 Chance = Annotated[float, Range(0, 1)]
@@ -30,6 +30,8 @@ class Scenario:
     """The most commands in a run. A run that reaches it is stopped, and reported as unfinished."""
     first: tuple[str, ...] = ()
     """Lines, as typed at the table, that each run plays before the bots take over."""
+    priorities: Annotated[tuple[str, ...], Length(50)] = ()
+    """Rules in words that go before the bots' habits, such as "foes: dodge if Poise is 1"."""
     headline: str | None = None
     """The metric that the answer speaks of. By default it is the game's first."""
     hide: tuple[str, ...] = ()

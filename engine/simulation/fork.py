@@ -10,6 +10,7 @@ from attrs import frozen
 
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
+from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events.base import Event
 from legendlog.events.chain import Head, receipt
@@ -33,6 +34,8 @@ class Fork:
     state: bytes
     lately: tuple[Event, ...] = ()
     """The game's own latest events that stand, of those known at the time."""
+    secrets: frozenset[str | tuple[str, str]] = frozenset()
+    """The names, and the rows of open sheets, that the state has and the players do not know."""
 
     def __str__(self) -> str:
         view = "the referee's" if self.gm else "the players'"
@@ -50,7 +53,7 @@ def fork(reader: LogReader, at: int | None = None) -> Fork:
                 break
             if isinstance(line.event, CommandIssued):
                 at = max(at, line.seq + line.event.events)
-    projection = reader.fold(at, known_at=at)
+    projection = reader.fold(at, known_at=at, both=reader.gm)
     head, undone = projection.head, projection.retractions
     latest = read(
         reader.source, reader.gm, Head(max(0, head.seq - LOOK_BACK)), check=False, known_at=at
@@ -73,4 +76,5 @@ def fork_of(reader: LogReader, projection: Projection[Any], events: Sequence[Eve
         projection.session is not None,
         pickle.dumps(projection.state),
         tuple(event for event in events[-LOOK_BACK:] if is_own(reader.game, event)),
+        frozenset([*hidden_names(projection), *hidden_parts(projection)]),
     )

@@ -24,6 +24,8 @@ from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.first import play_line
 from legendlog.engine.simulation.fork import Fork
+from legendlog.engine.simulation.priorities import read_rule
+from legendlog.engine.simulation.prioritised import Prioritised
 from legendlog.engine.simulation.run import BareRun, OutOfCommands
 from legendlog.engine.simulation.tactics import Measure, Steered, Tactics
 from legendlog.engine.syntax.resolving import resolve
@@ -65,6 +67,8 @@ class Variant:
     """Runs up to this number give their details."""
     changes: Settings = ()
     """The keys that `--set` takes to make it."""
+    forgiving: bool = False
+    """A run in which the rules refuse the bots is unfinished, and not a failure."""
 
     @property
     def cost(self) -> int | None:
@@ -109,6 +113,7 @@ class Runner:
     def __init__(self, variant: Variant) -> None:
         self._variant, self._game = variant, variant.game
         self._names = [metric.name for metric in simulator_of(self._game).metrics]
+        self._rules = [read_rule(self._game, line) for line in variant.scenario.priorities]
         self._hint = _PREPARED if variant.fork and not variant.fork.gm else ""
         self._steered = variant.survival or variant.tactics != Tactics()
 
@@ -134,8 +139,10 @@ class Runner:
 
     def _play(self, bare: Run[Any]) -> Outcome:
         variant, game = self._variant, self._game
-        steered = Steered(game, bare, variant.tactics) if self._steered else None
-        run = steered or bare
+        secrets = variant.fork.secrets if variant.fork else ()
+        ruled = Prioritised(game, bare, self._rules, secrets) if self._rules else None
+        steered = Steered(game, ruled or bare, variant.tactics) if self._steered else None
+        run = steered or ruled or bare
         own = {name: _gauge(run, how) for name, how in variant.tactics.metrics.items()}
         bots, limited = simulator_of(game).bots(variant.scenario, run), False
         try:
@@ -148,12 +155,19 @@ class Runner:
             bots.play()
         except OutOfCommands:
             limited = True
+        except Refused:
+            if not (limited := variant.forgiving):
+                raise
         measured = bots.measure()
         values = [measured[name] for name in self._names]
         values += [_number(name, gauge()) for name, gauge in own.items()]
         survival = self._since_fork(steered.survival()) if steered and variant.survival else ()
         unfinished = limited or bool(measured.get("unfinished"))
         details = bots.details() if run.detailed and isinstance(bots, DetailedBots) else None
+        if ruled and run.detailed:
+            details = details or Details()
+            followed = dict(zip(variant.scenario.priorities, ruled.followed, strict=True))
+            details = evolve(details, tactics={**followed, **details.tactics})
         merit = simulator_of(game).merit(measured)
         return Outcome(tuple(values), merit, limited, survival, unfinished, details)
 

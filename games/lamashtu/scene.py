@@ -6,19 +6,22 @@ from typing import get_args
 from attrs import asdict, evolve
 
 from legendlog.games.lamashtu import figures
-from legendlog.games.lamashtu.actions import in_actions
-from legendlog.games.lamashtu.attacks import Attack
+from legendlog.games.lamashtu.actions import Focus, Relax, TakeGuard, TakeStance, in_actions
+from legendlog.games.lamashtu.attacks import Attack, Finish
 from legendlog.games.lamashtu.defence import Block, Clash, Dodge, TakeIt
 from legendlog.games.lamashtu.grit import Grit
+from legendlog.games.lamashtu.poise import Draw, Recover
 from legendlog.games.lamashtu.refusals import pending
 from legendlog.games.lamashtu.settings import Settings
 from legendlog.games.lamashtu.sheets import wounds_row
-from legendlog.games.lamashtu.spells import Cast
+from legendlog.games.lamashtu.spells import Cast, Prepare
 from legendlog.games.lamashtu.state import ActionKind, Blow, Creature, State, game
-from legendlog.games.lamashtu.turns import EndTurn
+from legendlog.games.lamashtu.turns import Delay, EndTurn
 from legendlog.kit import Row, Section, Sheet, Waiting, listed, sections
 
 _MOST_SHOWN = 30
+_ON_A_TURN: tuple[type, ...] = Attack, Cast, EndTurn, Finish, Prepare, TakeGuard, TakeStance, Relax
+_ON_A_TURN += Focus, Recover, Draw, Delay
 
 
 def _left(rules: Settings, who: Creature) -> str:
@@ -41,7 +44,7 @@ def _next_up(state: State) -> Waiting:
         both = state.standing("party") and state.standing("foes")
         over = "" if both else " Only one side still stands (encounter ends)."
         turn = f"Round {who.footing.turns + 1}: {who.name} has {_left(state.rules, who)} left"
-        return Waiting(f"{turn} (next ends the turn).{over}", (who.name,), (Attack, Cast, EndTurn))
+        return Waiting(f"{turn} (next ends the turn).{over}", (who.name,), _ON_A_TURN)
     if state.encounter:
         return Waiting("Nobody is left to act (encounter ends).")
     if dying := [who.name for who in state.living() if who.dying]:

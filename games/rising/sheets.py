@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from legendlog.games.rising.adventures import Learn, Reward, RollKeyword
 from legendlog.games.rising.fates import Cripple, Owe, RollFate
 from legendlog.games.rising.state import ATTRIBUTES, Character, Obstacle, State, game, pending
-from legendlog.games.rising.turns import Overcome
+from legendlog.games.rising.turns import Overcome, Pass
 from legendlog.kit import Row, Section, Sheet, Waiting, count, listed, rows, sections
 
 
@@ -73,7 +73,7 @@ def waiting(state: State) -> Waiting:
     if state.obstacles and (able := state.may_act()):
         chooser = state.acted[-1] if len(able) > 1 and state.acted and state.yet_to_act() else None
         text = f"{listed(able, 'or')} to act." + f" {chooser} names who." * bool(chooser)
-        return Waiting(text, tuple(able), (Overcome,))
+        return Waiting(text, tuple(able), (Overcome, Pass))
     party = [] if state.adventure else [who for who in state.characters.values() if who.in_play]
     if owed := tuple(who.name for who in party if who.keywords_due):
         text = f"{listed(owed)} may learn a keyword ({owed[0]} learns KEYWORD)."

@@ -1,0 +1,271 @@
+"""A run in which creatures follow their priorities before the bots' habits."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from legendlog.engine.declaring.bots import Run
+from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import Choice, Number, Text, shapes
+from legendlog.engine.inputs.names import matches, plain
+from legendlog.engine.playing.choices import is_required
+from legendlog.engine.simulation.default import Improvised, simulator_of
+from legendlog.engine.simulation.priorities import FOES, PARTY, Pick, Rule, choosable
+from legendlog.engine.syntax.resolving import candidates
+from legendlog.events.base import Event, subject
+from legendlog.events.errors import Refused
+from legendlog.projections.copying import copy_of
+from legendlog.projections.sheet import Sheet
+from legendlog.projections.view import MISFIT
+
+_MOST_TRIES = 40
+"""How many ways of following one rule are tried before it is passed over."""
+
+
+_plain = lru_cache(maxsize=4096)(plain)
+
+
+class _Drew(Exception):
+    pass
+
+
+class _Changed(Exception):
+    pass
+
+
+class _Probe:
+    """A table for trying a command. It stops at the first die, and so never sees one.
+
+    Unless it has a copy of the state, it also stops at the first change.
+    """
+
+    def __init__(self, game: Game[Any], state: Any, copied: bool) -> None:
+        self.game, self.state, self._copied = game, copy_of(state) if copied else state, copied
+
+    def roll(self, *_: object, **__: object) -> tuple[int, ...]:
+        raise _Drew
+
+    def bonuses(self) -> tuple[()]:
+        return ()
+
+    def record(self, event: Event) -> None:
+        if not self._copied:
+            raise _Changed
+        self.game.folds[type(event)](event, self.state)
+
+    def report(self, *_: object, **__: object) -> None:
+        pass
+
+
+class Seen(NamedTuple):
+    """What a rule can read of a sheet."""
+
+    in_party: bool
+    rows: dict[str, int]
+    """The rows that hold a number, by their labels. A row without a value, such as a tag, is 1."""
+    gauges: set[str]
+    """Those of the rows that have a greatest value."""
+    down: bool
+
+
+def _seen(sheet: Sheet | None, secret: Collection[tuple[str, str]]) -> Seen:
+    if not sheet:
+        return Seen(False, {}, set(), False)
+    rows = [
+        row
+        for section in sheet.sections
+        for row in section.rows
+        if not isinstance(row.value, str) and (sheet.name, row.label) not in secret
+    ]
+    numbers = {row.label: 1 if row.value is None else int(row.value) for row in rows}
+    gauges = {row.label for row in rows if row.most is not None}
+    return Seen(sheet.seat, numbers, gauges, sheet.down or sheet.ended)
+
+
+def value_of(rows: dict[str, int], label: str) -> int | None:
+    if label in rows:
+        return rows[label]
+    wanted = _plain(label)
+    return next((value for own, value in rows.items() if _plain(own) == wanted), None)
+
+
+class Prioritised:
+    """It stands between the bots and a run, and has a say whenever a creature is about to move.
+
+    `secrets` are what the party does not know: names, and pairs of a name and a row's label.
+    """
+
+    def __init__(
+        self, game: Game[Any], run: Run[Any], rules: Sequence[Rule], secrets: Collection[Any] = ()
+    ) -> None:
+        self.state, self.choices, self.detailed = run.state, run.choices, run.detailed
+        self.start_session, self.end_session, self.watch = (
+            run.start_session,
+            run.end_session,
+            run.watch,
+        )
+        self.game, self._run, self._rules, self._secrets = game, run, rules, secrets
+        self.bots_have_habits = simulator_of(game).scenario is not Improvised
+        self.followed = [0] * len(rules)
+        """How often each rule was followed."""
+        self._sheets: dict[str, Seen] = {}
+        self._seats: dict[str, bool] = {}
+        self._own: dict[str, list[tuple[int, Rule]]] = {}
+        for kind in game.folds:
+            run.watch(kind, self._forget)
+
+    def _forget(self, event: Event) -> None:
+        if event.traits.wide or not (name := subject(event)):
+            self._sheets.clear()
+        else:
+            self._sheets.pop(name, None)
+
+    def seen(self, name: str) -> Seen:
+        if name not in self._sheets:
+            self._sheets[name] = _seen(self.game.projector.sheet(self.state, name), self._secrets)
+        return self._sheets[name]
+
+    def in_party(self, name: str) -> bool:
+        if name not in self._seats:
+            self._seats[name] = self.seen(name).in_party
+        return self._seats[name]
+
+    def scene(self) -> dict[str, int]:
+        return _seen(self.game.projector.scene(self.state), self._secrets).rows
+
+    def awaited(self, actor: str) -> Collection[type] | None:
+        """The moves that the table is waiting for from a creature, or None if any will do."""
+        if not self.game.says_who_is_next:
+            return None
+        waiting = self.game.projector.awaited(self.state)
+        return waiting.moves if actor in (waiting.who or [actor]) else ()
+
+    def allows(self, command: Command, copied: bool = False) -> bool:
+        """Most refusals come before any change, and are found without a copy of the state."""
+        try:
+            command.run(_Probe(self.game, self.state, copied))
+        except _Changed:
+            return self.allows(command, copied=True)
+        except (Refused, *MISFIT):
+            return False
+        except _Drew:
+            pass
+        return True
+
+    def waits(self, rule: Rule, habit: Command) -> bool:
+        """A rule that says how to roll lets a game's own bots prepare, and keep actions back."""
+        ready = habit.spec.dice or type(habit) is rule.cls
+        return self.bots_have_habits and bool(rule.picks) and rule.cls.spec.dice and not ready
+
+    def _rules_of(self, actor: str) -> list[tuple[int, Rule]]:
+        """A creature's own rules, which also serve its numbered copies, and then its side's."""
+        if actor not in self._own:
+            side = PARTY if self.in_party(actor) else FOES
+            names = plain(actor), plain(actor).rstrip("0123456789 ")
+            own = [(n, r) for n, r in enumerate(self._rules) if plain(r.whose) in names]
+            self._own[actor] = own + [(n, r) for n, r in enumerate(self._rules) if r.whose == side]
+        return self._own[actor]
+
+    def do(self, habit: Command) -> None:
+        """A rule that rolls, or makes the habit's own kind of move, takes the habit's place.
+
+        Any other comes first, and the habit follows if it is still allowed.
+        """
+        actor = getattr(habit, habit.spec.seat) if habit.spec.seat else None
+        left = [*self._rules_of(actor)] if actor else []
+        acted = False
+        while actor and left and (found := self._first(actor, left, habit, acted)):
+            place, command = found
+            self.followed[left.pop(place)[0]] += 1
+            self._run.do(command)
+            if command.spec.dice or type(command) is type(habit):
+                return
+            acted = True
+        if not acted or (self.bots_have_habits and self.allows(habit)):
+            self._run.do(habit)
+
+    def _first(
+        self, actor: str, rules: list[tuple[int, Rule]], habit: Command, acted: bool
+    ) -> tuple[int, Command] | None:
+        due = [(n, rule) for n, (_, rule) in enumerate(rules) if not self.waits(rule, habit)]
+        moves = self.awaited(actor) if due else ()
+        if moves is not None and not (acted or type(habit) in moves):
+            return None
+        for place, rule in due:
+            if (moves is None or rule.cls in moves) and (made := self.made(rule, actor, habit)):
+                return place, made
+        return None
+
+    def made(self, rule: Rule, actor: str, habit: Command) -> Command | None:
+        """The best way of following a rule that the game allows."""
+        return next(filter(self.allows, islice(self._ways(rule, actor, habit), _MOST_TRIES)), None)
+
+    def _ways(self, rule: Rule, actor: str, habit: Command) -> Iterator[Command]:
+        """The commands that would follow a rule, the best first. The rules may yet refuse them."""
+        for test in (test for test in rule.tests if not test.target):
+            own = value_of(self.seen(actor).rows, test.row)
+            if not test.passes((value_of(self.scene(), test.row) or 0) if own is None else own):
+                return
+        cls: Any = rule.cls
+        same = type(habit) is cls
+        values = {**vars(habit)} if same else {cls.spec.seat: actor}
+        picks = [*rule.picks]
+        for field in (f for f in shapes(cls) if f not in values and is_required(cls, f)):
+            if field not in choosable(cls):
+                return
+            picks += [Pick(field, "any")] * all(field != each.field for each in picks)
+        for filled in self._filled(cls, actor, values, picks):
+            if all(self._target_passes(test, filled, actor) for test in rule.tests if test.target):
+                yield cls(**filled)
+
+    def _target_passes(self, test: Any, values: dict[str, Any], actor: str) -> bool:
+        names = self.game.projector.sheet_names(self.state)
+        others = (v for v in values.values() if v != actor and v in names)
+        return bool(test.passes(value_of(self.seen(next(others, actor)).rows, test.row) or 0))
+
+    def _filled(
+        self, cls: type, actor: str, values: dict[str, Any], picks: list[Pick]
+    ) -> Iterator[dict[str, Any]]:
+        if not picks:
+            yield values
+            return
+        for value in self._ranked(cls, actor, values, picks[0]):
+            yield from self._filled(cls, actor, {**values, picks[0].field: value}, picks[1:])
+
+    def options(self, cls: type, field: str, actor: str, values: dict[str, Any]) -> list[Any]:
+        match shapes(cls)[field]:
+            case Choice(choices):
+                return [*choices]
+            case Number(bounds):
+                return [*range(bounds.low, bounds.high + 1)]
+            case Text(ref=ref) if ref:
+                names = candidates(self.game, self.state, ref, values.get(ref.of) or "")
+                unknown = self._secrets if self.in_party(actor) else ()
+                return [name for name in names if name not in unknown]
+        return [True]
+
+    def side(self, actor: str, names: list[str], ally: bool) -> list[str]:
+        """Those who are a creature's allies, or else its foes who are still in the fight."""
+        own = self.in_party(actor)
+        if ally:
+            return [name for name in names if self.in_party(name) == own]
+        return [n for n in names if self.in_party(n) != own and not self.seen(n).down]
+
+    def _ranked(self, cls: type, actor: str, values: dict[str, Any], choice: Pick) -> list[Any]:
+        """An option without the row is left out, and among equals the habit's own comes first."""
+        options = self.options(cls, choice.field, actor, values)
+        if choice.how in ("any", "yes"):
+            return options
+        if choice.how == "named":
+            texts = {str(option): option for option in options}
+            return [texts[text] for text in matches(choice.text, texts)]
+        options.sort(key=lambda option: option != values.get(choice.field))
+        if choice.how in ("highest", "lowest"):
+            scores = {option: value_of(self.seen(actor).rows, str(option)) for option in options}
+        else:
+            side = self.side(actor, options, choice.ally)
+            scores = {name: value_of(self.seen(name).rows, choice.text) for name in side}
+        known = {option: score for option, score in scores.items() if score is not None}
+        return sorted(known, key=known.__getitem__, reverse=choice.how in ("highest", "most"))
