@@ -64,7 +64,7 @@ def _awaited(forms: FreeForms) -> list[Offered]:
         if able or not choices.cls.spec.seat:
             known = able[0] if len(able) == 1 else {}
             found.append(offer(choices, known, waiting.moves))
-    return likeliest_first(found)
+    return likeliest_first(each for each in found if each.move.leads)
 
 
 def _next_in_one_tap(forms: FreeForms, due: list[Offered]) -> list[Group]:

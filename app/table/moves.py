@@ -46,8 +46,12 @@ def filled(*groups: Group) -> list[Group]:
     return [group for group in groups if group.moves or group.advice]
 
 
+def _is_frequent(cls: type[Command]) -> bool:
+    return cls.spec.rank in ("first", "usual")
+
+
 def may_happen_on_a_tap(cls: type[Command]) -> bool:
-    return cls.spec.rank in ("first", "usual") and not cls.spec.asks
+    return _is_frequent(cls) and not cls.spec.asks
 
 
 def _is_settled(choices: Choices, sure: Values, leads: bool) -> bool:
@@ -75,7 +79,7 @@ def _is_settled(choices: Choices, sure: Values, leads: bool) -> bool:
 def offer(choices: Choices, known: Mapping[str, str], awaited: tuple[type, ...] = ()) -> Offered:
     """A command that the rules allow now, with some names chosen. The `awaited` commands lead."""
     cls, values = choices.cls, {**choices.seated, **known}
-    leads = issubclass(cls, awaited)
+    leads = issubclass(cls, awaited) and _is_frequent(cls)
     now = _is_settled(choices, values, leads)
     return Offered(choices, values, evolve(move(cls, **known), leads=leads, now=now))
 
@@ -104,7 +108,7 @@ def likeliest_first(moves: Iterable[Offered], subject: str = "") -> list[Offered
 def likely(moves: list[Offered]) -> list[Group]:
     """What the table is waiting for, a few more, and the rest for a search."""
     leading = [each.move for each in moves if each.move.leads][:LIKELY]
-    usual = (m.move for m in moves if m.choices.cls.spec.rank in ("first", "usual"))
+    usual = (m.move for m in moves if _is_frequent(m.choices.cls))
     more = [*islice((each for each in usual if not each.leads), max(2, LIKELY - len(leading)))]
     rest = (each.move for each in moves if each.move not in (*leading, *more))
     return filled(

@@ -88,10 +88,17 @@ class Seat(Forms):
     def _fill(self, wire: str, picks: Picks) -> tuple[Preview, Order | None]:
         choices = self._choices(self.game.commands.get(wire))
         if not (choices and choices.example(choices.seated)):
-            return Preview(problem=self.barred or "That cannot be done now."), None
+            return Preview(problem=self.barred or self._why_not(choices)), None
         form = fill_in(choices, picks)
         order = Order(form.command) if form.command else None
         return Preview(form.fields, problem=form.problem), order
+
+    def _why_not(self, choices: Choices | None) -> str:
+        if choices and not self.projection.session:
+            in_session = Choices(DryRun(self.game, self.projection.state), choices.cls, self._name)
+            if in_session.example(in_session.seated):
+                return "Dice need an open session. Ask the referee to open one."
+        return "That cannot be done now."
 
     def read(self, parsed: Parsed) -> tuple[Order, bool]:
         if self.barred:

@@ -134,7 +134,7 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
     figure = label in (numbers or ()) and label not in _gauges(sheet)
     quick, others = [], []
     found = (_of_a_row(choices, name, label, titles) for choices in _on_a_sheet(forms))
-    for each in likeliest_first(filter(None, found), name):
+    for each in (moves := likeliest_first(filter(None, found), name)):
         spec = each.choices.cls.spec
         own = not spec.dice or each.values.get(spec.seat or "") == name
         wanted = (spec.rank == "first" and own) or (spec.rank != "rare" and titles & {*spec.rows})
@@ -142,7 +142,8 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
             quick += groups
         else:
             others.append(each)
-    if figure:
+    rolled = game.has_rules and any(each.choices.cls.spec.dice for each in moves)
+    if figure and not rolled:
         rolling = (choices for choices in forms.choices() if choices.cls is Roll)
         quick[:0] = [rolls_with(label, k) for c in rolling for k in _naming(c, name)[:1]]
     nothing = Group(

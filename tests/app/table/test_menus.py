@@ -175,3 +175,12 @@ def test_a_game_that_declares_nothing_for_screens_gets_shortcuts(found):
     campaign = found(*lines, *order, game=skirmish.game.name)
     assert titles(groups(campaign, "")[0]) == ["Ann", "Bo", "Other …"]
     assert tap(campaign, "about/Orc", "Attack", "Attack > Bo") == "Orc attacks Bo"
+
+
+def test_a_game_with_rules_rolls_a_number_in_its_own_way(found):
+    assert in_sight(found(*BANDIT, game="lamashtu"), "row/Ash\nTracking", "Ash") == ["Skill check"]
+
+
+def test_a_seat_is_told_that_its_roll_waits_for_a_session(found):
+    seat = Seat(found("party from nobodies"), "Ash")
+    assert "open session" in seat.form("rising.test", {}).problem
