@@ -64,7 +64,7 @@ def test_every_line_is_in_a_menu_and_has_a_form(found, game):
 def test_what_the_table_waits_for_comes_first(found):
     campaign = found(*FIGHT, "prepare npc Mabb", "bryn passes then ash")
     first, chips, _ = titles(referee(campaign))
-    assert (first, chips[0]) == (["Overcome"], "Bring in Mabb")
+    assert (first, chips[0]) == (["Overcome", "Pass the turn"], "Bring in Mabb")
     campaign.play("session end")
     assert titles(referee(campaign))[0][0] == "Open a session"
 
