@@ -12,7 +12,7 @@ const UNDER_WAY = `legendlog/${PAGE.campaign}/${PAGE.seat}/under way`;
 
 const TYPING_MILLISECONDS = 200;
 
-/** Counts changes, so that a preview of earlier choices is dropped. */
+/** Counts the reasons to ask for a preview again: each tap, each letter and each piece of news. */
 let changes = 0;
 /** The move whose preview is on its way. It asks for no other meanwhile. @type {Move | null} */
 let awaited = null;
@@ -130,7 +130,9 @@ async function fetchPreview(draft) {
   const answer = await ask("preview", request).catch((error) => error);
   if (awaited === move) awaited = null;
   if (!state.draft || state.draft.move !== move) return;
-  if (turn !== changes) return timer || consult();
+  if (turn !== changes && !timer) consult();
+  // A preview of earlier choices is dropped.
+  if (JSON.stringify(sent(state.draft)) !== JSON.stringify(sent(draft))) return;
   if (answer instanceof Error) {
     edit({ preview: { problem: answer.message }, ready: false, hurried: undefined });
     if (!("status" in answer)) consult(RETRY_MILLISECONDS);

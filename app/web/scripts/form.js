@@ -6,7 +6,7 @@ import { drawModifiers, drawOdds } from "./dice.js";
 import { $, capital, fill, h, linesOf, unbroken, within } from "./dom.js";
 import { canPress, change, close, gone, press, remedy, send } from "./draft.js";
 import { drawFields } from "./fields.js";
-import { scrollToTop } from "./menu.js";
+import { returnToMenu, scrollToTop } from "./menu.js";
 import { drawReveal } from "./popup.js";
 import { PAGE, state, watch } from "./state.js";
 import { NOT_KNOWN_YET } from "./table.js";
@@ -162,7 +162,8 @@ function drawForm() {
     drawn = draft?.move;
     if (draft) drawFrame(draft);
     else fill($("move"));
-    scrollToTop();
+    if (draft) scrollToTop();
+    else returnToMenu();
   }
   if (!draft) return;
   const { move, preview } = draft;

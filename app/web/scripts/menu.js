@@ -33,7 +33,13 @@ export function showTopic(topic) {
   if (!state.sending) close();
   update({ topic });
   if (state.view !== "play") showView("play");
+  returnToMenu();
+}
+
+/** The keyboard follows, unless the referee has gone on to type a line. */
+export function returnToMenu() {
   scrollToTop();
+  if (!document.activeElement?.closest("#prompt")) $("menu").focus({ preventScroll: true });
 }
 
 /** Which of the two scrolls depends on the width of the screen. */

@@ -4,7 +4,7 @@ import { drawBeat } from "./beats.js";
 import { $, fill, within } from "./dom.js";
 import { startDrafts } from "./draft.js";
 import { startForm } from "./form.js";
-import { scrollToTop, showTopic } from "./menu.js";
+import { returnToMenu, showTopic } from "./menu.js";
 import { goToPresent } from "./moving.js";
 import { startProposals } from "./proposals.js";
 import { PAGE, state, update, watch } from "./state.js";
@@ -31,9 +31,8 @@ function tapThing(event) {
 
 function showResult() {
   goToPresent();
-  scrollToTop();
+  returnToMenu();
   if (PAGE.seat) update({ subject: "" });
-  $("menu").focus({ preventScroll: true });
 }
 
 export function startPlaying() {

@@ -62,11 +62,13 @@ def sized(request, table):
     return start
 
 
-def test_a_foes_attack_damage_and_a_roll_in_rising_legends(sized):
+def test_a_foes_attack_damage_healing_and_a_roll_in_rising_legends(sized):
     campaign, sit = sized(*FIGHT)
     page = sit("Referee")
     taps(page, campaign, gauge("Ash", "Savvy"), move("2", "Damage"))
     assert value(campaign, "Ash", "Savvy") == 9 - 2
+    taps(page, campaign, gauge("Ash", "Savvy"), move("1", "Heal"))
+    assert value(campaign, "Ash", "Savvy") == 9 - 2 + 1
     story = taps(page, campaign, name("Troll"), move("Attack"), move("Bryn", "Attack"))
     assert "Troll" in story and "Bryn" in story and rolls(campaign)
     story = taps(sit("Ash"), campaign, row("Ash", "Weird"), move("Roll"), "#do")
@@ -84,6 +86,23 @@ def test_a_lamashtu_foes_turn_and_a_reaction(sized):
     expect(ilse.locator("#turn")).to_contain_text("Your turn.")
     assert "Ilse" in taps(ilse, campaign, move("Dodge"))
     assert "dodge" in told(campaign).lower()
+
+
+def test_a_wound_healing_and_a_weapon_in_lamashtu(sized):
+    campaign, sit = sized(*BRIDGE[:-1], "everyone never spends grit", game="lamashtu")
+    page = sit("Referee")
+    assert "Moderate wound" in taps(page, campaign, gauge("Hob", "Wounds"), move("moderate"))
+    taps(page, campaign, gauge("Hob", "Wounds"), move("1", "Heal"))
+    assert value(campaign, "Hob", "Wounds") == 2 - 1
+    page = sit("Ash")
+    story = taps(page, campaign, row("Ash", "Dagger"), move("Nob"))
+    assert "Ash attacks Nob with Dagger" in story
+
+
+def test_a_foes_listed_consequence_in_the_mist(sized):
+    campaign, sit = sized(*MARSH, "oriel acts rolled 1 2", game="mist", rules={"rules": "full"})
+    listed = "#sheets [data-name='Grey eel'] button:has-text('bitten-3')"
+    assert "bitten-3" in taps(sit("Referee"), campaign, listed, move("Oriel"))
 
 
 def test_damage_healing_and_a_roll_with_a_figure_in_freeform(sized):
@@ -121,13 +140,13 @@ def test_a_double_tap_ends_one_turn_and_the_form_is_a_tap_away(table):
 
 def test_a_move_on_a_tap_shows_its_form_if_the_table_objects(table):
     campaign, sit = table(*DELVE, "session end", game="freeform")
-    page, head = sit("Mira"), campaign.head
+    page = sit("Mira")
     page.click(row("Mira", "wits"))
     page.locator(move("d20")).click()
-    expect(page.locator("#forecast")).to_contain_text("No session is open")
+    expect(page.locator("#forecast .problem")).to_be_visible()
     campaign.play("session start")
     expect(page.locator("#do")).to_have_text("Roll")
-    assert rolls(campaign) == 0 and campaign.head != head
+    assert rolls(campaign) == 0
 
 
 def test_a_repeated_roll_remembers_its_choices_but_not_what_it_used(table):

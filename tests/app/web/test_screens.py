@@ -193,6 +193,7 @@ def test_tiers_limits_and_amounts_are_tapped(table):
     do(page)
     assert "scared-2 and hurt-5" in told(campaign)
     act_for(page, "Wolf", "Gain a tag or status")
+    choose(page, "Other …")
     page.locator("[data-control=tiers] input").fill("lame")
     tap(page, "lame 3")
     do(page)
