@@ -14,6 +14,7 @@ from legendlog.events.references import names_in
 from legendlog.projections.projector import Waiting
 from legendlog.projections.sheet import Sheet, with_secrets_marked
 from legendlog.projections.timeline import Beat, Retractions, timeline
+from legendlog.table.wording import without_brackets
 from legendlog.web.differences import difference
 from legendlog.web.dropped import DropWatcher
 
@@ -136,7 +137,7 @@ class Feed:
             "afresh": not self.beats,
             "sheets": list(changed.items()),
             "veils": self._veils(beat, changed),
-            "waiting": self._waiting.text,
+            "waiting": without_brackets(self._waiting.text),
             "awaited": self._waiting.who,
         }
         return to_json({key: value for key, value in frame.items() if value})

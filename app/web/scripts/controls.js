@@ -40,7 +40,7 @@ function tiers(field, text, write) {
   const save = (list) => write(list.map((entry) => entry.join(" ").trim()).join(", "));
   const toggle = (name) => {
     const others = entries.filter(([own]) => own !== name);
-    const first = field.control === "limits" ? numbersOf(field)[0] : "";
+    const [first] = numbersOf(field);
     save(others.length < entries.length ? others : [...(many ? others : []), [name, first]]);
   };
   const isIn = (name) => entries.some(([own]) => own === name);

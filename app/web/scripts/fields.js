@@ -60,6 +60,7 @@ function drawField(draft, field, tucked) {
     },
     h(
       tucked && !used ? "summary" : "h4",
+      { "aria-level": !(tucked && !used) && 3 },
       capital(field.label),
       !field.required && !field.usual && h("small", " optional"),
     ),

@@ -112,7 +112,7 @@ function drawGroup(group) {
   return h(
     tucked ? "details.group" : "section.group",
     { "data-title": title },
-    title && h(tucked ? "summary" : "h4", title),
+    title && h(tucked ? "summary" : "h4", { "aria-level": !tucked && 2 }, title),
     advice && h("p.advice", advice),
     h(
       `div.${tucked ? "rows" : style}`,

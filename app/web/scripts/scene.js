@@ -7,9 +7,6 @@ import { PAGE, state, watch } from "./state.js";
 
 const MOST_GAUGES = 3;
 
-/** The lines to type, which stand in brackets and are for the prompt. */
-const HINTS = / \([^()]*\)(?=\.(?: |$))/g;
-
 /** A `good` gauge, such as fame, is a reward and tells nothing of the fight. @param {Sheet} sheet */
 const gaugesOf = (sheet) =>
   sheet.sections
@@ -94,7 +91,7 @@ function drawScene() {
 
   fill($("setting"), scene.name, scene.status && h("span", ` · ${scene.status}`));
   const yours = beat.awaited.includes(PAGE.seat);
-  fill($("turn"), yours && h("b", "Your turn. "), beat.waiting.replace(HINTS, ""));
+  fill($("turn"), yours && h("b", "Your turn. "), beat.waiting);
   $("turn").classList.toggle("yours", yours);
   fill(
     $("troubles"),

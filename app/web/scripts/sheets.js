@@ -52,7 +52,7 @@ function drawSection(sheet, section, changes) {
   return h(
     `section.part.${section.style}.${alone ? "alone" : ""}`,
     { "data-title": section.title },
-    h("h4", section.title),
+    h("h4", { "aria-level": 3 }, section.title),
     section.note && h("p.motto", section.note),
     h(
       "ul",
@@ -102,6 +102,7 @@ export function drawSheet(sheet, beat) {
       "header",
       h(
         "h3",
+        { "aria-level": 2 },
         PAGE.plays && role !== "scene"
           ? h("button", { "data-opens": `about/${sheet.key}` }, sheet.name)
           : sheet.name,
