@@ -191,7 +191,7 @@ def test_a_users_own_game_gets_the_forms(table, cli, monkeypatch):
         pick(page, "depth", "1")
         do(page, who="Petrel")
         act_for(page, "Petrel", "Ines: Dive")
-        do(page)
+        expect(page.locator("#told .die").first).to_be_visible()
         assert rolls(campaign) >= 1
         choose(page, "How deadly is this?")
         expect(page.locator("#popup .figures")).to_be_visible(timeout=60_000)

@@ -54,7 +54,8 @@ def proxy(stack):
             with suppress(OSError, httpx.TransportError):
                 answer = client.request(self.command, url, headers=headers, content=body)
                 self.send_response_only(answer.status_code)
-                self.send_header("Content-Type", answer.headers["Content-Type"])
+                for name in ("Content-Type", "Legendlog-Table"):
+                    self.send_header(name, answer.headers[name])
                 self.send_header("Content-Length", len(answer.content))
                 self.end_headers()
                 self.wfile.write(answer.content)
