@@ -205,7 +205,7 @@ def test_an_amount_steps_past_its_buttons(table):
     campaign, sit = table(*DELVE, game="freeform")
     page = sit("Referee")
     page.click("[data-combatant=Thorin] .gauge")
-    choose(page, "Other …")
+    page.locator(".group[data-title*=Damage]").get_by_text("Other …").click()
     tap(page, "12")
     page.click(".stepper [data-label=more]")
     do(page)
