@@ -1,8 +1,8 @@
-"""Whether a chance of 70% comes true 70% of the time, and how long a demo campaign takes.
+"""Whether a chance of 70% comes true 70% of the time, what fitting habits adds, and the speed.
 
 Bots play fights, each is kept as a campaign, and that is then weighed as a real one would be.
 
-Usage: python benchmarks/chances.py [--fights N] [--runs N] [GAME]...
+Usage: python benchmarks/chances.py [--fights N] [--tables N] [--runs N] [GAME]...
 """
 
 import argparse
@@ -10,13 +10,14 @@ import time
 from collections import Counter
 from math import sqrt
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from attrs import evolve
+
 from legendlog import Campaign, chances, simulate
 from legendlog.api.chances.estimating import Estimator
-from legendlog.api.script import Script
-from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.simulation.troubles import Walk
 
 
@@ -26,19 +27,36 @@ class Fights(NamedTuple):
     """The keys that make its fights close."""
     tactics: dict
     """Those for how both sets of bots play."""
-    stride: int = 1
-    """Of a long fight, only each so many moments are weighed."""
 
 
 FIGHTS = {
     "rising": Fights(
         "to-the-end", {"referee.danger": "1d3+7", "adventures": 4}, {"round_strikes": 1}
     ),
-    "mist": Fights("next-scene", {"first": ["challenge Ford with deep, cold, fast"]}, {}, 4),
+    "mist": Fights("next-scene", {"first": ["challenge Ford with deep, cold, fast"]}, {}),
     "lamashtu": Fights(
-        "next-fight", {"encounters.1.foes": {"Cutpurse": 4}, "party.ash.armor": "Leather"}, {}, 30
+        "next-fight", {"encounters.1.foes": {"Cutpurse": 4}, "party.ash.armor": "Leather"}, {}
     ),
 }
+TABLES = {
+    "rising": Fights(
+        "to-the-end",
+        {"referee.danger": "1d3+5", "adventures": 15},
+        {"keyword_chance": 0.2, "learn": False, "success_strike_chance": 0.3, "resist_chance": 0.3},
+    ),
+    "mist": Fights(
+        "next-scene",
+        {"sessions": 3, "scenes": 3, "detailed_chance": 1},
+        {"tag_chance": 0.3, "weakness_chance": 0.03, "threat_chance": 0.7},
+    ),
+    "lamashtu": Fights(
+        "toll-bridge",
+        {},
+        {"tactics.party.guard": "none", "tactics.party.maneuver": "none"}
+        | {"tactics.party.target": "random", "tactics.foes.target": "weakest"},
+    ),
+}
+"""Campaigns of several fights, whose `tactics` are not those that the bots have by default."""
 BANDS = (0, 0.2, 0.4, 0.6, 0.8)
 
 
@@ -54,16 +72,39 @@ class Band(NamedTuple):
 
 def forecasts(game, count, runs, folder):
     """For each fight that was decided: the chances along the way, and whether it was won."""
-    scenario, setting, tactics, stride = FIGHTS[game]
+    scenario, setting, tactics = FIGHTS[game]
     played = simulate(scenario, runs=1, seed="fights", set=setting | tactics, workers=1)
     for run in range(1, count + 1):
         played.keep(run, path := Path(folder) / f"{game}-{run}.legend")
         with Campaign.open(path) as campaign:
-            estimator = Estimator(campaign.reader, runs, run, tactics, 1, lambda done, most: None)
-            for fight in Walk(campaign.reader):
-                if fight.won is not None:
-                    points = estimator.points(fight.moments[::stride]).values()
-                    yield [point.mean for point in points], fight.won
+            found = chances(campaign, runs=runs, seed=run, set=tactics, fit=False, workers=1)
+        for fight in found.troubles:
+            if fight.result in ("won", "lost"):
+                yield [point.mean for point in fight.points[:-1]], fight.result == "won"
+
+
+def estimator(campaign, runs, changes=None, fitting=False):
+    return Estimator(campaign.reader, runs, 1, changes or {}, 1, lambda done, most: None, fitting)
+
+
+def errors(game, count, runs, folder):
+    """How far off the chance at the start of a fight is, on average: unfitted, and fitted.
+
+    The truth is what bots with the table's real habits make of it. A campaign's first fight is left
+    out, since nothing can be known of the table by then.
+    """
+    scenario, setting, tactics = TABLES[game]
+    played = simulate(scenario, runs=1, seed="tables", set=setting | tactics, workers=1)
+    unfitted, fitted = [], []
+    for run in range(1, count + 1):
+        played.keep(run, path := Path(folder) / f"table-{game}-{run}.legend")
+        with Campaign.open(path) as campaign:
+            starts = [evolve(it, moments=it.moments[:1]) for it in Walk(campaign.reader)][1:]
+            truth = estimator(campaign, runs, tactics).points(starts)
+            for found, fitting in ((unfitted, False), (fitted, True)):
+                said = estimator(campaign, runs, fitting=fitting).points(starts)
+                found += [abs(said[seq].mean - truth[seq].mean) for seq in truth]
+    return fmean(unfitted), fmean(fitted), len(fitted)
 
 
 def calibration(fights, starts=BANDS):
@@ -80,18 +121,24 @@ def calibration(fights, starts=BANDS):
             yield Band(start, len(found), len(errors), said, won, reach)
 
 
-def demo_seconds(game, folder):
-    script = game_named(game).file("demo.txt")
-    with Campaign.create(Path(folder) / f"{game}.legend", game) as campaign:
-        list(Script(campaign, script.read_text("utf-8"), script.name, script.parent))
+def speed(runs, folder):
+    """The moments of one Lamashtu fight, and the seconds to weigh them all, and for `chances`."""
+    scenario, setting, _ = FIGHTS["lamashtu"]
+    played = simulate(scenario, runs=1, seed="fights", set=setting, workers=1)
+    played.keep(1, path := Path(folder) / "timed.legend")
+    with Campaign.open(path) as campaign:
         start = time.process_time()
-        found = chances(campaign, workers=1)
-        return len(found.points), time.process_time() - start
+        (fight,) = Walk(campaign.reader)
+        estimator(campaign, runs).points([evolve(fight, moments=[it]) for it in fight.moments])
+        middle = time.process_time()
+        chances(campaign, runs=runs, workers=1)
+        return len(fight.moments), middle - start, time.process_time() - middle
 
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--fights", type=int, default=200, help="campaigns of each game")
+    parser.add_argument("--tables", type=int, default=20, help="campaigns with other habits")
     parser.add_argument("--runs", type=int, default=100, help="from each moment")
     parser.add_argument("games", nargs="*", metavar="GAME", help=", ".join(FIGHTS))
     options = parser.parse_args(arguments)
@@ -99,10 +146,17 @@ def main(arguments=None):
         parser.error(f"there is no game {unknown.pop()}")
     for game in options.games or FIGHTS:
         with TemporaryDirectory() as folder:
-            moments, seconds = demo_seconds(game, folder)
+            unfitted, fitted, count = errors(game, options.tables, options.runs, folder)
             print(
-                f"{game}: its whole demo, of {moments} moments, takes {seconds:.1f} s of one core"
+                f"{game}: at tables with other habits, {count} chances are off by "
+                f"{100 * unfitted:.1f} points, and by {100 * fitted:.1f} once fitted"
             )
+            if game == "lamashtu":
+                moments, whole, taken = speed(options.runs, folder)
+                print(
+                    f"  a fight of {moments} moments takes {taken:.1f} s of one core, "
+                    f"{whole / taken:.1f} times as fast as weighing them all"
+                )
             fights = list(forecasts(game, options.fights, options.runs, folder))
         for band in calibration(fights):
             print(

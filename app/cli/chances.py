@@ -64,6 +64,7 @@ def chances(
     set_: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change how the bots play.")
     ] = None,
+    fit: Annotated[bool, Option(help="Give the bots your table's habits.")] = True,
     workers: Annotated[
         int | None, Option(metavar="N", help="Processes. By default, one a core.")
     ] = None,
@@ -75,7 +76,9 @@ def chances(
 
     changes = dict(map(assignment, set_ or ()))
     with Campaign.open(file, gm=gm) as campaign:
-        found = _weigh(campaign, workers, session=session, runs=runs, seed=seed, set=changes)
+        found = _weigh(
+            campaign, workers, session=session, runs=runs, seed=seed, set=changes, fit=fit
+        )
     if json:
         show_json(found.document())
     else:

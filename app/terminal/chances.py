@@ -20,10 +20,10 @@ def _moments(curve: Curve) -> Table:
     table.add_column(
         style="dim", justify="right", no_wrap=True, width=len(str(curve.points[-1].seq)) + 3
     )
-    table.add_column(justify="right", no_wrap=True, width=9)
+    table.add_column(justify="right", no_wrap=True, width=10)
     table.add_column(style="cyan", width=_BAR + 1)
     table.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
-    for point in curve.points:
+    for point in words.shown(curve.points):
         style = "bold" if point.seq in turning else ""
         cells = f"#{point.seq}", words.point(point), bar(point.mean, _BAR), point.text
         table.add_row(*(line(cell, style) for cell in cells))
@@ -50,7 +50,13 @@ def chances_view(found: Chances, session: int | None) -> Iterator[RenderableType
             yield line("Turning points:")
             yield Padding(_turning_points(curve), (0, 0, 0, 2), expand=False)
         yield line(curve.answer, "bold")
+        if gave_up := words.giving_up(curve.points):
+            yield line(gave_up)
         yield Text()
+    whose, *habits = words.fitted(found)
+    yield line(whose, "" if habits else "dim")
+    for habit in habits:
+        yield Padding(line(habit), (0, 0, 0, 2), expand=False)
     yield line(words.method(found), "dim")
     for sentence in found.assumptions:
         yield Padding(line(sentence, "dim"), (0, 0, 0, 2), expand=False)

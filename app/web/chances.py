@@ -11,14 +11,15 @@ def _curve(curve: Curve) -> dict[str, object]:
             "seq": point.seq,
             "mean": point.mean,
             "words": words.point(point).capitalize(),
-            "decided": point.low == point.high,
+            "decided": point.decided,
             "turn": turns.get(point.seq),
         }
-        for point in curve.points
+        for point in words.shown(curve.points)
     ]
     return {"name": curve.name, "result": curve.result, "answer": curve.answer, "points": points}
 
 
 def drawn(found: Chances) -> str:
-    method = " ".join([words.method(found), *found.assumptions]) if found.troubles else ""
+    told = [*words.fitted(found), words.method(found), *found.assumptions] if found.troubles else []
+    method = " ".join(told)
     return to_json({"troubles": [*map(_curve, found.troubles)], "method": method})

@@ -1,6 +1,6 @@
 """What a game supplies so that it can be simulated."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar, cast, runtime_checkable
 
@@ -185,6 +185,30 @@ class Trouble(Generic[S]):
     """What to call the trouble at hand, such as "Troll and Wolf"."""
     toll: Mapping[str, str] = {}
     """The metrics of what it may cost, with words for each: `{"deaths": "someone dies"}`."""
+    gave_up: str = ""
+    """The proportion metric that says that the bots fled or gave up, and were not beaten."""
+
+
+@frozen(eq=False)
+class Habit(Generic[S]):
+    """How one scenario key is counted from a real campaign, so that bots play as its table does."""
+
+    key: str
+    """The dotted scenario key that it sets, such as "referee.keyword_chance"."""
+    about: str
+    """What the key means, to go before its value: "Rolls in which a keyword counts"."""
+    count: Callable[
+        [S, Sequence[Event], Sequence[Event]], Iterable[float] | Iterable[Mapping[Any, float]]
+    ]
+    """What one command shows of the habit, with an item for each occasion that it gave.
+
+    It is given the state before the command, the command's events, and the game's latest events
+    before those. Any may lack what is secret. For a key that is a chance or a count, an item is
+    whether it happened, or how often. For a choice, it says how likely each value of the key makes
+    what was done: `{"clash": 0, "dodge": 1}`.
+    """
+    along_with: Mapping[str, object] = {}
+    """Other keys, and the values that they must have for the count to mean what it says."""
 
 
 @frozen
@@ -219,6 +243,8 @@ class Simulator(Generic[S, Sc]):
 
     A survival curve that starts from a real campaign follows only these.
     """
+    habits: tuple[Habit[S], ...] = ()
+    """What is fitted to a real campaign's log before bots play on from it."""
 
 
 def remembered(build: Callable[P, R]) -> Callable[P, R]:

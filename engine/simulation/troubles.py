@@ -12,6 +12,7 @@ from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import LOOK_BACK, Fork, fork_of, is_own
+from legendlog.engine.simulation.habits import Count, Counts
 from legendlog.events.base import Event
 from legendlog.events.common import CommandRetracted, DiceRolled
 from legendlog.events.errors import BadInput
@@ -19,6 +20,8 @@ from legendlog.events.log import Line, scan
 from legendlog.projections.copying import copy_of
 from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.timeline import Beat, beat, commands
+
+_DRAMA = {"good": 12, "bad": 12, "fate": 40}
 
 
 class Moment(NamedTuple):
@@ -30,6 +33,8 @@ class Moment(NamedTuple):
     rolled: bool
     fork: Fork | None
     """None once the trouble is decided."""
+    drama: int
+    """A guess at how far it moved the chance, from its dice and the tones of its events."""
 
 
 @define
@@ -37,9 +42,15 @@ class Episode:
     """One real trouble."""
 
     name: str
+    habits: Counts
+    """What the table had shown of its habits when this began."""
     moments: list[Moment] = field(factory=list)
     won: bool | None = None
     over: bool = False
+
+    @property
+    def undecided(self) -> list[Moment]:
+        return [moment for moment in self.moments if moment.fork]
 
 
 def trouble_of(game: Game[Any]) -> Trouble[Any]:
@@ -80,6 +91,40 @@ def _standing(reader: LogReader, until: int | None) -> Iterator[tuple[Projection
             yield projection, group
 
 
+class _Known:
+    """What the reader's side of the table knows, as the commands that stand go by."""
+
+    def __init__(self, reader: LogReader) -> None:
+        self._reader = reader
+        self.lately: deque[Event] = deque(maxlen=LOOK_BACK)
+        self.habits = tuple(map(Count, simulator_of(reader.game).habits))
+        self.state: Any = None
+        """A copy of the state after the last command that was taken in."""
+
+    def take_in(
+        self, projection: Projection[Any], group: list[Line]
+    ) -> tuple[Projection[Any], list[Event], list[Event]]:
+        """The view after a command, its events that were seen, and the game's own among those."""
+        reader = self._reader
+        view = projection if reader.gm else projection.public()
+        events = [line.event for line in group if reader.gm or line.seq not in projection.sealed]
+        own = [event for event in events if is_own(reader.game, event)]
+        if own and self.state is not None:
+            earlier = [*self.lately]
+            self.habits = tuple(each.after(self.state, own, earlier) for each in self.habits)
+        self.lately += own
+        self.state = copy_of(view.state)
+        return view, events, own
+
+
+def habits_shown(reader: LogReader, until: int | None = None) -> Counts:
+    """What the table has shown of its habits up to an event, in the commands that stood then."""
+    known = _Known(reader)
+    for projection, group in _standing(reader, until) if known.habits else ():
+        known.take_in(projection, group)
+    return known.habits
+
+
 def _gist(game: Game[Any], told: Beat) -> str:
     """The story of a command, from its first dice on, and without the log's own business."""
     dice = next((each.seq for each in told.entries if isinstance(each.event, DiceRolled)), 0)
@@ -102,36 +147,32 @@ class Walk:
         reader, trouble = self._reader, self._trouble
         episode: Episode | None = None
         since: list[Event] = []
-        lately: deque[Event] = deque(maxlen=LOOK_BACK)
-        before = None
+        known = _Known(reader)
         for projection, group in _standing(reader, self._until):
             self.sessions = projection.session_of(group[0].seq)
             if self._session is not None and self.sessions > self._session > 0:
                 break
-            view = projection if reader.gm else projection.public()
+            before = known.state
+            view, events, own = known.take_in(projection, group)
             state = view.state
-            events = [
-                line.event for line in group if reader.gm or line.seq not in projection.sealed
-            ]
-            own = [event for event in events if is_own(reader.game, event)]
-            lately += own
             if not episode:
                 if not trouble.at_hand(state):
                     continue
-                episode, since = Episode(""), []
+                episode, since = Episode("", known.habits), []
             elif not own and state == before:
                 continue
             since += events
-            episode.won, before = trouble.result(since, state), copy_of(state)
+            episode.won = trouble.result(since, state)
             episode.over = episode.won is not None or not trouble.at_hand(state)
             if not episode.over:
                 episode.name = max(episode.name, trouble.name(state), key=len)
             if not episode.over or episode.won is not None:
                 told = beat(projection, group, reader.format_command)
-                fork = None if episode.over else fork_of(reader, view, [*lately])
+                fork = None if episode.over else fork_of(reader, view, [*known.lately])
                 rolled = any(isinstance(event, DiceRolled) for event in events)
+                drama = 1 + 2 * rolled + sum(_DRAMA.get(each.tone, 0) for each in told.story)
                 text = _gist(reader.game, told)
-                episode.moments.append(Moment(told.seq, told.session, text, rolled, fork))
+                episode.moments.append(Moment(told.seq, told.session, text, rolled, fork, drama))
             if episode.over:
                 yield episode
                 episode = None

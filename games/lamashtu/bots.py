@@ -19,6 +19,7 @@ from legendlog.games.lamashtu.details import Notebook
 from legendlog.games.lamashtu.encounters import Begin, EncounterClosed, EncounterEnded, End
 from legendlog.games.lamashtu.foes import SideChanged, Summon
 from legendlog.games.lamashtu.growth import Earn, Improve, can_rise
+from legendlog.games.lamashtu.habits import HABITS
 from legendlog.games.lamashtu.lore import Side
 from legendlog.games.lamashtu.metrics import METRICS, Result, measure, survivors, tally_of
 from legendlog.games.lamashtu.orders import StandingGrit, StandingReaction
@@ -280,4 +281,5 @@ game.simulator = Simulator(
         lambda state: listed(foe.name for foe in state.standing("foes")),
         {"deaths": "someone in the party dies"},
     ),
+    habits=HABITS,
 )

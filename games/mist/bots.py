@@ -11,6 +11,7 @@ from legendlog.games.mist.cards import Party, read_party
 from legendlog.games.mist.consequences import ChallengeAdvanced
 from legendlog.games.mist.entrances import OpenChallenge
 from legendlog.games.mist.exits import ChallengeClosed, CloseChallenge, Departed, Leave, Rout
+from legendlog.games.mist.habits import HABITS
 from legendlog.games.mist.heroes import Gather
 from legendlog.games.mist.limits import LimitReached
 from legendlog.games.mist.players import EDGE, SETBACK, Players, has_limits
@@ -47,6 +48,7 @@ class Storyteller:
         self._first_quest: int | None = None
         self._faced = False
         self._won: bool | None = None
+        self._gave_up = False
         self._account = Account(run) if run.detailed else None
         run.watch(Acted, self._note_roll)
         run.watch(QuestEnded, self._note_quest)
@@ -101,6 +103,7 @@ class Storyteller:
         if state.foes() and self._tally["scenes"] == 1:
             self._faced = True
             self._won = self._face(heroes, at_hand=True)
+            self._gave_up = self._won is False and self._tally["given up"] > 0
         else:
             self._wander(heroes)
         for hero in heroes:
@@ -199,6 +202,7 @@ class Storyteller:
             failures = [roll.outcome for roll in rolls].count("failure")
             if rolls[-1].outcome == "failure":
                 if failures >= (narrator.patience if limited else narrator.failures):
+                    self._tally["given up"] += limited and not all(map(state.overcome_by, heroes))
                     return False
             elif not limited and len(rolls) - failures >= narrator.successes:
                 return True
@@ -214,6 +218,8 @@ class Storyteller:
         return {
             "won": self._won is True if faced else None,
             "lost": self._won is False if faced else None,
+            "gave_up": self._gave_up if faced else None,
+            "beaten": self._won is False and not self._gave_up if faced else None,
             "unfinished": faced and self._won is None,
             "rounds": tally["rounds"] if faced else None,
             "any_overcome": tally["heroes overcome"] > 0 if tiered else None,
@@ -286,5 +292,7 @@ game.simulator = Simulator(
         _outcome,
         lambda state: listed(_troubles(state)),
         {"any_overcome": "some hero is overcome"},
+        "gave_up",
     ),
+    habits=HABITS,
 )

@@ -47,6 +47,8 @@ class Saga(Scenario):
 METRICS = (
     Metric("won", "the heroes overcome every foe at hand", "proportion"),
     Metric("lost", "the foes at hand prevail", "proportion"),
+    Metric("gave_up", "the heroes give up, though they could fight on", "proportion"),
+    Metric("beaten", "the heroes are beaten", "proportion"),
     Metric("rounds", "rounds until that is decided", cut_short=True),
     Metric("any_overcome", "some hero is overcome", "proportion"),
     Metric("heroes_overcome", "times that a hero is overcome", cut_short=True),

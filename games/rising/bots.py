@@ -8,6 +8,7 @@ from legendlog.games.rising.characters import Gather, Party
 from legendlog.games.rising.details import Notes
 from legendlog.games.rising.encounter import Encounters
 from legendlog.games.rising.fates import Cripple, Owe, RollFate
+from legendlog.games.rising.habits import HABITS
 from legendlog.games.rising.obstacles import FateDue, ObstacleEnded
 from legendlog.games.rising.recovery import Rest
 from legendlog.games.rising.scenario import Careers, assumptions
@@ -129,6 +130,7 @@ class Career:
             "adventures": self._adventures,
             "fame": max([who.fame for who in party], default=0),
             "won": self._adventures > 0 and not (self._defeats or self._state.obstacles),
+            "fled": self._used["flee"] > 0,
         }
 
     def details(self) -> Details:
@@ -184,6 +186,7 @@ game.simulator = Simulator(
         Metric("adventures", "adventures begun, failed ones too"),
         Metric("fame", "the most fame that anyone reaches"),
         Metric("won", "the party overcomes every obstacle", "proportion"),
+        Metric("fled", "the party gives up and flees", "proportion"),
     ),
     assumptions,
     lambda run: (run["legends"], -run["deaths"], run["fame"], run["won"], -run["spiritless"]),
@@ -198,5 +201,7 @@ game.simulator = Simulator(
         _result,
         lambda state: listed(state.obstacles),
         {"deaths": "someone dies", "spiritless": "someone loses heart and leaves"},
+        "fled",
     ),
+    habits=HABITS,
 )

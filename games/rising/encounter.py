@@ -70,16 +70,30 @@ class Encounters:
                     break
             who = self._next_seat()
             if players.attribute == "best":
-                tested, gear = _best_plan(who, foe)
+                tested, gear = best_plan(who, foe)
             if players.flee_at < 1 and self._is_hopeless(who, tested, foe):
                 self.used["flee"] += 1
                 do(Flee())
                 continue
             successes.clear()
             do(_overcome(who.name, name, tested, self._keyword(who) + gear))
-            if name in obstacles and (not successes or referee.strikes == "attempts"):
-                do(_attack(name, who.name, harmed, self._keyword(who)))
+            if name in obstacles and self._answers(not successes):
+                self._strike(name, who, harmed)
         return not foe.danger
+
+    def _answers(self, failed: bool) -> bool:
+        referee = self._referee
+        if not failed and referee.strikes == "failures":
+            return False
+        chance = referee.failure_strike_chance if failed else referee.success_strike_chance
+        return chance == 1 or self._choices.random() < chance
+
+    def _strike(self, foe: str, who: Character, harmed: Attribute) -> None:
+        chance = self._referee.resist_chance
+        if chance == 1 or self._choices.random() < chance:
+            self._do(_attack(foe, who.name, harmed, self._keyword(who)))
+        else:
+            self._do(Harm(foe, who.name, harmed))
 
     def _keyword(self, who: Character) -> tuple[str, ...]:
         chance = self._referee.keyword_chance
@@ -120,11 +134,11 @@ class Encounters:
             if foe.name in state.obstacles:
                 self.used["strike as a round opens"] += 1
                 who = state.characters[self._choices.choice(state.standing())]
-                self._do(_attack(foe.name, who.name, foe.harms or harmed, self._keyword(who)))
+                self._strike(foe.name, who, foe.harms or harmed)
 
     def _catch_up(self, harmed: Attribute) -> int:
         """Deal any strike or harm that the real table left due, and count its other strikes."""
-        state, since = self._state, _since_last_turn(self.lately)
+        state, since = self._state, since_last_turn(self.lately)
         self.lately = ()
         forced = [e for e in since if isinstance(e, Tested) and e.aim == "resist"]
         harms = [e for e in since if isinstance(e, HarmRolled)]
@@ -133,13 +147,12 @@ class Encounters:
             if failed and last.against in state.obstacles and last.who in state.standing():
                 self._do(Harm(last.against, last.who, last.attribute))
         struck = max(len(forced), len(harms))
-        if attempt := next(filter(None, map(_attempt, since)), None):
+        if attempt := attempt_in(since):
             name, against, failed = attempt
             foe = state.obstacles.get(against)
             if foe and (failed or self._referee.strikes == "attempts"):
-                if not struck and name in state.standing():
-                    keyword = self._keyword(state.characters[name])
-                    self._do(_attack(against, name, foe.harms or harmed, keyword))
+                if not struck and name in state.standing() and self._answers(failed):
+                    self._strike(against, state.characters[name], foe.harms or harmed)
                 struck = max(0, struck - 1)
         return 0 if state.acted and state.yet_to_act() else struck
 
@@ -148,7 +161,7 @@ def _workable(foe: Obstacle) -> Sequence[Attribute]:
     return [each for each in ATTRIBUTES if each not in foe.proof_against] or ATTRIBUTES
 
 
-def _best_plan(who: Character, foe: Obstacle) -> tuple[Attribute, tuple[str, ...]]:
+def best_plan(who: Character, foe: Obstacle) -> tuple[Attribute, tuple[str, ...]]:
     def room(attribute: Attribute) -> int:
         return who.scores[attribute] + sum(i.by for i in who.items.values() if i.aids == attribute)
 
@@ -156,13 +169,16 @@ def _best_plan(who: Character, foe: Obstacle) -> tuple[Attribute, tuple[str, ...
     return best, tuple(item.name for item in who.items.values() if item.aids == best)
 
 
-def _since_last_turn(events: Sequence[Event]) -> Sequence[Event]:
+def since_last_turn(events: Sequence[Event]) -> Sequence[Event]:
     starts = (n for n, e in enumerate(events) if isinstance(e, TurnTaken | ObstacleAppeared))
     return events[max(starts, default=0) :]
 
 
-def _attempt(event: Event) -> tuple[str, str, bool] | None:
+def attempt_in(events: Sequence[Event]) -> tuple[str, str, bool] | None:
     """Who tried to overcome what, and whether they failed."""
-    if isinstance(event, Tested) and event.aim == "overcome":
-        return event.who, event.against or "", event.outcome == "failure"
-    return (event.who, event.obstacle, True) if isinstance(event, PlanFailed) else None
+    for event in events:
+        if isinstance(event, Tested) and event.aim == "overcome":
+            return event.who, event.against or "", event.outcome == "failure"
+        if isinstance(event, PlanFailed):
+            return event.who, event.obstacle, True
+    return None

@@ -35,6 +35,12 @@ class Referee:
     """Stop after this many, even if some are still on the road."""
     strikes: Literal["failures", "attempts"] = "failures"
     """Which turns an obstacle answers by striking whoever took them."""
+    failure_strike_chance: Chance = 1.0
+    """How often it really answers a failure."""
+    success_strike_chance: Chance = 1.0
+    """How often it answers a success that it survives, if it strikes after "attempts"."""
+    resist_chance: Chance = 1.0
+    """How often a strike allows a roll to resist it. The others harm at once."""
     round_strikes: Annotated[int, Range(0, 10)] = 0
     """How many more times each obstacle strikes as a round opens."""
     rewards: Literal["none", "lowest", "highest"] = "none"
@@ -81,10 +87,17 @@ def _sentences(referee: Referee, players: Players) -> Iterator[str]:
         else " Nobody learns new ones."
     )
     after = "a failed attempt" if referee.strikes == "failures" else "each attempt that it survives"
+    chances = referee.failure_strike_chance, referee.success_strike_chance
+    if referee.strikes == "attempts" and chances != (1, 1):
+        after = "{:.0%} of failed attempts, and {:.0%} of others that it survives,".format(*chances)
+    elif chances[0] < 1:
+        after = f"{chances[0]:.0%} of failed attempts"
     yield (
         f"After {after} the obstacle strikes: it forces a roll on the attribute that it harms, "
         "and failing that one hurts."
     )
+    if referee.resist_chance < 1:
+        yield f"Of its strikes, {1 - referee.resist_chance:.0%} hurt with no such roll."
     if referee.round_strikes:
         times = "once" if referee.round_strikes == 1 else f"{referee.round_strikes} times"
         yield f"As each round opens, every obstacle also strikes {times}, at anyone standing."

@@ -1,6 +1,7 @@
 """How close a real fight was, against chances that are known exactly."""
 
 import runpy
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -173,3 +174,35 @@ def test_chances_come_true_in_fights_that_bots_played(tmp_path):
     for band in (unlikely, likely):
         assert abs(band.won - band.said) < band.reach < 0.2
     assert likely.won > unlikely.won + 0.3
+
+
+def test_a_few_runs_that_agree_claim_no_more_than_they_show(cli, table):
+    ours = table(BRYN, FRAIL[0], "obstacle Rat monster 1", WIN.replace("hex", "rat"))
+    told = cli("chances", ours, "--runs", 20, "--workers", 1).out
+    # Wilson's lower bound for 20 wins of 20 is 20 / (20 + 1.96²).
+    assert "over 83%" in told and "99%" not in told and "never in doubt" not in told
+    doomed = table(*FRAIL, HEX, MISS, "party flees")
+    assert "under 17%" in cli("chances", doomed, "--runs", 20, "--workers", 1).out
+
+
+def test_a_long_fight_gets_its_runs_where_the_curve_moves(table):
+    idle = ["ash takes 1 athletics", "ash heals 1 athletics"] * 75
+    lines = *FRAIL, "obstacle Hex weirdness 1 harms weird", *idle, MISS
+    ours = table(*lines, "hex harms ash rolled 1")
+    (curve,) = weigh(ours).troubles
+    assert len(curve.points) == 153
+    assert sum(point.runs for point in curve.points) < 153 * 100 / 8
+    assert seq_of(ours, "a failure") in [swing.seq for swing in curve.turning_points]
+    for before, point in pairwise(curve.points[:-1]):
+        assert point.runs or (point.mean == before.mean and point.low <= before.low)
+    assert weigh(ours) == chances(ours, runs=100, workers=2)
+
+
+def test_giving_up_is_told_apart_from_being_beaten(cli, table):
+    ours = table(
+        "rule preset = full", "party from wayfarers", "enemy Wolf limits hurt-6", game="mist"
+    )
+    ask = "--runs", 30, "--workers", 1, "--set", "patience=1"
+    (point,) = cli("chances", ours, *ask, "--json").json["points"]
+    assert point["gave_up"] == pytest.approx(1 - point["mean"]) and point["gave_up"] > 0.5
+    assert "they gave up and were not beaten" in " ".join(cli("chances", ours, *ask).out.split())

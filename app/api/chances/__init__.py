@@ -14,7 +14,8 @@ from legendlog.api.chances.results import Chances, Curve, Point, Result, Swing
 from legendlog.api.simulation import processes
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation.default import simulator_of
-from legendlog.engine.simulation.troubles import Episode, Moment, Walk
+from legendlog.engine.simulation.habits import Fit
+from legendlog.engine.simulation.troubles import Episode, Walk
 from legendlog.events.errors import BadInput
 from legendlog.events.log import Location, open_source
 
@@ -40,9 +41,20 @@ def _reading(campaign: Campaign | Location, gm: bool) -> Iterator[LogReader]:
             yield LogReader.of(source, gm)
 
 
-def _point(episode: Episode, moment: Moment, estimates: Mapping[int, Point]) -> Point:
-    result = float(bool(episode.won))
-    return estimates.get(moment.seq) or Point(moment.seq, result, result, result, moment.text)
+def _points(episode: Episode, estimates: Mapping[int, Point]) -> Iterator[Point]:
+    """A moment that was not weighed keeps the last estimate, and its interval takes in the next."""
+    weighed = [estimates[moment.seq] for moment in episode.moments if moment.seq in estimates]
+    passed, result = 0, float(bool(episode.won))
+    for moment in episode.moments:
+        if moment.seq in estimates:
+            passed += 1
+            yield estimates[moment.seq]
+        elif moment.fork:
+            last, coming = weighed[passed - 1 : passed + 1]
+            low, high = min(last.low, coming.low), max(last.high, coming.high)
+            yield Point(moment.seq, last.mean, low, high, moment.text, 0, last.gave_up)
+        else:
+            yield Point(moment.seq, result, result, result, moment.text)
 
 
 def _swing(before: Point, after: Point) -> Swing:
@@ -50,17 +62,19 @@ def _swing(before: Point, after: Point) -> Swing:
     change = after.mean - before.mean
     low = change - hypot(after.mean - after.low, before.high - before.mean)
     high = change + hypot(after.high - after.mean, before.mean - before.low)
-    decided = after.low == after.high
-    return Swing(after.seq, after.text, before.mean, after.mean, change, low, high, decided)
+    figures = before.mean, after.mean, change, low, high
+    return Swing(after.seq, after.text, *figures, after.decided, (before, after))
 
 
-def _curve(episode: Episode, session: int | None, estimates: Mapping[int, Point]) -> Curve:
-    moments = episode.moments
-    points = [_point(episode, moment, estimates) for moment in moments]
+def _curve(
+    episode: Episode, session: int | None, estimates: Mapping[int, Point], fit: Fit | None
+) -> Curve:
+    moments, points = episode.moments, [*_points(episode, estimates)]
     swings = [
         swing
         for moment, pair in zip(moments[1:], pairwise(points), strict=True)
-        if moment.rolled and (swing := _swing(*pair)).clear and abs(swing.change) >= _LEAST_TURN
+        if moment.rolled and pair[0].runs
+        if (swing := _swing(*pair)).clear and abs(swing.change) >= _LEAST_TURN
     ]
     swings.sort(key=lambda swing: -abs(swing.change))
     if session is not None and moments[0].session != session:
@@ -74,6 +88,7 @@ def _curve(episode: Episode, session: int | None, estimates: Mapping[int, Point]
         tuple(points),
         tuple(swings[:_TURNING_POINTS]),
         words.answer(result, points),
+        fit.habits if fit else (),
     )
 
 
@@ -105,6 +120,7 @@ def chances(
     runs: int = DEFAULT_RUNS,
     seed: str | int = "chances",
     set: Mapping[str, object] | None = None,
+    fit: bool = True,
     workers: int | None = None,
     progress: Progress = _unwatched,
 ) -> Chances:
@@ -114,13 +130,15 @@ def chances(
     `campaign` is an open `Campaign` with the referee's view.
     """
     with _reading(campaign, gm) as reader:
-        estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress)
+        estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress, fit)
         episodes = [*_episodes(reader, session)]
-    moments = [moment for episode in episodes for moment in episode.moments]
-    estimates = estimator.points(moments)
-    first = next((moment.fork for moment in moments if moment.fork), None)
-    assumed = simulator_of(reader.game).assumptions(estimator.scenario(first)) if first else ()
-    return Chances(tuple(_curve(e, session, estimates) for e in episodes), runs, tuple(assumed))
+    estimates, curves, assumed = estimator.points(episodes), [], []
+    for episode in episodes:
+        first = episode.moments[0].fork
+        if fitted := estimator.fit(episode, first) if first else None:
+            assumed = simulator_of(reader.game).assumptions(fitted.scenario)
+        curves.append(_curve(episode, session, estimates, fitted))
+    return Chances(tuple(curves), runs, tuple(assumed))
 
 
 def worth(
@@ -131,6 +149,7 @@ def worth(
     runs: int = RUNS_FOR_A_ROLL,
     seed: str | int = "chances",
     set: Mapping[str, object] | None = None,
+    fit: bool = True,
     workers: int | None = None,
     progress: Progress = _unwatched,
 ) -> Swing | None:
@@ -140,12 +159,12 @@ def worth(
     later. The result is None if it was made outside a fight or an obstacle.
     """
     with _reading(campaign, gm) as reader:
-        estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress)
+        estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress, fit)
         audit = Campaign(reader.source, reader.gm).audit(seq)
         for episode in Walk(reader, until=audit.last):
             before = [moment for moment in episode.moments if moment.seq < audit.first]
             if before and (during := episode.moments[len(before) :]):
-                estimates = estimator.points(ends := [before[-1], during[-1]])
-                swing = _swing(*(_point(episode, moment, estimates) for moment in ends))
+                ends = evolve(episode, moments=[before[-1], during[-1]])
+                swing = _swing(*_points(ends, estimator.points([ends])))
                 return evolve(swing, seq=audit.first, text=" ".join(m.text for m in during))
     return None

@@ -4,6 +4,8 @@ from typing import Literal
 
 from attrs import asdict, frozen
 
+from legendlog.engine.simulation.habits import Fitted
+
 Result = Literal["won", "lost", "broken off", "undecided"]
 
 
@@ -18,6 +20,14 @@ class Point:
     high: float
     text: str
     """What the command did, in words."""
+    runs: int = 0
+    """How many were played from here. With none, this is the result, or else the last estimate."""
+    gave_up: float = 0
+    """The share of the runs in which the bots fled or gave up, and were not beaten."""
+
+    @property
+    def decided(self) -> bool:
+        return self.low == self.high
 
 
 @frozen
@@ -33,6 +43,8 @@ class Swing:
     high: float
     decided: bool
     """Whether the roll ended the trouble, so that `after` is the real result and no estimate."""
+    ends: tuple[Point, Point]
+    """The estimates that `before` and `after` come from."""
 
     @property
     def clear(self) -> bool:
@@ -52,6 +64,8 @@ class Curve:
     """The rolls that changed the chance most, the largest change first."""
     answer: str
     """How close it was, in words."""
+    habits: tuple[Fitted, ...] = ()
+    """The bots' habits that were fitted to what the table did before this trouble began."""
 
 
 @frozen
@@ -62,7 +76,7 @@ class Chances:
     runs: int
     """The most runs that were simulated from any one moment."""
     assumptions: tuple[str, ...]
-    """How the bots played, in sentences."""
+    """How the bots played the last trouble, in sentences."""
 
     @property
     def points(self) -> list[Point]:
