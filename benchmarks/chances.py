@@ -50,7 +50,7 @@ TABLES = {
         {"tag_chance": 0.3, "weakness_chance": 0.03, "threat_chance": 0.7},
     ),
     "lamashtu": Fights(
-        "toll-bridge",
+        "long-patrol",
         {},
         {"tactics.party.guard": "none", "tactics.party.maneuver": "none"}
         | {"tactics.party.target": "random", "tactics.foes.target": "weakest"},

@@ -124,9 +124,9 @@ def test_a_harm_after_a_failed_resistance_is_the_same_strike(table):
 
 
 def test_a_trouble_is_weighed_with_only_the_habits_shown_before_it(table):
-    first = WALL, *[NIMBLE] * 12, "wall leaves"
+    first = WALL, *[NIMBLE] * 40, "wall leaves"
     early, late = table(*first), table(*first, HEX)
-    ask = {"runs": 60, "workers": 1}
+    ask = {"runs": 100, "workers": 1}
     wall, hex_ = chances(late, **ask).troubles
     assert (wall,) == chances(early, **ask).troubles == chances(early, fit=False, **ask).troubles
     assert wall.habits == () and {each.key: each for each in hex_.habits} == fitted(early)
