@@ -10,7 +10,7 @@ import { ask, RETRY_MILLISECONDS } from "./table.js";
 function drawCampaign({ file, title, about, problem }) {
   return h(
     "article.card.campaign",
-    h("h3", problem ? title : h("a", { href: addressOf(file) }, title)),
+    h("h3", { "aria-level": 2 }, problem ? title : h("a", { href: addressOf(file) }, title)),
     h(problem ? "p.problem" : "p.small", problem ?? about),
   );
 }

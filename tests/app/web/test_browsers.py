@@ -12,7 +12,7 @@ from legendlog.cli.serve import plain_answer
 from legendlog.web import write_page
 from legendlog.web.server import serving_folder
 from tests.app.web.tales import FIGHT
-from tests.app.web.taps import free_port, rolls
+from tests.app.web.taps import free_port, rolls, told
 from tests.conftest import missing
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore::DeprecationWarning")]
@@ -49,7 +49,7 @@ def firefox(stack, folder):
     return driver.navigate, *looking(driver)
 
 
-def webkit(stack, folder):
+def webkit_driver(stack, folder):
     """WebKitGTK has Safari's engine. It has no headless mode, so it gets a screen of its own."""
     from selenium.webdriver import WebKitGTK, WebKitGTKOptions, WebKitGTKService
 
@@ -60,6 +60,10 @@ def webkit(stack, folder):
     screen = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     stack.callback(screen.terminate)
     own = {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(folder)}
+    # Without its padding, the toolbar lets the window be as narrow as a phone.
+    (settings := folder / "gtk-3.0").mkdir()
+    (settings / "gtk.css").write_text("* { padding: 0; margin: 0; border: 0; min-width: 0; }")
+    own["XDG_CONFIG_HOME"] = str(folder)
     options = WebKitGTKOptions()
     options.binary_location = str(program)
     options.add_argument("--automation")
@@ -67,6 +71,11 @@ def webkit(stack, folder):
     driver = WebKitGTK(options, service)
     stack.callback(driver.quit)
     driver.implicitly_wait(PATIENCE_SECONDS)
+    return driver
+
+
+def webkit(stack, folder):
+    driver = webkit_driver(stack, folder)
     return driver.get, *looking(driver)
 
 
@@ -126,3 +135,53 @@ def test_a_referee_taps_and_a_newcomer_joins(engine, stack, found, http, tmp_pat
     find("#deadly").click()
     find("#popup .figures")
     assert "someone dies" in text("#popup .assurance")
+
+
+IS_IN_SIGHT = """
+const it = document.querySelector(arguments[0]);
+const { x, y, width, height, right, bottom } = it.getBoundingClientRect();
+const inside = x >= 0 && y >= 0 && right <= innerWidth && bottom <= innerHeight + 1;
+return inside && it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+"""
+
+
+def test_a_seat_in_webkit_types_and_rolls_above_a_phones_keyboard(stack, found, serve, tmp_path):
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    lines = "party from wayfarers only Oriel", "session start", "scene Ford with fog"
+    campaign = found(*lines, game="mist")
+    link = serve(campaign)("Oriel")
+    driver = webkit_driver(stack, tmp_path)
+    find, text = looking(driver)
+
+    def expect_true(script, *arguments):
+        waiting = WebDriverWait(driver, 20, poll_frequency=0.05)
+        waiting.until(lambda _: driver.execute_script(script, *arguments), f"{script} {arguments}")
+
+    def resize(height):
+        driver.set_window_size(360, height + toolbar)
+        expect_true(f"return innerWidth == 360 && innerHeight == {height}")
+
+    driver.get(link)
+    toolbar = driver.get_window_size()["height"] - driver.execute_script("return innerHeight")
+    resize(640)
+    find("#menu [data-wire='mist.act']").click()
+    find("#fields [data-label='steady hands']").click()
+    box = "[data-field=purpose] input"
+    find(box).click()
+    # A keyboard takes about half of such a screen.
+    resize(330)
+    expect_true(IS_IN_SIGHT, box)
+    driver.switch_to.active_element.send_keys("ford the river")
+    find("#forecast .odds")
+    expect_true(IS_IN_SIGHT, box)
+    # The odds and the button give way to the box, and are reached by scrolling.
+    driver.execute_script("document.getElementById('do').scrollIntoView({block: 'nearest'})")
+    expect_true(IS_IN_SIGHT, "#do")
+    expect_true("return document.documentElement.scrollWidth <= innerWidth")
+    find("#do:enabled").click()
+    find("#move[hidden]")
+    resize(640)
+    expect_true(IS_IN_SIGHT, "#latest .die")
+    assert "ford the river" in told(campaign) and "steady hands" in told(campaign)
+    assert "1 roll, and it is in the log as asked" in text("#kept .own.passed")

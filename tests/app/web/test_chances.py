@@ -40,7 +40,7 @@ def test_a_phone_shows_the_whole_answer_and_that_bots_made_it(found, visit, tmp_
     )
     weighed = chances(campaign, runs=100, workers=1)
     write_page(campaign, tmp_path / "page.html", chances=weighed)
-    page = visit((tmp_path / "page.html").as_uri(), phone=True)
+    page = visit((tmp_path / "page.html").as_uri() + "#story", phone=True)
     page.get_by_text("Next turning point").click()
     expect(page.locator("#chance")).to_contain_text(weighed.troubles[0].answer)
     assert page.locator("#chance").evaluate("(it) => it.scrollHeight <= it.clientHeight")

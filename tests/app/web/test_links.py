@@ -13,6 +13,7 @@ from legendlog.cli.serve import plain_answer
 from legendlog.events.errors import BadInput
 from legendlog.events.links import LinkStore
 from legendlog.web import write_page, write_recap
+from legendlog.web.links import Holder
 from legendlog.web.server import serving
 from tests.app.web.conftest import MADE_UP_HOST
 from tests.app.web.tales import FIGHT
@@ -54,8 +55,13 @@ def test_links_outlast_a_restart_until_replaced(tmp_path, http, postgres):
         referee = next(iter(links.current.values())).url
         http.post(referee + "links", json={"role": "seat", "seat": "Ash"})
         second = tokens(links)
+        bryn = links.current[Holder("seat", "Bryn")].url
+        http.post(bryn + "proposals", json={"request": "1", "line": "bryn gains 2 fame"})
     assert [title for title in first if first[title] != second[title]] == ["Ash"]
-    assert after_a_restart(location) == second
+    with opened(location) as links:
+        assert tokens(links) == second
+        news = http.get(links.current[Holder("referee")].url + "news?now").json()
+        assert [each["line"] for each in news["proposals"]] == ["Bryn gains 2 fame"]
 
 
 @pytest.mark.parametrize(

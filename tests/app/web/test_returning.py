@@ -1,7 +1,7 @@
 """Coming back to the table: after a restart, through a faulty tunnel, or by the invitation."""
 
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from threading import Event
 
 import pytest
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from legendlog.cli.serve import plain_answer
 from legendlog.web.server import serving, serving_folder
 from tests.app.web.tales import FIGHT
-from tests.app.web.taps import catch_up, choose, do, free_port, rolls, told, waited
+from tests.app.web.taps import catch_up, choose, do, free_port, rolls, start, tap, told, waited
 
 TICKET = "7c" * 16
 COR = {"ticket": TICKET, "request": "1", "line": "character Cor 6/9/12"}
@@ -121,16 +121,21 @@ def test_an_invitation_never_leads_to_a_seat_that_has_passed_to_another(served, 
 def test_one_who_was_accepted_while_away_finds_the_seat_again_and_again(served, visit):
     invitation = served.link("Invitation")
     page = visit(invitation, phone=True)
+
+    def reopen():
+        page.goto(invitation, wait_until="commit")
+
     ask_to_join(page, "Cor")
     page.goto("about:blank")
     served.accept()
     served.start()
-    page.goto(invitation)
+    reopen()
     expect(page.locator("h1")).to_have_text("Cor")
 
+    page.goto("about:blank")
     served.campaign.play("rename cor to Corin")
     served.start()
-    page.goto(invitation)
+    reopen()
     expect(page.locator("#menu")).to_be_hidden()
     page.get_by_role("link", name="Go to Corin's seat").click()
     expect(page.locator("h1")).to_have_text("Corin")
@@ -139,12 +144,12 @@ def test_one_who_was_accepted_while_away_finds_the_seat_again_and_again(served, 
     expect(stranger.get_by_text("Make a character", exact=True)).to_be_visible()
     expect(stranger.locator(".proposal")).to_have_count(0)
 
-    page.goto(invitation)
+    reopen()
     choose(page, "Make another character")
     ask_to_join(page, "Dee")
     served.accept()
     expect(page.locator("h1")).to_have_text("Dee")
-    page.goto(invitation)
+    reopen()
     expect(page.locator("#proposals a")).to_have_text(["Go to Corin's seat", "Go to Dee's seat"])
 
 
@@ -226,3 +231,50 @@ def test_a_tunnels_own_answers_close_no_page(served, visit, status, kind, body):
 
     served.post("Referee", "links", role="seat", seat="Ash")
     expect(seat.locator("#connection")).to_have_text("Closed")
+
+
+@contextmanager
+def asleep(page):
+    """As on a locked phone: the page is hidden, loses its network, and then runs no script."""
+    hide = """(hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(hide, True)
+    page.context.set_offline(True)
+    tools = page.context.new_cdp_session(page)
+    tools.send("Debugger.enable")
+    tools.send("Debugger.pause")
+    yield
+    tools.detach()
+    # A phone shows the page before its network is back.
+    page.evaluate(hide, False)
+    expect(page.locator("#connection")).to_have_text("Reconnecting")
+    page.context.set_offline(False)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_page_that_slept_catches_up_and_keeps_its_form(served, visit, http, restarts):
+    def witnesses():
+        return http.get(served.link("Referee") + "news?now").json()["witnesses"]
+
+    campaign, page = served.campaign, visit(served.link("Ash"), phone=True, has_touch=True)
+    served.post("Ash", "proposals", request="1", line="ash gains 5 fame")
+    start(page, "rising.test")
+    tap(page, "savvy")
+    waited(page, lambda: witnesses() == ["Ash"], "the phone to listen")
+    with asleep(page):
+        waited(page, lambda: not witnesses(), "the phone to hang up")
+        if restarts:
+            served.start()
+        served.accept()
+        assert served.post("Referee", "play", request="r", line="bryn rolls savvy").is_success
+    catch_up(page, campaign)
+    expect(page.locator("#proposals")).to_contain_text("accepted")
+    expect(page.locator("#fields [data-label=savvy]")).to_have_attribute("aria-pressed", "true")
+    waited(page, lambda: witnesses() == ["Ash"], "the phone to listen again")
+    page.tap("#do")
+    expect(page.locator("#stirred")).to_contain_text("1 roll, and it is in the log as asked")
+    expect(page.locator("#alarms")).to_be_empty()
+    assert rolls(campaign) == 2 and campaign.verify().ok
