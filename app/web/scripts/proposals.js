@@ -90,7 +90,10 @@ function drawAnswer(proposal) {
 
 export function startProposals() {
   watch(["proposals"], () => {
+    const focused = $("proposals").contains(document.activeElement);
     fill($("proposals"), state.proposals.map(PAGE.gm ? drawQuestion : drawAnswer));
+    // The keyboard goes to no other proposal's button, where a second press would answer that one.
+    if (focused) $("menu").focus({ preventScroll: true });
     const news = state.proposals.filter(({ status }) => status !== "waiting");
     $("due")?.replaceChildren(news.length ? String(news.length) : "");
   });
