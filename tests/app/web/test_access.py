@@ -192,6 +192,7 @@ def test_a_newcomer_joins_and_rolls_with_keyboards_alone(table):
     assert_focus_is_within(referee, "#play")
 
     expect(page.locator("h1")).to_have_text("Cor")
+    before = rolls(campaign)
     key_to(page, "#menu [data-wire='rising.test']", 40)
     key_to(page, "#fields [data-label=savvy]", 4, key="Space")
     expect(page.locator("#forecast .odds")).to_be_visible()
@@ -200,7 +201,7 @@ def test_a_newcomer_joins_and_rolls_with_keyboards_alone(table):
     expect(page.locator("#fields [data-label=savvy]")).to_be_focused()
     key_to(page, "#do", 12)
     expect(page.locator("#move")).to_be_hidden()
-    assert rolls(campaign) == 1 and "Cor rolls savvy" in told(campaign)
+    assert rolls(campaign) == before + 1 and "Cor rolls savvy" in told(campaign)
     assert_focus_is_within(page, "#play")
 
 

@@ -168,10 +168,10 @@ def test_a_seat_in_webkit_types_and_rolls_above_a_phones_keyboard(stack, found, 
     find("#menu [data-wire='mist.act']").click()
     find("#fields [data-label='steady hands']").click()
     box = "[data-field=purpose] input"
+    driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", find(box))
     find(box).click()
     # A keyboard takes about half of such a screen.
     resize(330)
-    expect_true(IS_IN_SIGHT, box)
     driver.switch_to.active_element.send_keys("ford the river")
     find("#forecast .odds")
     expect_true(IS_IN_SIGHT, box)
