@@ -94,7 +94,7 @@ Counts = tuple[Count, ...]
 class Fit(NamedTuple):
     scenario: Scenario
     keys: dict[str, object]
-    """The fitted values by dotted key, as `--set` would take them."""
+    """The fitted values by dotted key, as `--set` takes them."""
     habits: tuple[Fitted, ...]
 
 

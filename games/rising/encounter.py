@@ -85,7 +85,7 @@ class Encounters:
         referee = self._referee
         if not failed and referee.strikes == "failures":
             return False
-        chance = referee.failure_strike_chance if failed else referee.success_strike_chance
+        chance = referee.failure_strike_chance if failed else referee.strike_back
         return chance == 1 or self._choices.random() < chance
 
     def _strike(self, foe: str, who: Character, harmed: Attribute) -> None:

@@ -46,6 +46,11 @@ class Referee:
     rewards: Literal["none", "lowest", "highest"] = "none"
     """The attribute that each reward raises by 1."""
 
+    @property
+    def strike_back(self) -> float:
+        """How often a success is answered, which is never more often than a failure."""
+        return min(self.success_strike_chance, self.failure_strike_chance)
+
 
 @frozen
 class Players:
@@ -87,7 +92,7 @@ def _sentences(referee: Referee, players: Players) -> Iterator[str]:
         else " Nobody learns new ones."
     )
     after = "a failed attempt" if referee.strikes == "failures" else "each attempt that it survives"
-    chances = referee.failure_strike_chance, referee.success_strike_chance
+    chances = referee.failure_strike_chance, referee.strike_back
     if referee.strikes == "attempts" and chances != (1, 1):
         after = "{:.0%} of failed attempts, and {:.0%} of others that it survives,".format(*chances)
     elif chances[0] < 1:
