@@ -15,7 +15,7 @@ from legendlog.events.log import is_url
 from legendlog.replays.outputs import REPORT, refuse_to_overwrite
 from legendlog.terminal.screen import line, show, show_json
 
-_INTERRUPTED = 130
+_GOALS_MISSED, _INTERRUPTED = 1, 130
 _RUNS_LOOKED_INTO = 100
 """Without --why, for how often each tactic was used."""
 _STORIES = ("typical", "best", "worst")
@@ -90,8 +90,15 @@ def simulate(
     round_robin: Annotated[
         str | None, _option("KIND[=A,B,C]", "Pit weapons, armor or builds against each other.")
     ] = None,
+    goal: Annotated[
+        list[str] | None, _option("METRIC=A..B", "Check a goal, or find settings that meet it.")
+    ] = None,
+    skilled: Annotated[
+        str | None, _option("METRIC", "Learn to play for this, and compare with usual play.")
+    ] = None,
+    learning_runs: Annotated[int | None, _option("N", "The runs that --skilled learns on.")] = None,
     why: Annotated[
-        bool, Option("--why", help="Show figures, gauges and what never happened.")
+        bool, Option("--why", help="Show every figure, how the bots play, and runs to read.")
     ] = False,
     from_: Annotated[str | None, _option("FILE", "Start from this campaign.", "--from")] = None,
     at: Annotated[int | None, _option("SEQ", "Start from this event of the campaign.")] = None,
@@ -122,10 +129,8 @@ def simulate(
     named = naming.parsed(variant or [])
     several = evolve(question, changes=changes, added=named).with_named({})
     run = _run_to_keep(keep, out, runs, bool(vary or several or round_robin))
-    if why and (matters or round_robin):
-        raise BadInput(
-            "--why looks into single variants. Ask it without --matters or --round-robin."
-        )
+    if run and skilled:
+        raise BadInput("To keep a run of skilled play, first put its priorities in the scenario.")
     _check_outputs(out, csv, html)
     if len(_pairs(vary)) < len(vary or ()):
         raise BadInput("A key is varied twice. List its values together: --vary KEY=a,b,c")
@@ -133,7 +138,7 @@ def simulate(
     if bare and len(target_error or ()) > 1:
         raise BadInput("With several targets, name each one's metric: --target-error METRIC=0.01")
     shown = [question.metric(name) for name in only or ()]
-    alone = isinstance(run, int) and runs is None and not (target_error or html or csv)
+    alone = isinstance(run, int) and runs is None and not (target_error or html or csv or goal)
     try:
         with meter() as progress:
             results = simulation.simulate(
@@ -152,6 +157,10 @@ def simulate(
                 round_robin=_pairs([round_robin])
                 if round_robin and "=" in round_robin
                 else round_robin,
+                goals=goal or (() if alone else None),
+                skilled=skilled,
+                learning_runs=learning_runs,
+                show=shown,
                 why=why or html is not None or _RUNS_LOOKED_INTO,
                 campaign=from_,
                 at=at,
@@ -179,3 +188,5 @@ def simulate(
         show(*map(line, notes))
     if results.partial:
         raise Exit(_INTERRUPTED)
+    if results.goals and not results.goals.met:
+        raise Exit(_GOALS_MISSED)

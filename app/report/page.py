@@ -5,7 +5,7 @@ from functools import partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from legendlog.api.simulation import words
+from legendlog.api.simulation import skill_words, words
 from legendlog.api.simulation.answers import answer
 from legendlog.api.simulation.results import Results
 from legendlog.engine.inputs.assigning import dotted, written
@@ -27,7 +27,7 @@ def page(results: Results, only: Sequence[str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    asked, focus = words.shown(results, only, len(results.variants)), results.focus
+    asked, focus = words.shown(results, only), results.focus
     by_metric = results.runs and not results.round_robin
     names = [n for n in asked if by_metric and any(v.metrics[n].n for v in results.variants)]
     spreads = {name: plots.distribution(focus.metrics[name]) for name in names}
@@ -35,6 +35,8 @@ def page(results: Results, only: Sequence[str]) -> str:
         mark=MARK,
         results=results,
         words=words,
+        skill_words=skill_words,
+        constants="" if only or results.asked else words.constants(results),
         plots=plots,
         scale=partial(partial, _place),
         answer=answer(results, asked[0]),

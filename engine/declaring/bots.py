@@ -32,6 +32,8 @@ class Scenario:
     """Lines, as typed at the table, that each run plays before the bots take over."""
     priorities: Annotated[tuple[str, ...], Length(50)] = ()
     """Rules in words that go before the bots' habits, such as "foes: dodge if Poise is 1"."""
+    goals: Annotated[tuple[str, ...], Length(50)] = ()
+    """What the metrics should come to, such as "win=70..80%". A simulation checks them."""
     headline: str | None = None
     """The metric that the answer speaks of. By default it is the game's first."""
     hide: tuple[str, ...] = ()

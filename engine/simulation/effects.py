@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, product
 from math import ceil, comb, prod, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from legendlog.engine.dice.stream import named_seed
-from legendlog.engine.simulation.intervals import student
-from legendlog.engine.simulation.results import TOLERATED, Effect, Verdict
+from legendlog.engine.simulation.intervals import Totals, student
+from legendlog.engine.simulation.results import TOLERATED, Ceiling, Effect, Verdict
 from legendlog.engine.simulation.running import Lab
 from legendlog.engine.simulation.variant import Settings, Variant
 from legendlog.engine.simulation.workers import Job
@@ -25,6 +26,9 @@ _DESIGNS = 12
 _FEWEST_POINTS = 16
 _MOST_NUMBERS = 5
 MOST_VALUES = 120
+_CROWDED = 0.7
+"""The share of runs at a metric's highest or lowest value from which it is called a ceiling."""
+_FEWEST_TO_BE_STUCK = 5
 
 Point = tuple[int, ...]
 """The place of its value in each key's list."""
@@ -79,14 +83,32 @@ def _effect(key: str, values: Sequence[str], fit: Floats, refits: Floats, keys: 
     return Effect(key, effect, low, effect + half, values[least], values[most], verdict)
 
 
+def _ceiling(totals: Totals, sums: Floats, counts: Floats) -> Ceiling | None:
+    """The end of the metric at which most runs lie, or which most variants never leave."""
+    low, high = min(totals.bins), max(totals.bins)
+    value = max(low, high, key=lambda end: totals.bins[end])
+    share = totals.bins[value] / totals.n
+    stuck = (counts >= _FEWEST_TO_BE_STUCK) & np.isclose(sums, value * counts)
+    if share < _CROWDED and stuck.mean() <= 0.5:
+        return None
+    return Ceiling(value, value > (low if low < high else 0), share)
+
+
+class Ranking(NamedTuple):
+    effects: tuple[Effect, ...] = ()
+    unfinished: float = 0
+    """The share of runs in which the metric was only a lower bound."""
+    ceiling: Ceiling | None = None
+
+
 def rank_keys(
     lab: Lab,
     axes: Mapping[str, Sequence[str]],
     build: Callable[[Settings], Variant],
     metric: str,
     numbers: range,
-) -> tuple[tuple[Effect, ...], float]:
-    """The effects, and the share of runs in which the metric was only a lower bound.
+) -> Ranking:
+    """The effect of each key, the largest first.
 
     Each value of each key gets about as many runs as `numbers` has, or more. There are no effects
     if too many runs were cut off, or too few gave a value.
@@ -109,7 +131,7 @@ def rank_keys(
         Job([places[point] for point in design], range(start, start + each))
         for design, start in zip(designs, range(numbers.start, 2**63, each), strict=False)
     ]
-    total, unfinished = _DESIGNS * points * each, 0
+    total, unfinished, totals = _DESIGNS * points * each, 0, Totals()
     sums, counts = np.zeros((2, _DESIGNS, points))
     with lab.hire(variants, range(numbers.start, jobs[-1].numbers.stop)) as crew:
         for n, (_, outcome) in enumerate(lab.outcomes(crew, variants, jobs, total)):
@@ -117,13 +139,14 @@ def rank_keys(
                 cell = n // (points * each), n % points
                 sums[cell] += value
                 counts[cell] += 1
+                totals.add([value])
             unfinished += outcome.unfinished and first.metrics[column].cut_short
     starts = [0, *accumulate(sizes)]
     marks = np.eye(starts[-1])[np.array(designs) + starts[:-1]].sum(axis=2)
     # A value with runs in fewer than three designs would rest on next to nothing.
     seen = ((marks * counts[..., None]).sum(axis=1) > 0).sum(axis=0) >= 3
     if unfinished > TOLERATED * total or counts.sum() < starts[-1] + _DESIGNS:
-        return (), unfinished / total
+        return Ranking((), unfinished / total)
     fit = _fit(marks, sums, counts)
     refits = np.array(
         [_fit(*(np.delete(a, n, 0) for a in (marks, sums, counts))) for n in range(_DESIGNS)]
@@ -133,4 +156,5 @@ def rank_keys(
         if kept := [start + n for n in range(len(values)) if seen[start + n]]:
             names = [values[n - start] for n in kept]
             effects.append(_effect(key, names, fit[kept], refits[:, kept], len(axes)))
-    return tuple(sorted(effects, key=lambda found: -found.effect)), unfinished / total
+    effects.sort(key=lambda found: -found.effect)
+    return Ranking(tuple(effects), unfinished / total, _ceiling(totals, sums, counts))

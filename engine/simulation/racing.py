@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from math import nan, sqrt
+from typing import NamedTuple
 
 import numpy as np
 from attrs import evolve
@@ -103,10 +104,20 @@ def _race(
     return left, beaten
 
 
+class Raced(NamedTuple):
+    tallies: list[Tally]
+    """The finalists' fresh runs, the winner's first."""
+    ended: Ending
+    best: Best | None = None
+    """None if no winner can be shown."""
+    order: Sequence[Variant] = ()
+    """The finalists, and then the others by how they did in the race."""
+
+
 def find_best(
     lab: Lab, variants: Sequence[Variant], metric: str, highest: bool, numbers: range
-) -> tuple[list[Tally], Ending, Best | None]:
-    """The finalists' fresh runs, the winner's first. There is no winner if none can be shown.
+) -> Raced:
+    """Race the variants, and have the leaders play a final.
 
     The final plays `numbers`, and the race those that follow, so that a plain simulation of the
     winner repeats its figures.
@@ -118,7 +129,7 @@ def find_best(
             lab, plain, standings, range(numbers.stop, numbers.stop + len(numbers))
         )
     except KeyboardInterrupt:
-        return [Tally(variants[0])], "interrupted", None
+        return Raced([Tally(variants[0])], "interrupted")
     contenders = standings.ranked(left) or left
     finalists = (contenders + standings.ranked(beaten))[
         : min(max(2, len(contenders)), _MOST_FINALISTS)
@@ -136,7 +147,7 @@ def find_best(
     runs = max(1, min(spare, len(numbers) // (2 if beaten and len(contenders) == 1 else 1)))
     tallies, ended = run_variants(lab, [variants[p] for p in finalists], numbers[:runs], {}, note)
     if ended == "interrupted" or not fresh.ranked(finalists):
-        return tallies, ended, None
+        return Raced(tallies, ended)
     # To take whichever did best in the final would flatter its figures there.
     leader = finalists[0]
     winner = next((p for p in fresh.ranked(finalists) if fresh.beats(p, leader)), leader)
@@ -150,8 +161,10 @@ def find_best(
     doubtful = tied if highest else [winner]
     tallies.insert(0, tallies.pop(finalists.index(winner)))
     if any(standings.cut_off(p) or fresh.cut_off(p) for p in doubtful):
-        return tallies, ended, None
+        return Raced(tallies, ended)
     ties = tuple(Tie(dict(variants[p].settings), variants[p].cost) for p in tied)
     estimate = tallies[0].estimate(metric)
     settings, cost = dict(variants[winner].settings), variants[winner].cost
-    return tallies, ended, Best(metric, highest, settings, cost, estimate, ties, len(variants))
+    best = Best(metric, highest, settings, cost, estimate, ties, len(variants))
+    order = dict.fromkeys([winner, *finalists, *standings.ranked(range(len(variants)))])
+    return Raced(tallies, ended, best, [variants[place] for place in order])

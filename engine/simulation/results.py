@@ -42,6 +42,10 @@ class Estimate:
     def cut_off(self) -> bool:
         return self.unfinished > TOLERATED
 
+    @property
+    def is_share(self) -> bool:
+        return self.kind == "proportion"
+
 
 @frozen
 class Difference:
@@ -189,6 +193,16 @@ class Effect:
 
 
 @frozen
+class Ceiling:
+    """A metric's highest or lowest value, which so many runs reach that it hides effects."""
+
+    value: float
+    highest: bool
+    share: float
+    """The share of all the runs that gave this value."""
+
+
+@frozen
 class Record:
     """The shares of fights that were won, lost and drawn. `low` and `high` bound `won`."""
 
@@ -213,3 +227,67 @@ class RoundRobin:
     """The things that were compared, starting with the one that wins most."""
     ties: tuple[str, ...]
     """The entries that were not shown to win less often than the first."""
+
+
+@frozen
+class Goal:
+    """The range in which a metric's mean should lie. An end that is None is open."""
+
+    metric: str
+    low: float | None
+    high: float | None
+
+
+@frozen
+class Check:
+    goal: Goal
+    estimate: Estimate
+    met: bool
+    sure: bool
+    """Whether the whole 95% interval says the same as the mean."""
+
+
+@frozen
+class Goals:
+    met: bool
+    """Whether some variant meets every goal."""
+    settings: dict[str, str]
+    """The variant that meets them with most room to spare, or else the nearest."""
+    checks: tuple[Check, ...]
+    """How that variant stands to each goal."""
+    meeting: tuple[dict[str, str], ...]
+    """The settings of every variant that meets them all."""
+
+
+@frozen(kw_only=True)
+class SkilledPlay:
+    """One variant with the priorities that it learned, beside its usual play on the same runs."""
+
+    settings: dict[str, str]
+    priorities: tuple[str, ...]
+    """The whole list to put in a scenario: what was learned, and then the scenario's own."""
+    learned: tuple[str, ...]
+    highest: bool
+    """Whether the party played for the highest value of the metric, rather than the lowest."""
+    learning_runs: int
+    metrics: dict[str, Estimate]
+    usual: dict[str, Estimate]
+    """Here and in `metrics`, an unfinished run counts as lost, in the metric played for."""
+    differences: dict[str, Difference]
+    unfinished: int
+    """The skilled runs that were stopped undecided."""
+
+
+@frozen(kw_only=True)
+class Skilled(SkilledPlay):
+    """The skilled play of the first or the leading variant, and of any others that learned."""
+
+    metric: str
+    against: str
+    """How the foes played, in a sentence."""
+    variants: tuple[SkilledPlay, ...]
+    winner: dict[str, str] | None = None
+    """In a race or a round robin, the settings that lead with skilled play."""
+    changes_winner: bool = False
+    """Whether those clearly beat the ones that lead with usual play."""
+    round_robin: RoundRobin | None = None

@@ -9,7 +9,7 @@ from attrs import define
 
 from legendlog.engine.simulation import workers
 from legendlog.engine.simulation.results import Ending
-from legendlog.engine.simulation.tally import Tally
+from legendlog.engine.simulation.tally import Loss, Tally
 from legendlog.engine.simulation.variant import Outcome, Variant, vet
 
 _BLOCK = 100
@@ -82,9 +82,10 @@ def run_variants(
     numbers: range,
     targets: Mapping[str, float],
     each_row: Callable[[Row], None] = lambda row: None,
+    loss: Loss | None = None,
 ) -> tuple[list[Tally], Ending]:
     """`targets` are the errors to reach, by metric. `each_row` gets each run that counts."""
-    tallies = [Tally(variant) for variant in variants]
+    tallies = [Tally(variant, loss) for variant in variants]
     block: list[Row] = []
 
     def count_block() -> None:
@@ -107,7 +108,7 @@ def run_variants(
     try:
         with lab.hire(variants, numbers) as crew:
             for done, (_, _, row) in enumerate(workers.rows(crew, [job]), 1):
-                block.append(row)
+                block.append(tuple(map(loss.judged, row)) if loss else row)
                 if len(block) == _BLOCK:
                     count_block()
                     if sure():

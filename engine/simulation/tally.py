@@ -1,9 +1,11 @@
 """Everything that is remembered of one variant's runs. It does not grow with their number."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import accumulate
 from math import sqrt
 from operator import itemgetter
+from statistics import median, pstdev
+from typing import NamedTuple
 
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.intervals import Totals, Z
@@ -28,9 +30,40 @@ Ranked = tuple[tuple[float, ...], int, Outcome]
 _MERIT = itemgetter(0)
 
 
+class Loss(NamedTuple):
+    """What an unfinished run counts as in one metric, unless it already stood worse."""
+
+    column: int
+    highest: bool
+    """Whether a higher value is the better."""
+    value: float
+
+    def judged(self, outcome: Outcome) -> Outcome:
+        if not outcome.unfinished:
+            return outcome
+        values, worse = [*outcome.values], min if self.highest else max
+        own = values[self.column]
+        values[self.column] = self.value if own is None else worse(own, self.value)
+        return outcome._replace(values=tuple(values))
+
+
+def _typical(runs: Sequence[Ranked]) -> list[Ranked]:
+    """The run that is nearest to the median in all its metrics, each in standard deviations."""
+    distances = [0.0] * len(runs)
+    for column in zip(*[outcome.values for _, _, outcome in runs], strict=True):
+        known = [float(value) for value in column if value is not None]
+        if not known:
+            continue
+        middle, spread = median(known), pstdev(known) or 1
+        for n, value in enumerate(column):
+            distances[n] += 1 if value is None else ((value - middle) / spread) ** 2
+    return [runs[distances.index(min(distances))]] if runs else []
+
+
 class Tally:
-    def __init__(self, variant: Variant) -> None:
-        self.variant = variant
+    def __init__(self, variant: Variant, loss: Loss | None = None) -> None:
+        """With `loss`, its metric is no lower bound, since unfinished runs were judged."""
+        self.variant, self._loss = variant, loss
         self.runs = 0
         self._metrics = variant.metrics
         self._names = [metric.name for metric in self._metrics]
@@ -89,6 +122,8 @@ class Tally:
         return max(interval.high - totals.mean, totals.mean - interval.low) <= error
 
     def _share_unfinished(self, index: int) -> float:
+        if self._loss and self._loss.column == index:
+            return 0.0
         return self._unfinished / max(1, self.runs) * self._metrics[index].cut_short
 
     def estimate(self, name: str) -> Estimate:
@@ -144,17 +179,26 @@ class Tally:
         return tuple(points)
 
     def result(
-        self, baseline: "Tally", others: int, command: Callable[[Variant, int], str | None]
+        self,
+        baseline: "Tally",
+        others: int,
+        asked: Collection[str],
+        command: Callable[[Variant, int], str | None],
     ) -> VariantResult:
-        """`others` is how many variants are compared with the baseline."""
+        """`others` is how many variants are compared with the baseline.
+
+        A verdict on a metric that was `asked` about allows for those alone, and any other for all.
+        """
         variant, places = self.variant, list(enumerate(self._names))
-        typical = sorted(self._early, key=_MERIT)[len(self._early) // 2 :][:1]
-        chosen = zip(("typical", "best", "worst"), typical + self._extremes, strict=False)
+        stories = _typical(self._early) + self._extremes
+        chosen = zip(("typical", "best", "worst"), stories, strict=False)
         return VariantResult(
             dict(variant.settings),
             {name: self.estimate(name) for name in self._names},
             {
-                name: self._difference(index, baseline, others * len(places))
+                name: self._difference(
+                    index, baseline, others * len(asked if name in asked else places)
+                )
                 for index, name in places
                 if baseline is not self
             },
@@ -164,11 +208,18 @@ class Tally:
                 for which, (_, run, outcome) in chosen
             },
             self._survival(),
-            tuple(simulator_of(variant.game).assumptions(variant.scenario)),
+            _assumptions(variant),
             self._unfinished,
             variant.cost,
             self._details.why(simulator_of(variant.game).step),
         )
+
+
+def _assumptions(variant: Variant) -> tuple[str, ...]:
+    habits = simulator_of(variant.game).assumptions(variant.scenario)
+    rules = "; ".join(f"“{line}”" for line in variant.scenario.priorities)
+    own = [f"Before any habit come these priorities, in order: {rules}."] if rules else []
+    return (*habits, *own)
 
 
 def named(variant: Variant, outcome: Outcome) -> dict[str, float | None]:

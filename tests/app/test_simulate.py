@@ -92,7 +92,7 @@ def test_two_keys_make_a_grid(cli):
 def test_a_blank_in_a_first_line_is_varied(cli):
     line = "obstacle Troll monster {might}"
     options = "--first", line, "--vary", "might=1,10", "--set", "obstacles=1", "--show", "FAME"
-    assert "real" in cli(*QUICK, "--runs", 300, *options).out.splitlines()[6]
+    assert "real" in cli(*QUICK, "--runs", 300, *options).out.split("Changes are")[0]
 
 
 def test_a_scenario_as_people_save_it(cli):
@@ -258,8 +258,9 @@ def test_a_key_named_like_its_table_goes_by_its_last_part():
 
 def test_a_scenario_hides_the_metrics_that_mean_nothing_in_it_unless_they_are_asked_for(cli):
     ask = "simulate", "next-obstacle", "--runs", 3, "--workers", 1
-    usual = cli(*ask).out
-    assert "characters who die" in usual
+    usual = cli(*ask, "--why").out
+    assert "deaths" in usual
+    assert "any_legend" not in usual
     assert "Legend" not in usual
     assert "someone becomes a Legend" in cli(*ask, "--show", "any_legend").out
     assert "any_legend" in cli(*ask, "--json").json["metrics"]

@@ -7,7 +7,7 @@ from attrs import evolve
 
 from legendlog.api.simulation import naming
 from legendlog.api.simulation.asking import Asking
-from legendlog.api.simulation.question import Question, Values, ask, axes_of
+from legendlog.api.simulation.question import Question, Values, ask, axes_of, goal_lines
 from legendlog.api.simulation.results import Results
 from legendlog.engine.inputs.structuring import structure
 from legendlog.engine.simulation.running import Lab
@@ -20,6 +20,7 @@ DEFAULT_DUELS = 200
 DEFAULT_CEILING = 100_000
 MOST_RUNS = 1_000_000_000
 MOST_WORKERS = 256
+LEARNING_RUNS = range(50, 10_000_001)
 _SEARCH_STEPS = 100
 
 Wanted = Mapping[str, float | str]
@@ -40,6 +41,10 @@ def simulate(
     matters: str | None = None,
     variants: naming.Named | None = None,
     round_robin: str | Mapping[str, Values] | None = None,
+    goals: Mapping[str, object] | Sequence[str] | None = None,
+    skilled: str | None = None,
+    learning_runs: int | None = None,
+    show: Sequence[str] = (),
     why: bool | int = False,
     campaign: Location | None = None,
     at: int | None = None,
@@ -72,6 +77,17 @@ def simulate(
         asked.append("--target-error")
     if len(asked) > 1:
         raise BadInput(f"{asked[0]} and {asked[1]} are different questions. Ask one at a time.")
+    if goals and any(kinds.values()):
+        raise BadInput(f"{asked[0]} and --goal are different questions. Ask one at a time.")
+    if skilled and (find or matters):
+        raise BadInput(
+            f"{asked[0]} takes no --skilled. Learn first, and put the priorities in the scenario."
+        )
+    if learning_runs is not None and not (skilled and learning_runs in LEARNING_RUNS):
+        raise BadInput(
+            f"--learning-runs goes with --skilled, and is from {LEARNING_RUNS[0]} to "
+            f"{LEARNING_RUNS[-1]:,}."
+        )
     tactics = Tactics(players, referee, dict(metrics or {}))
     question = ask(scenario, campaign, seed, set, first, at, gm, tactics, survival)
     usual = DEFAULT_CEILING if target_error else DEFAULT_DUELS if round_robin else DEFAULT_RUNS
@@ -86,7 +102,7 @@ def simulate(
     axes = question.with_named(varied)
     if target_error is not None and not isinstance(target_error, Mapping):
         target_error = {next(iter(find or ()), question.headline): target_error}
-    targets, goals = _by_metric(question, target_error or {}), _by_metric(question, find or {})
+    targets, sought = _by_metric(question, target_error or {}), _by_metric(question, find or {})
     if not all(error > 0 for error in targets.values()):
         raise BadInput("A target error must be more than 0.")
     more = [
@@ -97,19 +113,34 @@ def simulate(
     more += [] if budget is None else ["--budget", str(budget)]
     for key, values in (vary or {}).items():
         more += ["--vary", f"{key}={values if isinstance(values, str) else ','.join(varied[key])}"]
-    for option, wanted in (("--target-error", targets), ("--find", goals)):
+    for option, wanted in (("--target-error", targets), ("--find", sought)):
         more += [word for name, n in wanted.items() for word in (option, f"{name}={n:.15g}")]
+    lines = goal_lines(goals) if isinstance(goals, Mapping) else _several(goals)
+    checked = question.goals(None if goals is None else lines)
+    checked = () if any(kinds.values()) else checked
+    skilled = question.metric(skilled) if skilled else None
+    shown = [*map(question.metric, _several(show))]
+    named = [skilled, *shown, *sought, *targets, *(goal.metric for goal in checked)]
+    question = evolve(question, named_metrics=tuple(dict.fromkeys(filter(None, named))))
+    for option, given in (
+        ("--goal", lines),
+        ("--skilled", [skilled]),
+        ("--learning-runs", [learning_runs]),
+        ("--show", shown),
+    ):
+        more += [word for each in given if each for word in (option, str(each))]
     lab, rows = Lab(processes(workers), scheduler, progress), None if csv is None else Path(csv)
 
     def asking(*words: str) -> Asking:
-        return Asking(question, lab, numbers, rows, question.command(*more, *words))
+        command = question.command(*more, *words)
+        return Asking(question, lab, numbers, rows, command, skilled, learning_runs)
 
-    if goals:
-        if (len(goals), len(axes)) != (1, 1):
+    if sought:
+        if (len(sought), len(axes)) != (1, 1):
             raise BadInput(
                 "A search takes one result and one key: --find METRIC=0.1 --vary KEY=1..10"
             )
-        return asking().find(axes, targets, *goals.popitem())
+        return asking().find(axes, targets, *sought.popitem())
     if round_robin:
         if (
             axes
@@ -130,7 +161,11 @@ def simulate(
             raise BadInput(f"{asked[0]} needs variants to compare: --vary KEY=a,b,c")
         ready = asking(*asked, metric)
         return ready.matters(axes, metric) if matters else ready.best(axes, metric, bool(best))
-    return asking().sweep(axes, targets)
+    return asking().sweep(axes, targets, checked)
+
+
+def _several(given: Sequence[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
 
 
 def _by_metric(question: Question, wanted: Wanted) -> dict[str, float]:

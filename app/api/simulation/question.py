@@ -14,8 +14,9 @@ from subprocess import list2cmdline
 from attrs import field, frozen
 
 from legendlog.api.simulation import naming
+from legendlog.engine.declaring.bots import Metric
 from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.inputs.assigning import written
+from legendlog.engine.inputs.assigning import assignment, value_of, written
 from legendlog.engine.inputs.files import Toml
 from legendlog.engine.inputs.names import pick
 from legendlog.engine.inputs.structuring import key_of
@@ -23,7 +24,9 @@ from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation import scenarios
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import Fork, fork
+from legendlog.engine.simulation.goals import read_goal
 from legendlog.engine.simulation.ranges import values_of
+from legendlog.engine.simulation.results import Goal
 from legendlog.engine.simulation.tactics import Tactics
 from legendlog.engine.simulation.variant import Settings, Variant
 from legendlog.engine.syntax.resolving import check_text
@@ -60,25 +63,46 @@ class Question:
     """The named variants that came with the question. They replace the scenario's own."""
     budget: int | None = None
     detailed: int = 0
+    named_metrics: tuple[str, ...] = ()
+    """The metrics that the user asked about, starting with the one that the answer speaks of."""
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        return self.named_metrics or (self.headline,)
 
     @property
     def metrics(self) -> list[str]:
         own = simulator_of(game_named(str(self.data["game"]))).metrics
         return [*(metric.name for metric in own), *self.tactics.metrics]
 
+    def _key(self, name: str) -> object:
+        return {key_of(key): it for key, it in self.changes.items()}.get(name, self.data.get(name))
+
+    def _list(self, name: str) -> list[str]:
+        given = self._key(name) or ()
+        given = value_of(given) if isinstance(given, str) else given
+        items = given if isinstance(given, list | tuple) else str(given).split(",")
+        return [str(item).strip() for item in items if item]
+
     @property
     def headline(self) -> str:
-        changes = {key_of(key): value for key, value in self.changes.items()}
-        return self.metric(
-            str(changes.get("headline") or self.data.get("headline") or self.metrics[0])
-        )
+        return self.metric(str(self._key("headline") or self.metrics[0]))
 
     @property
     def hidden(self) -> set[str]:
-        changes = {key_of(key): value for key, value in self.changes.items()}
-        names = changes.get("hide", self.data.get("hide", ()))
-        listed = names if isinstance(names, list | tuple) else str(names).split(",")
-        return {self.metric(str(name).strip()) for name in listed if name}
+        return set(map(self.metric, self._list("hide")))
+
+    def goals(self, lines: Sequence[str] | None = None) -> tuple[Goal, ...]:
+        """The goals in lines such as `win=70..80%`, or else the scenario's own."""
+        own = {m.name: m for m in simulator_of(game_named(str(self.data["game"]))).metrics}
+        goals = []
+        for line in self._list("goals") if lines is None else lines:
+            if "=" not in line:
+                raise BadInput(f"The goal “{line:.60}” should be METRIC=A..B, as in rounds=5..7.")
+            typed, wanted = assignment(line)
+            name = self.metric(typed)
+            goals.append(read_goal(own.get(name, Metric(name, "")), wanted))
+        return tuple(goals)
 
     def metric(self, typed: str) -> str:
         names = {key_of(name): name for name in self.metrics}
@@ -206,6 +230,8 @@ def ask(
                 f"The metric {name} must be a function of the state, or one of the game's events."
             )
     changes = dict(changes or {})
+    if isinstance(goals := data.get("goals"), Mapping):
+        data["goals"] = goal_lines(goals)
     named = naming.checked(data.pop("variants", {}), str(scenario))
     naming.refuse_twins([*named])
     question = Question(
@@ -214,6 +240,17 @@ def ask(
     for name in (question.headline, *question.hidden):
         question.metric(name)
     return question
+
+
+def goal_lines(goals: Mapping[str, object]) -> list[str]:
+    """Goals as they are typed. A range is text, or a pair in which None leaves an end open."""
+
+    def typed(wanted: object) -> str:
+        if not isinstance(wanted, list | tuple):
+            return str(wanted)
+        return "..".join("" if end is None else str(end) for end in wanted)
+
+    return [f"{name}={typed(wanted)}" for name, wanted in goals.items()]
 
 
 def axes_of(vary: Mapping[str, Values], steps: int = 10) -> dict[str, list[str]]:

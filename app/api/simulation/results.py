@@ -10,11 +10,14 @@ from legendlog.api.simulation.question import Question
 from legendlog.engine.simulation.kept import keep
 from legendlog.engine.simulation.results import (
     Best,
+    Ceiling,
     Effect,
     Ending,
     Estimate,
     Found,
+    Goals,
     RoundRobin,
+    Skilled,
     Story,
     VariantResult,
     Why,
@@ -57,7 +60,11 @@ class Results:
     found: Found | None = None
     best: Best | None = None
     matters: tuple[Effect, ...] = ()
+    ceiling: Ceiling | None = None
+    """With `matters`, the value that so many runs reach that it hides effects."""
     round_robin: RoundRobin | None = None
+    goals: Goals | None = None
+    skilled: Skilled | None = None
     forked_from: str | None
     policies: tuple[str, ...]
     """The names of the user's own functions that played in the bots' place."""
@@ -70,10 +77,10 @@ class Results:
 
     @property
     def focus(self) -> VariantResult:
-        """The variant that a search found, or else the first."""
-        found = self.found
-        chosen = (v for v in self.variants if found and v.settings[found.key] == found.value)
-        return next(chosen, self.variants[0])
+        """The variant that a search or the goals chose, or else the first."""
+        wanted = self.goals.settings if self.goals else None
+        wanted = {self.found.key: self.found.value} if self.found else wanted
+        return next((v for v in self.variants if v.settings == wanted), self.variants[0])
 
     @property
     def in_points(self) -> bool:

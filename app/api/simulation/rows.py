@@ -35,5 +35,8 @@ def recording(lab: Lab, path: Path | None, sample: Variant) -> Iterator[None]:
             values = ("" if value is None else value + 0 for value in outcome.values)
             table.writerow((number, seed, int(outcome.limited), *settings, *values))
 
-        lab.record = write
-        yield
+        before, lab.record = lab.record, write
+        try:
+            yield
+        finally:
+            lab.record = before

@@ -6,6 +6,7 @@ from math import ceil, floor, log10
 from legendlog.api.simulation.results import Results
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.results import (
+    Check,
     Difference,
     Effect,
     Estimate,
@@ -21,6 +22,8 @@ from legendlog.engine.simulation.tally import FEWEST_SIGHTINGS
 from legendlog.projections.wording import count, listed
 
 _MOST_EXPLAINED = 4
+_MOST_METRICS = 6
+"""Without --why."""
 
 
 def _figures(
@@ -61,6 +64,29 @@ def stated(estimate: Estimate) -> str:
     return f"{mean} ({interval})" if interval else mean
 
 
+def subject(results: Results, metric: str) -> str:
+    """A metric in its own words, to start a sentence with. A user's own has only its name."""
+    if metric in results.question.tactics.metrics:
+        return metric
+    about = next(each.about for each in results.played[0].metrics if each.name == metric)
+    return about[:1].upper() + about[1:] or metric
+
+
+def wanted(check: Check) -> str:
+    """A goal's range, such as `70 to 80%` or `at most 6`."""
+    scale, unit = (100, "%") if check.estimate.is_share else (1, "")
+    low, high = (
+        None if n is None else f"{n * scale:,.10g}" for n in (check.goal.low, check.goal.high)
+    )
+    if low is None or high is None:
+        return f"at least {low}{unit}" if high is None else f"at most {high}{unit}"
+    return f"{low}{unit}" if low == high else f"{low} to {high}{unit}"
+
+
+def outcome(check: Check) -> str:
+    return ("met" if check.met else "missed") + ", but not surely" * (not check.sure)
+
+
 def change(difference: Difference, of: Estimate) -> tuple[str, str]:
     if difference.verdict == "no conclusion":
         return "", ""
@@ -86,12 +112,22 @@ def is_same(results: Results, metric: str) -> bool:
 
 
 def standing(results: Results, variant: VariantResult) -> str:
-    """How a finalist did in the search for the best variant, in words."""
+    """How a variant did in the search for the best one, or by the goals, in words."""
+    if results.goals:
+        return "meets all" if variant.settings in results.goals.meeting else ""
     if not results.best:
         return ""
     if variant.settings == results.best.settings:
-        return "best"
+        return "ties" if results.best.ties else "best"
     return "ties" if any(t.settings == variant.settings for t in results.best.ties) else "beaten"
+
+
+def in_order(results: Results) -> Sequence[VariantResult]:
+    """The variants as they were given or, after a race, by how they did in its final."""
+    if not (best := results.best):
+        return results.variants
+    sign = -1 if best.highest else 1
+    return sorted(results.variants, key=lambda v: sign * (v.metrics[best.metric].mean or 0))
 
 
 def record(found: Record) -> str:
@@ -151,27 +187,63 @@ def explained(results: Results) -> Sequence[VariantResult]:
     return results.variants if few else [results.focus]
 
 
-def absences(results: Results, happenings: bool = True) -> Iterator[str]:
-    """Sentences on the tactics that no variant used, and the things that never happened."""
+def absences(results: Results, in_full: bool = True) -> Iterator[str]:
+    """Sentences on the tactics that no variant used, and the things that never happened.
+
+    Unless it is `in_full`, they are only on the scenario's own priorities.
+    """
+    stated = {line for variant in results.played for line in variant.scenario.priorities}
     whys = [variant.why for variant in results.variants if variant.why]
     runs = count(sum(why.runs for why in whys), "run")
-    sorts = {"used": [each for why in whys for each in why.tactics]}
-    sorts["happened"] = [each for why in whys for each in why.happenings if happenings]
+    sorts = {
+        "used": [each for why in whys for each in why.tactics if in_full or each.name in stated]
+    }
+    sorts["happened"] = [each for why in whys for each in why.happenings if in_full]
     for verb, frequencies in sorts.items():
         seen = {each.name for each in frequencies if each.share}
         if never := dict.fromkeys(each.name for each in frequencies if each.name not in seen):
             yield f"Never {verb} in {runs}: {'; '.join(never)}."
 
 
-def shown(results: Results, only: Sequence[str], most_in_full: int = 12) -> list[str]:
-    """The metrics to show: those chosen, or the one asked about, or all if there is room."""
+def _estimates(results: Results, metric: str) -> list[Estimate]:
+    plays = results.skilled.variants if results.skilled else ()
+    every = [each.metrics for each in results.variants] + [each.metrics for each in plays]
+    return [metrics[metric] for metrics in every]
+
+
+def _varies(results: Results, metric: str) -> bool:
+    values = {value for each in _estimates(results, metric) for value, _ in each.counts}
+    return len(values) > 1 or (results.runs == 1 and bool(values))
+
+
+def _unasked(results: Results) -> list[str]:
+    left_out = results.question.hidden.union(results.question.subjects)
+    return [name for name in results.metrics if name not in left_out]
+
+
+def shown(results: Results, only: Sequence[str], in_full: bool = True) -> list[str]:
+    """The metrics to show: those chosen or asked about, and then others that varied.
+
+    Unless it is `in_full` there are only a few, and those that really changed come first.
+    """
     if only or results.metric:
-        return list(dict.fromkeys([*filter(None, [results.metric]), *only]))
-    if len(results.variants) > most_in_full:
-        return list(results.target_error) or [results.question.headline]
-    hidden = results.question.hidden.difference(results.target_error)
-    rest = (name for name in results.metrics if name not in hidden)
-    return list(dict.fromkeys([results.question.headline, *rest]))
+        skilled = results.skilled.metric if results.skilled else None
+        return list(dict.fromkeys(filter(None, [results.metric, skilled, *only])))
+    asked = list(results.question.subjects)
+    rest = [name for name in _unasked(results) if _varies(results, name)]
+    if in_full:
+        return asked + rest
+    if results.goals:
+        return asked
+    rest.sort(key=lambda name: not any(is_real(each, name) for each in results.variants))
+    return asked + rest[: max(0, _MOST_METRICS - len(asked))]
+
+
+def constants(results: Results) -> str:
+    """A sentence on the metrics that are left out for being the same in every run, if any are."""
+    names = (name for name in _unasked(results) if not _varies(results, name))
+    same = [f"{n} {figures(results.metrics[n])[0]}" for n in names if results.metrics[n].n]
+    return f"The same in every run: {', '.join(same)}." if same else ""
 
 
 def about(estimate: Estimate, runs: int) -> str:
@@ -240,10 +312,7 @@ VERDICTS = (
     "Changes are from the first variant, run by run on the same seeds. “real” is beyond chance, "
     "allowing for the number of comparisons; “unsure” needs more runs to say."
 )
-FINALISTS = (
-    "The race's leaders played again on fresh seeds, with these results. "
-    "Its winner stands unless another is clearly ahead here."
-)
+FINALISTS = "The race's leaders played again on fresh seeds, with these results."
 EFFECTS = (
     "An effect is the change from a key's lowest-scoring value to its highest-scoring one, "
     "averaged over the other keys' values."

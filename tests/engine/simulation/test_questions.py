@@ -20,6 +20,8 @@ QUESTIONS = [
     "--variant 'Big one: a=1; about=\"x; y\"' --variant Plain --least score",
     "--round-robin weapons=sti,Sword,Knife",
     "--vary hit=0,0.5,0.9 --find rounds=2",
+    "--vary a=0..2 --goal score=0.5..1.5 --goal win=20%..",
+    "--vary a=0,1 --show rounds",
 ]
 NAMED = """game = "rising"
 [variants.Plain]
@@ -41,11 +43,11 @@ def page_of(cli, scenario, words):
 @pytest.mark.long
 @pytest.mark.skipif(not workers.FORKS, reason="fresh workers would lack the stand-in bots")
 @pytest.mark.parametrize("words", QUESTIONS)
-def test_a_question_repeats_on_any_workers_and_ends_in_its_answer(cli, arena, words):
+def test_a_question_repeats_on_any_workers_and_starts_with_its_answer(cli, arena, words):
     first = ask(cli, arena, f"{words} --workers 3 --json").json
     again = shlex.split(first["command"])[1:]
     assert cli(*again, "--workers", 1, "--json").json == first
-    assert cli(*again, "--workers", 1).out.splitlines()[-1] == first["answer"]
+    assert cli(*again, "--workers", 1).out.splitlines()[0] == first["answer"]
 
 
 @pytest.mark.long
@@ -66,7 +68,7 @@ def test_the_page_opens_with_the_answer_and_its_plots_fit_a_phone(cli, arena, wo
 @pytest.mark.long
 def test_the_page_honours_show_and_plots_no_survival_of_one_fight(cli, arena):
     page = page_of(cli, arena, "--vary a=0,1 --show rounds")
-    assert page.css_first(".answer").text().startswith("rounds goes from")
+    assert page.css_first(".answer").text().startswith("Rounds fought: from")
     assert [span.text() for span in page.css("h3 span")] == ["rounds fought"]
     assert "Survival" not in page_of(cli, arena, "--vary a=0,1").body.text()
 
@@ -134,7 +136,7 @@ def test_details_are_averaged_and_a_run_that_is_over_stays_as_it_ended(arena):
 
 
 def test_what_was_never_used_or_never_happened_is_said(cli, arena):
-    assert "Never used in 60 runs: feint." in ask(cli, arena, "").out
+    assert "Never used in 60 runs: feint." in ask(cli, arena, "--why").out
     assert "Never happened in 60 runs: a guard is broken." in ask(cli, arena, "--why").out
 
 

@@ -163,17 +163,17 @@ def test_a_plain_comparison_has_one_metric_in_full_and_says_what_else_moved(caps
     text = " ".join(capsys.readouterr().out.split())
     assert text.count("95% interval") == 2
     assert re.search(r" rounds [0-9.]+ \*[0-9.]+ ", text)
-    assert "The same in every variant: defeat 0%" in text
+    assert "defeat" not in text
     assert "What does change: rounds" in text
 
 
 def test_a_round_robin_does_not_speak_of_its_first_pair(capsys):
-    show_results(ask(runs=2, round_robin={"armor": ["Mail", "Plate"]}))
+    show_results(ask(runs=2, round_robin={"armor": ["Mail", "Plate"]}), why=True)
     assert "How the bots play:" in capsys.readouterr().out
 
 
 def test_ties_go_by_the_ends_of_their_keys():
     vary = {"party.ash.rhetoric": [0, 1], "party.ash.sociability": [0, 1]}
-    ties = ask(runs=20, vary=vary, best="win").answer.partition("from it:")[2]
-    assert "rhetoric=1, sociability=1" in ties
+    ties = ask(runs=20, vary=vary, best="win").answer.partition("fresh runs:")[2]
+    assert "rhetoric=0, sociability=1" in ties
     assert "party" not in ties
