@@ -112,7 +112,7 @@ def _in_brief(results: Results, names: Sequence[str]) -> Iterator[RenderableType
 
 def _sweep(results: Results, names: Sequence[str], chosen: bool) -> Iterator[RenderableType]:
     """Unless the metrics were `chosen`, only the first is in full."""
-    full = names if chosen else [name for name in names if name in results.question.subjects]
+    full = names if chosen else [name for name in names if name in results.subjects]
     for name in full:
         yield from _comparison(results, name)
     if len(results.variants) <= _MOST_SIDE_BY_SIDE:
@@ -182,13 +182,13 @@ def _show_play(results: Results) -> None:
             show(*_why(variant.why, _with(variant)))
     if focus.stories and not results.round_robin:
         show(Text())
-        _show_stories(focus)
+        _show_stories(results, focus)
 
 
-def _show_stories(variant: VariantResult) -> None:
+def _show_stories(results: Results, variant: VariantResult) -> None:
     show(line(f"Runs to read{_with(variant)}:", "bold"))
     for which, story in variant.stories.items():
-        show(line(f"  {which}: run {story.run} ({words.outline(variant, story)})"))
+        show(line(f"  {which}: run {story.run} ({words.outline(results, variant, story)})"))
         if story.command:
             console().print(line(f"    {story.command}", "dim"), soft_wrap=True)
 

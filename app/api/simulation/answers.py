@@ -60,7 +60,7 @@ def _usual(results: Results, metric: str | None) -> str:
         return "It was stopped before there was an answer."
     if results.metric:
         return _no_answer(results, results.metric)
-    metric = metric or results.question.subjects[0]
+    metric = metric or results.subjects[0]
     return _sweep(results, metric) if len(results.variants) > 1 else _one(results, metric)
 
 

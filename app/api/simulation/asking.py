@@ -198,9 +198,10 @@ class Asking:
     def _results(self, tallies: Sequence[Tally], ended: Ending, compared: bool = True) -> Results:
         question, first, others = self.question, tallies[0], len(tallies) - 1
         scenario, tactics = first.variant.scenario, question.tactics
+        measured = [name for name in question.metrics if any(t.estimate(name).n for t in tallies)]
+        subjects = question.subjects(measured)
         variants = tuple(
-            t.result(first if compared else t, others, question.subjects, question.keeping)
-            for t in tallies
+            t.result(first if compared else t, others, subjects, question.keeping) for t in tallies
         )
         policies = (policy for policy in (tactics.players, tactics.referee) if policy)
         return Results(
@@ -222,6 +223,7 @@ class Asking:
             policies=tuple(getattr(each, "__name__", type(each).__name__) for each in policies),
             command=self.command,
             scenario=encode(scenario),
+            subjects=subjects,
             question=question,
             played=[tally.variant for tally in tallies],
         )

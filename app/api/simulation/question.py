@@ -66,9 +66,11 @@ class Question:
     named_metrics: tuple[str, ...] = ()
     """The metrics that the user asked about, starting with the one that the answer speaks of."""
 
-    @property
-    def subjects(self) -> tuple[str, ...]:
-        return self.named_metrics or (self.headline,)
+    def subjects(self, measured: Sequence[str]) -> tuple[str, ...]:
+        """The metrics asked about, or else the headline, or else the first that has a value."""
+        others = (name for name in measured if name not in self.hidden)
+        usual = self.headline if self.headline in measured else next(others, self.headline)
+        return self.named_metrics or (usual,)
 
     @property
     def metrics(self) -> list[str]:

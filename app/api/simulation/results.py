@@ -72,6 +72,8 @@ class Results:
     """The command line that repeats the simulation, less any Python policies and metrics."""
     scenario: Document
     """The first variant's whole scenario, with its defaults filled in."""
+    subjects: tuple[str, ...] = field(repr=False)
+    """The metrics that were asked about, or else the one that the answer speaks of."""
     question: Question = field(repr=False, eq=False)
     played: Sequence[Variant] = field(repr=False, eq=False)
 

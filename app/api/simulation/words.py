@@ -217,7 +217,7 @@ def _varies(results: Results, metric: str) -> bool:
 
 
 def _unasked(results: Results) -> list[str]:
-    left_out = results.question.hidden.union(results.question.subjects)
+    left_out = results.question.hidden.union(results.subjects)
     return [name for name in results.metrics if name not in left_out]
 
 
@@ -229,7 +229,7 @@ def shown(results: Results, only: Sequence[str], in_full: bool = True) -> list[s
     if only or results.metric:
         skilled = results.skilled.metric if results.skilled else None
         return list(dict.fromkeys(filter(None, [results.metric, skilled, *only])))
-    asked = list(results.question.subjects)
+    asked = list(results.subjects)
     rest = [name for name in _unasked(results) if _varies(results, name)]
     if in_full:
         return asked + rest
@@ -263,9 +263,12 @@ def heading(results: Results) -> str:
     return f"{'PARTIAL: ' * results.partial}{results.name}: {extent(results)}"
 
 
-def outline(variant: VariantResult, story: Story, most: int = 4) -> str:
+def outline(results: Results, variant: VariantResult, story: Story, most: int = 4) -> str:
     """A run's metrics, starting with those that tell the variant's chosen runs apart."""
-    values = {name: value for name, value in story.metrics.items() if value is not None}
+    hidden = results.question.hidden
+    values = {
+        n: value for n, value in story.metrics.items() if value is not None and n not in hidden
+    }
     others = variant.stories.values()
     names = sorted(values, key=lambda name: all(o.metrics[name] == values[name] for o in others))
     return ", ".join(f"{name} {round(values[name], 3):,.10g}" for name in names[:most])
