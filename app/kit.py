@@ -64,6 +64,7 @@ from legendlog.engine.inputs.names import (
     without_article,
 )
 from legendlog.engine.inputs.structuring import key_of, structure
+from legendlog.engine.simulation.first import play_line
 from legendlog.events.base import Event, Told, Value, altered
 from legendlog.events.common import NameChanged, RollTotalled, SessionOpened
 from legendlog.events.errors import BadInput, Refused
@@ -164,6 +165,7 @@ __all__ = [
     "phrase",
     "pick",
     "plain",
+    "play_line",
     "prepared",
     "read_text",
     "read_toml",

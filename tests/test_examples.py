@@ -36,7 +36,8 @@ def run(tmp_path):
 def test_the_guide_builds_the_example():
     page = blocks(ROOT / "docs" / "writing-a-game.md")
     parts = [body for _, options, body in page if options.endswith("=salvage.py")]
-    assert "\n\n".join(parts) == SALVAGE.read_text(encoding="utf-8")
+    # The last part gives it bots, and the example keeps the default ones.
+    assert "\n\n".join(parts[:-1]) == SALVAGE.read_text(encoding="utf-8")
 
 
 def test_the_manual_shows_the_house_rule_as_it_is():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, Generic, Literal, Protocol, TypeVar, cast, runtime_checkable
 
-from attrs import field, frozen
+from attrs import field, frozen, validators
 
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.table import P, S_co
@@ -20,12 +20,13 @@ Chance = Annotated[float, Range(0, 1)]
 class Scenario:
     """The keys that every scenario file has.
 
-    A game's subclass adds `rules`, of its settings class, and whatever its bots need to know.
+    A game's subclass adds whatever its bots need to know.
     """
 
     name: str
     game: str
     about: str = ""
+    rules: Any = None
     limit: Annotated[int, Range(1, 10_000_000)] = 20_000
     """The most commands in a run. A run that reaches it is stopped, and reported as unfinished."""
     first: tuple[str, ...] = ()
@@ -77,6 +78,10 @@ class Bots(Protocol):
 
     def play(self) -> None:
         """Play the run to its end, by giving commands to `run.do`."""
+
+
+class MeasuringBots(Bots, Protocol):
+    """Bots with metrics of their own. Any bots with a method `measure` count as these."""
 
     def measure(self) -> Mapping[str, float | None]:
         """The value of each metric, or None for one that this run says nothing of.
@@ -172,7 +177,7 @@ class Trouble(Generic[S]):
     """
 
     scenario: str
-    """The bundled scenario that plays only the trouble now at hand, to its end."""
+    """The scenario that plays only the trouble now at hand, to its end. It needs no file."""
     at_hand: Callable[[S], bool]
     """Whether an undecided trouble is under way. The state may be the players', without secrets."""
     won: str
@@ -213,22 +218,30 @@ class Habit(Generic[S]):
     """Other keys, and the values that they must have for the count to mean what it says."""
 
 
+def _by_first_metric(run: Mapping[str, Any]) -> tuple[float, ...]:
+    return (next(iter(run.values()), None) or 0,)
+
+
 @frozen
 class Simulator(Generic[S, Sc]):
-    """A game's own bots, with their scenarios and metrics. Assign it to `game.simulator`."""
+    """A game's own bots, with their scenarios and metrics. Assign it to `game.simulator`.
 
-    scenario: type[Sc]
+    Only `bots` must be given.
+    """
+
+    scenario: type[Sc] = cast(Any, Scenario)
     """The class that a scenario file is read into."""
-    default: str
-    """The scenario to play when none is named: a file in the game's `scenarios` folder."""
-    bots: Callable[[Sc, Run[S]], Bots]
-    """Makes the bots of one run. They have the methods `play()` and `measure()`."""
-    metrics: tuple[Metric, ...]
-    assumptions: Callable[[Sc], list[str]]
+    default: str = ""
+    """The scenario to play when none is named. Without such a file, runs start at the opening."""
+    bots: Callable[[Sc, Run[S]], Bots] = field(default=None, validator=validators.is_callable())
+    """Makes the bots of one run. They have a method `play()`, and may have `measure()`."""
+    metrics: tuple[Metric, ...] = ()
+    """By default they are those of `game.metric`, and the bots then need no `measure()`."""
+    assumptions: Callable[[Sc], list[str]] = lambda scenario: []
     """How the bots play this scenario, in sentences for the report."""
-    merit: Callable[[Mapping[str, Any]], tuple[float, ...]]
+    merit: Callable[[Mapping[str, Any]], tuple[float, ...]] = _by_first_metric
     """A sort key for a run's metrics, which is lowest for the players' worst run."""
-    survivors: Callable[[S], float]
+    survivors: Callable[[S], float] = lambda state: 1.0
     """The share of the players' characters who are not lost. One who retires happily counts."""
     what_next: str | None = None
     """The scenario to play by default from a real campaign. It ends with the trouble at hand."""

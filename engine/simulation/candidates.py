@@ -171,7 +171,7 @@ def with_conditions(
     for n, rule in enumerate(now):
         tested = (rule._replace(tests=(test,)) for test in sightings.tests(rule))
         found += [(*now[:n], each, *now[n + 1 :]) for each in tested]
-    for action in actions:
+    for action in (action for action in actions if action not in now):
         otherwise = [(other,) for other in actions if other.cls is not action.cls]
         for rest in otherwise if not now and len(actions) <= _FEW_ACTIONS else []:
             found += [(action._replace(tests=(test,)), *rest) for test in sightings.tests(action)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Annotated, Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from legendlog.engine.declaring.bots import Details, Metric, Run, Scenario, Simulator
 from legendlog.engine.declaring.command import Command
@@ -22,7 +22,6 @@ _MOVES = Metric("moves", "moves made", cut_short=True)
 
 @frozen(kw_only=True)
 class Improvised(Scenario):
-    rules: Any = None
     moves: Annotated[int, Range(1, 10_000)] = 100
     """Stop after this many."""
 
@@ -81,7 +80,7 @@ class _Bots:
                 self._take_gauges(move)
 
     def measure(self) -> Mapping[str, float | None]:
-        own = {metric.name: measure(self._run.state) for metric, measure in self._game.metrics}
+        own = declared(self._game, self._run.state)
         unfinished = self._game.says_who_is_next and self._made == self._most and self._options()
         return {**own, "moves": self._made, "unfinished": bool(unfinished)}
 
@@ -94,12 +93,22 @@ class _Bots:
         return Details(figures=figures, gauges=self._gauges, happenings=self._happened)
 
 
+def declared(game: Game[Any], state: Any) -> dict[str, float | None]:
+    """The values of the metrics that a game declares with `game.metric`."""
+    own = {metric.name: measure(state) for metric, measure in game.metrics}
+    return own or (declared(game.base, state) if game.base else {})
+
+
 def _words(wire: str) -> str:
     return wire.rpartition(".")[2].replace("_", " ")
 
 
 def simulator_of(game: Game[Any]) -> Simulator[Any, Any]:
     """The game's own bots, or those of the game that it extends, or else the default ones."""
+    if game.simulator and not game.simulator.metrics:
+        if not game.metrics:
+            raise BadInput(f"{game.title} has bots but measures nothing. Give it a `game.metric`.")
+        return evolve(game.simulator, metrics=tuple(metric for metric, _ in game.metrics))
     if game.simulator:
         return game.simulator
     return simulator_of(game.base) if game.base and not game.metrics else _default_simulator(game)
@@ -122,7 +131,5 @@ def _default_simulator(game: Game[Any]) -> Simulator[Any, Improvised]:
             f"{game.title} has no bots of its own. Each move is drawn evenly from the legal ones "
             f"{among}, until there are none or {scenario.moves} were made."
         ],
-        lambda run: (run[metrics[0].name] or 0,),
-        lambda state: 1.0,
         step="move",
     )

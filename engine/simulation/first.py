@@ -1,4 +1,4 @@
-"""The lines that a run plays before the bots take over."""
+"""Playing typed lines in a run: a scenario's first lines, or those of a game's bots."""
 
 from functools import lru_cache
 from typing import Any, cast
@@ -19,7 +19,10 @@ _parse = lru_cache(maxsize=256)(parse)
 
 
 def play_line(game: Game[Any], run: Run[Any], line: str, hint: str = "") -> None:
-    """`hint` goes with the refusal of a line that may have named something prepared."""
+    """Play a line in a simulated run, as if it were typed at the table.
+
+    `hint` goes with the refusal of a line that may have named something prepared.
+    """
     may_be_prepared = False
     try:
         parsed = _parse(game, line, None)

@@ -111,12 +111,14 @@ class Prioritised:
         self.followed = [0] * len(rules)
         """How often each rule was followed."""
         self._sheets: dict[str, Seen] = {}
+        self._changes = 0
         self._seats: dict[str, bool] = {}
         self._own: dict[str, list[tuple[int, Rule]]] = {}
         for kind in game.folds:
             run.watch(kind, self._forget)
 
     def _forget(self, event: Event) -> None:
+        self._changes += 1
         if event.traits.wide or not (name := subject(event)):
             self._sheets.clear()
         else:
@@ -183,8 +185,17 @@ class Prioritised:
             if command.spec.dice or type(command) is type(habit):
                 return
             acted = True
-        if not acted or (self.bots_have_habits and self.allows(habit)):
+        if self.bots_have_habits or not acted:
+            self._do_if_it_still_can(habit)
+
+    def _do_if_it_still_can(self, habit: Command) -> None:
+        """The bots may have planned a move that a rule has since made impossible."""
+        changes = self._changes
+        try:
             self._run.do(habit)
+        except Refused:
+            if self._changes != changes or not any(self.followed):
+                raise
 
     def _first(
         self, actor: str, rules: list[tuple[int, Rule]], habit: Command, acted: bool
@@ -254,7 +265,7 @@ class Prioritised:
         return [n for n in names if self.in_party(n) != own and not self.seen(n).down]
 
     def _ranked(self, cls: type, actor: str, values: dict[str, Any], choice: Pick) -> list[Any]:
-        """An option without the row is left out, and among equals the habit's own comes first."""
+        """Among equals, the habit's own comes first. A row that a creature lacks counts as 0."""
         options = self.options(cls, choice.field, actor, values)
         if choice.how in ("any", "yes"):
             return options
@@ -266,6 +277,6 @@ class Prioritised:
             scores = {option: value_of(self.seen(actor).rows, str(option)) for option in options}
         else:
             side = self.side(actor, options, choice.ally)
-            scores = {name: value_of(self.seen(name).rows, choice.text) for name in side}
+            scores = {name: value_of(self.seen(name).rows, choice.text) or 0 for name in side}
         known = {option: score for option, score in scores.items() if score is not None}
         return sorted(known, key=known.__getitem__, reverse=choice.how in ("highest", "most"))

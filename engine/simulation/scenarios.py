@@ -42,6 +42,12 @@ class Found(NamedTuple):
     """If it came with a game: the one to play it under, which may extend that."""
 
 
+def _declared(game: Game[Any]) -> set[str | None]:
+    """The scenarios that a game's simulator names. They need no file."""
+    own = simulator_of(game)
+    return {own.default, own.what_next, own.trouble.scenario if own.trouble else None}
+
+
 def locate(typed: str, game: str | None = None) -> Found:
     """A user's file, a bundled scenario, or a game's default one. Those of `game` come first."""
     with suppress(OSError, RuntimeError):
@@ -55,6 +61,8 @@ def locate(typed: str, game: str | None = None) -> Found:
     for each in [game] if game else packaged():
         if name in (own := _own(game_named(each))):
             return Found(own[name], each)
+    if game and name in _declared(game_named(game)):
+        return Found(None, game)
     if name in (own := bundled()):
         return Found(own[name])
     hint = suggestion(name, [*installed(), *own]) or f" The bundled ones are: {', '.join(own)}."

@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 from legendlog.engine.declaring.bots import (
     DetailedBots,
     Details,
+    MeasuringBots,
     Metric,
     ResumingBots,
     Run,
@@ -21,7 +22,7 @@ from legendlog.engine.declaring.bots import (
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.simulation.default import simulator_of
+from legendlog.engine.simulation.default import declared, simulator_of
 from legendlog.engine.simulation.first import play_line
 from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.priorities import read_rule
@@ -158,7 +159,8 @@ class Runner:
         except Refused:
             if not (limited := variant.forgiving):
                 raise
-        measured = bots.measure()
+        has_own = hasattr(bots, "measure")
+        measured = cast(MeasuringBots, bots).measure() if has_own else declared(game, run.state)
         values = [measured[name] for name in self._names]
         values += [_number(name, gauge()) for name, gauge in own.items()]
         survival = self._since_fork(steered.survival()) if steered and variant.survival else ()
