@@ -26,6 +26,8 @@ class Waiting:
     """Any one of them may. Nobody, if it falls to the referee."""
     moves: tuple[type, ...] = ()
     """The commands that would move things on. They lead on those seats, and bots choose them."""
+    also: tuple[type, ...] = ()
+    """The other moves that players may choose now. A priority may make these too."""
 
 
 FOR_THE_REFEREE = Waiting("The table is waiting for the referee.")

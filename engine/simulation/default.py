@@ -53,7 +53,7 @@ class _Bots:
         if game.says_who_is_next:
             return [
                 (cls, who)
-                for cls in waiting.moves
+                for cls in (*waiting.moves, *waiting.also)
                 if issubclass(cls, Command)
                 for who in (waiting.who if cls.spec.seat else (None,))
             ]

@@ -142,7 +142,7 @@ class Prioritised:
         if not self.game.says_who_is_next:
             return None
         waiting = self.game.projector.awaited(self.state)
-        return waiting.moves if actor in (waiting.who or [actor]) else ()
+        return (*waiting.moves, *waiting.also) if actor in (waiting.who or [actor]) else ()
 
     def allows(self, command: Command, copied: bool = False) -> bool:
         """Most refusals come before any change, and are found without a copy of the state."""

@@ -5,15 +5,24 @@ from itertools import islice
 
 from attrs import evolve
 
+from legendlog.games.mist.actions import Act
 from legendlog.games.mist.camp import FREE_ACTIVITIES, Reflect, Work
 from legendlog.games.mist.consequences import Pay, Suffer
 from legendlog.games.mist.fields import whose
 from legendlog.games.mist.growth import Improve, must_be_replaced, next_step
+from legendlog.games.mist.helping import Offer
 from legendlog.games.mist.heroes import AddTheme
 from legendlog.games.mist.quests import Evolve, Replace
 from legendlog.games.mist.reactions import React
 from legendlog.games.mist.sheets import limit_rows, owed_rows, tag_row
-from legendlog.games.mist.spending import Spend
+from legendlog.games.mist.spending import (
+    Feat,
+    Forgo,
+    Spend,
+    SpendAgainst,
+    SpendToRecover,
+    SpendToScratch,
+)
 from legendlog.games.mist.state import Feature, Hero, Holder, State, game
 from legendlog.games.mist.strikes import Choose
 from legendlog.games.mist.terms import FELLOWSHIP, THEMES
@@ -21,6 +30,7 @@ from legendlog.games.mist.tracks import Moment
 from legendlog.kit import Row, Section, Sheet, Waiting, count, listed, sections
 
 _MOST_PENDING = 3
+_OPEN = Act, Offer, React, Spend, SpendAgainst, SpendToScratch, SpendToRecover, Feat, Forgo
 
 
 def _feature(state: State, feature: Feature) -> Section:
@@ -114,7 +124,7 @@ def waiting(state: State) -> Waiting:
         how = "" if pending else " (NAME acts ... addressing THREAT, or ignoring THREAT)"
         pending.insert(0, Waiting(f"The heroes face {threats}{how}."))
     moves = tuple(move for each in pending for move in each.moves)
-    return Waiting(" ".join(each.text for each in pending), moves=moves)
+    return Waiting(" ".join(each.text for each in pending), moves=moves, also=_OPEN)
 
 
 @game.hook
