@@ -36,6 +36,7 @@ class Sightings:
         self.values: dict[type, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         """For each kind of move: the values that each row had when it was allowed."""
         self.gauges: set[str] = set()
+        self.habits: set[type] = set()
         self.sides: dict[tuple[type, str], set[bool]] = defaultdict(set)
         """For a field that names a creature: whether the bots named allies there, or foes."""
 
@@ -52,8 +53,10 @@ class Sightings:
         return any(p.how in ("least", "most") and p.text not in self.gauges for p in rule.picks)
 
     def _is_idle(self, rule: Rule) -> bool:
-        """It names the side that the bots never name there, or someone who need not be named."""
+        """It insists on a habit, or names the wrong side, or someone who need not be named."""
         cls: type = rule.cls
+        if rule.always and cls in self.habits:
+            return True
         for pick in (pick for pick in rule.picks if pick.how in ("least", "most")):
             sides = self.sides[cls, pick.field]
             if pick.ally not in sides if sides else not is_required(cls, pick.field):
@@ -107,6 +110,7 @@ class Watching(Prioritised):
         sightings, names = self._sightings, {*self.game.projector.sheet_names(self.state)}
         scene = {row: value for row, value in self.scene().items() if row not in names}
         sightings.looks += 1
+        sightings.habits.add(type(habit))
         sightings.gauges.update(*(self.seen(name).gauges for name in names))
         for field, value in vars(habit).items() if self.bots_have_habits else ():
             if isinstance(value, str) and value in names:
@@ -114,6 +118,7 @@ class Watching(Prioritised):
         for cls in moves:
             allowed = False
             for rule in self._rules_for(cls, actor, names):
+                rule = rule._replace(always=self.waits(rule, habit))
                 made = None if self.waits(rule, habit) else self.made(rule, actor, habit)
                 if made and made != habit:
                     sightings.made[rule][sightings.looks] = made

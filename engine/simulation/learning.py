@@ -16,7 +16,7 @@ from legendlog.engine.simulation.candidates import (
     with_action,
     with_conditions,
 )
-from legendlog.engine.simulation.default import simulator_of
+from legendlog.engine.simulation.default import Improvised, simulator_of
 from legendlog.engine.simulation.running import Lab
 from legendlog.engine.simulation.variant import Outcome, Runner, Variant
 from legendlog.engine.simulation.workers import Job
@@ -24,7 +24,9 @@ from legendlog.engine.simulation.workers import Job
 _WATCHED = 12
 _COMMANDS = 2_000_000
 """The effort to spend, which is turned into runs by how long the watched runs were."""
-_FEWEST_RUNS, _MOST_RUNS = 1_000, 20_000
+_AIMLESS = 30
+"""How many commands' effort a move of the default bots takes, since they search for it."""
+_FEWEST_RUNS, _MOST_RUNS = 1_000, 10_000
 _SHARES = (0.4, 0.25, 0.2, 0.15)
 """How the runs are shared among the rounds. Each round makes one change to the list, or none."""
 _RACE_SHARE = 0.75
@@ -160,7 +162,8 @@ def learn(lab: Lab, variant: Variant, metric: str, start: int, runs: int | None 
     watching = partial(Watching, variant.game, secrets=secrets, sightings=sightings, random=random)
     runner = Runner(evolve(variant, forgiving=False))
     usual = [runner.play(number, watching) for number in range(start, start + _WATCHED)]
-    affordable = _COMMANDS // max(1, round(fmean(sightings.commands)))
+    cost = _AIMLESS if isinstance(variant.scenario, Improvised) else 1
+    affordable = _COMMANDS // max(1, round(cost * fmean(sightings.commands)))
     runs = runs or min(_MOST_RUNS, max(_FEWEST_RUNS, affordable))
     limit = min(variant.scenario.limit, _STALLED * max(sightings.commands) + 100)
     variant = evolve(variant, scenario=evolve(variant.scenario, limit=limit))

@@ -72,9 +72,12 @@ class Rule(NamedTuple):
     tests: tuple[Test, ...] = ()
     whose: str = PARTY
     """`party`, `foes`, or one creature's name."""
+    always: bool = False
+    """Whether it takes the place of the bots' other rolls, even without a condition."""
 
     def __str__(self) -> str:
-        words = [self.cls.spec.title.lower(), *(_pick_words(self.cls, p) for p in self.picks)]
+        words = ["always"] * (self.always and not self.tests)
+        words += [self.cls.spec.title.lower(), *(_pick_words(self.cls, p) for p in self.picks)]
         words += [f"if {' and '.join(map(str, self.tests))}"] * bool(self.tests)
         return f"{self.whose}: " * (self.whose != PARTY) + " ".join(words)
 
@@ -192,12 +195,14 @@ def _test(text: str) -> Test:
 def read_rule(game: Game[Any], line: str) -> Rule:
     whose, colon, rest = line.partition(": ")
     words = _PIECES.findall(rest if colon else line)
+    always = [word.lower() for word in words[:1]] == ["always"]
+    words = words[always:]
     split = next((n for n, word in enumerate(words) if word.lower() == "if"), len(words))
     try:
         cls, choices = _command(game, words[:split])
         tests = re.split("(?i) and ", " ".join(words[split + 1 :])) if words[split:] else []
         owner = plain(whose).removeprefix("the ") if colon else PARTY
         owner = owner if owner in (PARTY, FOES) else whose.strip()
-        return Rule(cls, _picks(cls, choices), tuple(map(_test, tests)), owner)
+        return Rule(cls, _picks(cls, choices), tuple(map(_test, tests)), owner, always)
     except Refused as error:
         raise Refused(f"The priority “{line:.200}” cannot be read. {error}") from error

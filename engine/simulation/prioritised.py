@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from legendlog.engine.declaring.bots import Run
-from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.command import Command, Ref
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import Choice, Number, Text, shapes
+from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Text, shapes
 from legendlog.engine.inputs.names import matches, plain
 from legendlog.engine.playing.choices import is_required
 from legendlog.engine.simulation.default import Improvised, simulator_of
@@ -91,6 +91,22 @@ def value_of(rows: dict[str, int], label: str) -> int | None:
     return next((value for own, value in rows.items() if _plain(own) == wanted), None)
 
 
+def _listed(cls: type, ref: Ref, values: dict[str, Any]) -> list[str] | None:
+    """What a command already lists of one kind of name, or None if it has no such list.
+
+    The referee says which tags apply to a roll, so a rule can burn only one of those.
+    """
+    for field, shape in shapes(cls).items():
+        match shape:
+            case Many(Text(ref=own)) if own and own.among is ref.among:
+                return [*values.get(field, ())]
+            case Many(Record(kind)):
+                for part, inner in shapes(kind).items():
+                    if isinstance(inner, Text) and inner.ref and inner.ref.among is ref.among:
+                        return [getattr(item, part) for item in values.get(field, ())]
+    return None
+
+
 class Prioritised:
     """It stands between the bots and a run, and has a say whenever a creature is about to move.
 
@@ -157,9 +173,14 @@ class Prioritised:
         return True
 
     def waits(self, rule: Rule, habit: Command) -> bool:
-        """A rule that says how to roll lets a game's own bots prepare, and keep actions back."""
-        ready = habit.spec.dice or type(habit) is rule.cls
-        return self.bots_have_habits and bool(rule.picks) and rule.cls.spec.dice and not ready
+        """A rule that says how to roll waits for a game's own bots to make that move.
+
+        With a condition or `always`, it waits for any roll. They prepare as usual either way.
+        """
+        if not (self.bots_have_habits and rule.picks and rule.cls.spec.dice):
+            return False
+        insists = rule.always or bool(rule.tests)
+        return not (type(habit) is rule.cls or (insists and habit.spec.dice))
 
     def _rules_of(self, actor: str) -> list[tuple[int, Rule]]:
         """A creature's own rules, which also serve its numbered copies, and then its side's."""
@@ -252,6 +273,8 @@ class Prioritised:
             case Number(bounds):
                 return [*range(bounds.low, bounds.high + 1)]
             case Text(ref=ref) if ref:
+                if (listed := _listed(cls, ref, values)) is not None:
+                    return listed
                 names = candidates(self.game, self.state, ref, values.get(ref.of) or "")
                 unknown = self._secrets if self.in_party(actor) else ()
                 return [name for name in names if name not in unknown]
@@ -264,15 +287,19 @@ class Prioritised:
             return [name for name in names if self.in_party(name) == own]
         return [n for n in names if self.in_party(n) != own and not self.seen(n).down]
 
+    def _is_a_fallen_foe(self, actor: str, option: object) -> bool:
+        if not (isinstance(option, str) and self.seen(option).down):
+            return False
+        return self.in_party(option) != self.in_party(actor)
+
     def _ranked(self, cls: type, actor: str, values: dict[str, Any], choice: Pick) -> list[Any]:
-        """Among equals, the habit's own comes first. A row that a creature lacks counts as 0."""
+        """Among equals, the one who came first leads. A row that a creature lacks counts as 0."""
         options = self.options(cls, choice.field, actor, values)
-        if choice.how in ("any", "yes"):
-            return options
         if choice.how == "named":
             texts = {str(option): option for option in options}
-            return [texts[text] for text in matches(choice.text, texts)]
-        options.sort(key=lambda option: option != values.get(choice.field))
+            options = [texts[text] for text in matches(choice.text, texts)]
+        if choice.how in ("any", "yes", "named"):
+            return [each for each in options if not self._is_a_fallen_foe(actor, each)]
         if choice.how in ("highest", "lowest"):
             scores = {option: value_of(self.seen(actor).rows, str(option)) for option in options}
         else:
