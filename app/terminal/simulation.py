@@ -77,11 +77,12 @@ def _goals(results: Results, goals: Goals) -> Iterator[RenderableType]:
 
 
 def _show_skill(results: Results, skilled: Skilled, names: Sequence[str]) -> None:
-    if skilled.round_robin:
+    learned = any(play.learned for play in skilled.variants)
+    if skilled.round_robin and learned:
         show(Text(), line("With skilled play:", "bold"), *_duels(skilled.round_robin))
     headings, *body = skill_words.table(results, skilled, names)
     rows = [_headings(*headings), *([*map(line, row[:-1]), _verdict(row[-1])] for row in body)]
-    if any(play.learned for play in skilled.variants):
+    if learned:
         show(Text(), *fitted(rows, ("bold", "", "cyan", "", "", ""), [0, 5], [1, 2, 3]))
     for whose, play in skill_words.lessons(results, skilled):
         if play.learned:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import permutations
+from operator import attrgetter
 from pathlib import Path
 
 from attrs import asdict, evolve, frozen
@@ -220,6 +221,11 @@ class Asking:
             why=variants[0].why,
             variants=variants,
             forked_from=str(question.fork) if question.fork else None,
+            habits=tuple(
+                habit
+                for habit in question.habits
+                if all(attrgetter(habit.key)(t.variant.scenario) == habit.value for t in tallies)
+            ),
             policies=tuple(getattr(each, "__name__", type(each).__name__) for each in policies),
             command=self.command,
             scenario=encode(scenario),

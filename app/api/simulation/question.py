@@ -16,7 +16,7 @@ from attrs import field, frozen
 from legendlog.api.simulation import naming
 from legendlog.engine.declaring.bots import Metric
 from legendlog.engine.declaring.registry import game_named
-from legendlog.engine.inputs.assigning import assignment, value_of, written
+from legendlog.engine.inputs.assigning import assign, assignment, value_of, written
 from legendlog.engine.inputs.files import Toml
 from legendlog.engine.inputs.names import pick
 from legendlog.engine.inputs.structuring import key_of
@@ -25,9 +25,11 @@ from legendlog.engine.simulation import scenarios
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import Fork, fork
 from legendlog.engine.simulation.goals import read_goal
+from legendlog.engine.simulation.habits import Counts, Fitted, fit
 from legendlog.engine.simulation.ranges import values_of
 from legendlog.engine.simulation.results import Goal
 from legendlog.engine.simulation.tactics import Tactics
+from legendlog.engine.simulation.troubles import habits_shown
 from legendlog.engine.simulation.variant import Settings, Variant
 from legendlog.engine.syntax.resolving import check_text
 from legendlog.events.errors import BadInput
@@ -57,6 +59,8 @@ class Question:
     campaign: Location | None
     tactics: Tactics
     survival: bool
+    habits: tuple[Fitted, ...]
+    """What was fitted from the campaign's log, which is done only if no scenario is named."""
     named: naming.Named = field(factory=dict)
     """The scenario's own named variants."""
     added: naming.Named = field(factory=dict)
@@ -151,7 +155,7 @@ class Question:
         )
 
     def command(self, *more: str, settings: Iterable[tuple[str, str]] = ()) -> str:
-        words = ["legendlog", "simulate", self.scenario]
+        words = ["legendlog", "simulate", *[self.scenario] * (not self.habits)]
         if self.fork:
             words += ["--from", self.fork.campaign, "--at", str(self.fork.head.seq)]
             words += ["--gm"] * self.fork.gm
@@ -204,10 +208,12 @@ def ask(
 ) -> Question:
     if scenario is not None and campaign is None and is_campaign(scenario):
         scenario, campaign = None, scenario
-    start = None
+    start, counts = None, None
     if campaign is not None:
         with closing(open_source(campaign)) as source:
-            start = fork(LogReader.of(source, gm), at)
+            reader = LogReader.of(source, gm)
+            start = fork(reader, at)
+            counts = None if scenario else habits_shown(reader, start.head.seq)
         simulator = simulator_of(game_named(start.game))
         scenario = scenario or simulator.what_next or simulator.default or start.game
     elif at is not None:
@@ -236,12 +242,21 @@ def ask(
         data["goals"] = goal_lines(goals)
     named = naming.checked(data.pop("variants", {}), str(scenario))
     naming.refuse_twins([*named])
+    habits = _take_on(counts, data, scenario) if counts else ()
     question = Question(
-        str(scenario), data, seed, changes, lines, start, campaign, tactics, survival, named
+        str(scenario), data, seed, changes, lines, start, campaign, tactics, survival, habits, named
     )
     for name in (question.headline, *question.hidden):
         question.metric(name)
     return question
+
+
+def _take_on(counts: Counts, data: Toml, where: object) -> tuple[Fitted, ...]:
+    """Put a table's habits among a scenario's keys, where `--set` and `--vary` can change them."""
+    found = fit(counts, data | {"first": []}, {}, where)
+    for key, value in found.keys.items():
+        assign(data, key, value)
+    return found.habits
 
 
 def goal_lines(goals: Mapping[str, object]) -> list[str]:

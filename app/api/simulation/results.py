@@ -7,6 +7,7 @@ from typing import Literal
 from attrs import field, fields, frozen
 
 from legendlog.api.simulation.question import Question
+from legendlog.engine.simulation.habits import Fitted
 from legendlog.engine.simulation.kept import keep
 from legendlog.engine.simulation.results import (
     Best,
@@ -66,6 +67,8 @@ class Results:
     goals: Goals | None = None
     skilled: Skilled | None = None
     forked_from: str | None
+    habits: tuple[Fitted, ...]
+    """What the bots took from the campaign's log about how its table plays."""
     policies: tuple[str, ...]
     """The names of the user's own functions that played in the bots' place."""
     command: str

@@ -59,12 +59,12 @@ def _winner(results: Results, skilled: Skilled) -> str:
 
 def skilled_answer(results: Results, skilled: Skilled) -> str:
     """With several variants, it follows the answer about usual play."""
-    if skilled.winner is not None:
-        return _winner(results, skilled)
-    if not skilled.variants[1:]:
+    if not (skilled.variants[1:] or results.asked):
         return _gain(results, skilled.metric, skilled)
     if not any(play.learned for play in skilled.variants):
-        return "No variant learned anything better than usual play."
+        return "Skilled play changes nothing, since it learned nothing better than usual play."
+    if skilled.winner is not None:
+        return _winner(results, skilled)
     means = (
         f"{figures(play.metrics[skilled.metric])[0]} with {whose(results, play)}"
         for play in skilled.variants
@@ -126,7 +126,7 @@ def notes(results: Results, skilled: Skilled) -> Iterator[str]:
         f"The party played for the {'highest' if skilled.highest else 'lowest'} {skilled.metric}, "
         f"and learned on {lessons}. {skilled.against} Better play may exist, on either side."
     )
-    if skilled.round_robin:
+    if skilled.round_robin and any(play.learned for play in skilled.variants):
         yield "In the skilled round robin, an entry follows what it learned on either side."
     if unfinished := sum(play.unfinished for play in skilled.variants):
         yield f"Skilled play left {count(unfinished, 'run')} unfinished. Such a run counts as lost."

@@ -188,21 +188,23 @@ def explained(results: Results) -> Sequence[VariantResult]:
 
 
 def absences(results: Results, in_full: bool = True) -> Iterator[str]:
-    """Sentences on the tactics that no variant used, and the things that never happened.
-
-    Unless it is `in_full`, they are only on the scenario's own priorities.
-    """
-    stated = {line for variant in results.played for line in variant.scenario.priorities}
+    """Sentences on priorities that nobody followed and, `in_full`, on all else that never was."""
     whys = [variant.why for variant in results.variants if variant.why]
     runs = count(sum(why.runs for why in whys), "run")
-    sorts = {
-        "used": [each for why in whys for each in why.tactics if in_full or each.name in stated]
-    }
-    sorts["happened"] = [each for why in whys for each in why.happenings if in_full]
-    for verb, frequencies in sorts.items():
-        seen = {each.name for each in frequencies if each.share}
-        if never := dict.fromkeys(each.name for each in frequencies if each.name not in seen):
+    rules = {line for variant in results.played for line in variant.scenario.priorities}
+    unused = _never([each for why in whys for each in why.tactics])
+    for rule in (name for name in unused if name in rules):
+        yield f"Nobody followed the priority “{rule}” in {runs}. Check its names against a sheet."
+    sorts = {"used": [name for name in unused if name not in rules]}
+    sorts["happened"] = _never([each for why in whys for each in why.happenings])
+    for verb, never in sorts.items():
+        if never and in_full:
             yield f"Never {verb} in {runs}: {'; '.join(never)}."
+
+
+def _never(frequencies: Sequence[Frequency]) -> list[str]:
+    seen = {each.name for each in frequencies if each.share}
+    return [*dict.fromkeys(each.name for each in frequencies if each.name not in seen)]
 
 
 def _estimates(results: Results, metric: str) -> list[Estimate]:
@@ -297,6 +299,8 @@ def cautions(results: Results) -> Iterator[str]:
 def remarks(results: Results) -> Iterator[str]:
     if results.forked_from:
         yield f"From {results.forked_from}."
+    if results.habits:
+        yield "The bots play as your table has. " + " ".join(map(str, results.habits))
     if results.played[0].scenario.first:
         varied = len({variant.scenario.first for variant in results.played}) > 1
         lines = (results.question.first if varied else ()) or results.played[0].scenario.first
