@@ -11,7 +11,7 @@ from legendlog.engine.simulation.results import Check, Estimate, Goal, Goals, Va
 from legendlog.events.errors import BadInput
 
 _END = r"\s*(?:([+-]?(?:[0-9]{1,12}(?:\.[0-9]{1,12})?|\.[0-9]{1,12}))\s*(%)?)?\s*"
-_RANGE = re.compile(rf"{_END}(?:(\.\.\.?){_END})?")
+_RANGE = re.compile(rf"{_END}(?:(\.\.\.??){_END})?")
 _LEEWAY = Decimal("0.05")
 """A mean is hardly ever one exact number, so a goal of one number allows this share each way."""
 

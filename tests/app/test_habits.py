@@ -1,6 +1,7 @@
 """Fitting the bots to a table, shown on simulated tables whose habits are known."""
 
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,16 @@ def test_what_the_user_sets_goes_before_the_fit(table, cli):
     told = cli(*ask, "--set", "keyword_chance=0.9").out
     assert "keyword counts" not in told and "applies to 90%" in told and "Failed attempts" in told
     assert "Failed attempts" not in cli(*ask, "--no-fit").out
+
+
+def test_a_campaign_is_simulated_with_its_habits_unless_a_scenario_is_named(table, cli):
+    ours = table(WALL, *[PLAIN] * 12, "wall leaves", HEX)
+    ask = "--runs", 5, "--workers", 1
+    assert "keyword counts: 12%, not 50% (from 12 rolls)" in cli("simulate", ours, *ask).out
+    report = cli("simulate", ours, *ask, "--json").json
+    assert report["scenario"]["referee"]["keyword_chance"] == 0.12
+    assert cli(*shlex.split(report["command"])[1:], "--workers", 1, "--json").json == report
+    for change in (("--set", "keyword_chance=0.9"), ("--vary", "keyword_chance=0.12,0.9")):
+        told = cli("simulate", ours, *ask, *change).out
+        assert "keyword counts" not in told and "Failed attempts" in told
+    assert cli("simulate", "next-obstacle", "--from", ours, *ask, "--json").json["habits"] == []

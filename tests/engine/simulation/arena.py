@@ -12,6 +12,8 @@ from legendlog.engine.declaring.registry import game_named
 GAME = game_named("rising")
 RULES = type(GAME.simulator.scenario(name="", game="rising").rules)
 WEAPONS = {"Stick": 1, "Knife": 2, "Sword": 4, "Sabre": 4}
+KNACK = "overcome with the highest"
+"""The priority that makes a Knife ten times as strong."""
 
 
 @frozen(kw_only=True)
@@ -47,9 +49,11 @@ class Fight:
     def play(self):
         s = self.s
         self.rounds = next((n for n in range(1, s.rounds + 1) if self.luck.random() < s.hit), None)
-        self.won = (
-            self.luck.random() < WEAPONS[s.ours] / (WEAPONS[s.ours] + WEAPONS[s.theirs]) + s.edge
-        )
+        ours, theirs = self._strength(s.ours, KNACK), self._strength(s.theirs, f"foes: {KNACK}")
+        self.won = self.luck.random() < ours / (ours + theirs) + s.edge
+
+    def _strength(self, weapon, knack):
+        return WEAPONS[weapon] * (10 if weapon == "Knife" and knack in self.s.priorities else 1)
 
     def measure(self):
         s, over = self.s, self.rounds is not None

@@ -81,6 +81,15 @@ def test_results_are_those_of_a_local_run_even_if_a_worker_dies(dask):
 
 
 @pytest.mark.long
+def test_skilled_play_is_that_of_a_local_run(dask):
+    dask.hire(2)
+    question = {"runs": 40, "seed": "far", "skilled": "any_legend", "learning_runs": 200}
+    remote = simulate("long-road", scheduler=dask.address, **question)
+    assert remote.skilled.learned
+    assert remote == simulate("long-road", workers=1, **question)
+
+
+@pytest.mark.long
 def test_no_workers_or_one_of_another_version_is_refused(dask, tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(BadInput, match="has no workers"):
         patch.setattr(cluster, "_PATIENCE_SECONDS", 1)
