@@ -7,6 +7,7 @@ import { ask } from "./table.js";
 
 const TITLE = "How deadly is this?";
 const LOOK_MILLISECONDS = 300;
+const LEARNING_MILLISECONDS = 1000;
 const FIGURES_IN_SIGHT = 6;
 
 /** Counts the questions, since a new one ends the last. */
@@ -21,17 +22,38 @@ const drawFigures = (metrics) =>
     ),
   );
 
-function drawForecast({ at, done, answer, metrics, assumptions }) {
+function drawPlayedWell({ learning, well, tactics = [] }) {
+  if (learning) return h("p.small", "Played well: the bots are trying other tactics…");
+  return [
+    well && h(tactics.length > 0 ? "p.assurance" : "p.small", well),
+    tactics.length > 1 &&
+      h(
+        "details",
+        h("summary", "All the tactics, in order"),
+        tactics.map((tactic) => h("p.small", capital(tactic))),
+      ),
+  ];
+}
+
+function drawForecast({ at, done, answer, metrics, habits, assumptions }, playedWell) {
   const first = metrics.filter(([, , , tells]) => tells).slice(0, FIGURES_IN_SIGHT);
   const more = metrics.filter((metric) => !first.includes(metric));
   return [
     h("p.assurance", answer),
+    playedWell,
     drawFigures(first),
     more.length > 0 && h("details", h("summary", "More figures"), drawFigures(more)),
     h(
       "p.small",
       `From event ${at}, bots played on ${counted(done, "time")}, hidden foes included, with dice of their own. Your players may do better or worse.`,
     ),
+    habits.length > 0
+      ? h(
+          "details",
+          h("summary", "Habits taken from your table"),
+          habits.map((sentence) => h("p.small", sentence)),
+        )
+      : h("p.small", "Your table has made too few rolls yet for the bots to take on its habits."),
     h(
       "details",
       h("summary", "How the bots play"),
@@ -59,11 +81,24 @@ export async function askHowDeadly() {
     if (!("at" in news)) news.problem ??= "The table restarted. Ask again.";
   }
   if (turn !== asked) return;
-  const drawn = news.problem ? h("p.problem", news.problem) : drawForecast(news);
-  if ($("popup").open && body.isConnected) return fill(body, drawn);
+  const playedWell = h("div", { id: "played-well", "aria-live": "polite" }, drawPlayedWell(news));
+  const drawn = news.problem ? h("p.problem", news.problem) : drawForecast(news, playedWell);
   const show = () => {
     alarm("deadly");
     popUp(TITLE, drawn);
   };
-  alarm("deadly", { words: news.problem ?? news.answer, mild: true, action: ["Show", show] });
+  const announce = (words) => alarm("deadly", { words, mild: true, action: ["Show", show] });
+  if ($("popup").open && body.isConnected) fill(body, drawn);
+  else announce(news.problem ?? news.answer);
+  if (!news.learning) return;
+
+  const { at } = news;
+  while (news.learning && turn === asked) {
+    await pause(LEARNING_MILLISECONDS);
+    news = await look(null);
+  }
+  if (turn !== asked) return;
+  fill(playedWell, news.at === at && drawPlayedWell(news));
+  const inSight = $("popup").open && playedWell.isConnected;
+  if (news.at === at && news.tactics && !inSight) announce(news.well);
 }

@@ -1,4 +1,4 @@
-"""What "How deadly is this?" says first."""
+"""What "How deadly is this?" says."""
 
 import math
 import re
@@ -6,12 +6,17 @@ import re
 import pytest
 
 from legendlog import Refused
-from legendlog.web.deadly import _forecast
+from legendlog.web.forecast import answers, usual
 from tests.app.web.tales import FIGHT
 
 
 def forecast(campaign, runs=60):
-    return _forecast(campaign.source.name, campaign.head.seq, runs, seconds=math.inf)
+    return next(answers(campaign.source.name, campaign.head.seq, runs, math.inf))
+
+
+def variant_of(campaign):
+    _, results = usual(campaign, campaign.source.name, campaign.head.seq, 1, math.inf)
+    return results.played[0]
 
 
 def test_it_leads_with_winning_and_dying(found):
