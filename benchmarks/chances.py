@@ -52,8 +52,8 @@ TABLES = {
     "lamashtu": Fights(
         "long-patrol",
         {},
-        {"tactics.party.guard": "none", "tactics.party.maneuver": "none"}
-        | {"tactics.party.target": "random", "tactics.foes.target": "weakest"},
+        {"tactics.party.target": "random", "tactics.foes.maneuver": "none"}
+        | {"tactics.party.guard": "none", "tactics.foes.guard": "none"},
     ),
 }
 """Campaigns of several fights, whose `tactics` are not those that the bots have by default."""

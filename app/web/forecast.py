@@ -20,19 +20,20 @@ from legendlog.api.simulation.results import Interrupted, Results
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.simulation import habits
 from legendlog.engine.simulation.default import simulator_of
-from legendlog.engine.simulation.learning import learn, with_priorities
+from legendlog.engine.simulation.learning import with_priorities
 from legendlog.engine.simulation.running import Lab, run_variants
+from legendlog.engine.simulation.skill import Trainer
 from legendlog.engine.simulation.troubles import habits_shown
-from legendlog.engine.simulation.variant import Variant
 from legendlog.events.errors import LegendlogError, Refused
 from legendlog.projections.copying import copy_of
 
 News = dict[str, object]
 
 _STEP = 10
-_TRIAL_RUNS = 300
-"""Learned tactics are judged on this many runs, which they were not learned on."""
-_LESSONS_FROM = 1_000_000
+_TRIAL = range(1, 401)
+"""The runs on which learned tactics are judged. They were learned on others."""
+_LEARNING_RUNS = 2_000
+"""Fewer than `simulate --skilled` may take, since a table does not wait for long."""
 _LEARNING_SECONDS = 300
 _SAFE = 0.98
 """A party that wins this often has no need of better play."""
@@ -47,12 +48,12 @@ def _lead(results: Results, trouble: Trouble[Any] | None, fitted: bool) -> str:
         each = results.metrics[name]
         return sum(times for value, times in each.counts if value > 0) / (each.n or 1)
 
-    sentences = ["As you usually play:" if fitted else "As the bots usually play:", answer(results)]
+    sentences = ["As you usually play:" if fitted else "With the default bots:", answer(results)]
     if trouble and trouble.gave_up and (gave_up := share(trouble.gave_up)):
         beaten = max(0, 1 - share(trouble.won) - gave_up - results.unfinished)
         others = f"in {words.percent(beaten)}" if beaten > 1e-9 else "in none"
         sentences.append(
-            f"It gives up in {words.percent(gave_up)} of runs, and is beaten {others}."
+            f"The bots give up in {words.percent(gave_up)} of runs, and are beaten {others}."
         )
     for name, cost in trouble.toll.items() if trouble else ():
         if share(name):
@@ -110,27 +111,26 @@ def usual(
     }, results
 
 
-def played_well(lab: Lab, variant: Variant, won: str, runs: int | None = None) -> News:
+def played_well(lab: Lab, results: Results, won: str, learning_runs: int = _LEARNING_RUNS) -> News:
     """What a few learned tactics make of the party's chance, and which of them does the most."""
-    rules = learn(lab, variant, won, _LESSONS_FROM, runs).priorities
-    nothing: News = {"well": "Played well: the bots found no tactic that clearly does better."}
-    if not rules:
-        return nothing
-    lists = [(), rules, *((rule,) for rule in rules if rules[1:])]
-    variants = [with_priorities(evolve(variant, forgiving=True), each) for each in lists]
-    (habitual, skilled, *alone), _ = run_variants(lab, variants, range(1, _TRIAL_RUNS + 1), {})
-    gain = skilled.result(habitual, 1, lambda *_: None).differences[won]
-    if gain.low is None or gain.low <= 0:
-        return nothing
-    chances = [tally.estimate(won).mean or 0 for tally in alone or [skilled]]
-    chance, rule = max(zip(chances, rules, strict=True))
-    mean, interval = words.figures(skilled.estimate(won))
-    by_itself = f" That alone gives {words.percent(chance)}." * bool(alone)
-    return {
-        "well": f"Played well, the party wins {mean} of the time ({interval}). "
-        f"What makes the {'most ' * bool(alone)}difference: “{rule}”.{by_itself}",
-        "tactics": rules,
-    }
+    variant = evolve(results.played[0], forgiving=True)
+    (play,) = Trainer(lab, won, learning_runs, _TRIAL, results.variants).train(results.played)
+    if not (play.learned and (play.differences[won].low or 0) > 0):
+        return {"well": "Played well: the bots found no tactic that clearly does better."}
+    mean, interval = words.figures(play.metrics[won])
+    told = f"Played well, the party wins {mean} of the time (95% sure: {interval})."
+    if play.learned[1:]:
+        singly = [with_priorities(variant, [rule]) for rule in play.learned]
+        chances = [
+            each.estimate(won).mean or 0 for each in run_variants(lab, singly, _TRIAL, {})[0]
+        ]
+        chance, rule = max(zip(chances, play.learned, strict=True))
+        told += (
+            f" The tactic that does most is “{rule}”, which alone gives {words.percent(chance)}."
+        )
+    else:
+        told += f" The tactic that makes the difference is “{play.learned[0]}”."
+    return {"well": told, "tactics": play.learned}
 
 
 class _Stopped(Exception):
@@ -166,8 +166,10 @@ def answers(location: str, at: int, runs: int, seconds: float) -> Iterator[News]
         if trouble and chance is not None and chance < _SAFE:
             lab = Lab(1, None, _Watch(campaign, at))
             try:
-                yield played_well(lab, results.played[0], trouble.won) | {"learning": False}
-            except (_Stopped, LegendlogError) as why:
+                yield played_well(lab, results, trouble.won) | {"learning": False}
+            except LegendlogError as error:
+                yield {"well": f"The bots could not try other tactics. {error}", "learning": False}
+            except _Stopped as why:
                 yield {"well": str(why), "learning": False}
 
 

@@ -53,7 +53,7 @@ function drawForecast({ at, done, answer, metrics, habits, assumptions }, played
           h("summary", "Habits taken from your table"),
           habits.map((sentence) => h("p.small", sentence)),
         )
-      : h("p.small", "Your table has made too few rolls yet for the bots to take on its habits."),
+      : h("p.small", "The log has too few rolls yet for the bots to play as you usually play."),
     h(
       "details",
       h("summary", "How the bots play"),
