@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 DELETED = "deleted messages"
+TAKEN = "d20s that were not thrown, as in Take 10 and Take 20"
 # Game systems keep copies of rolls, and whole actors, under these keys.
 NOT_DICE = frozenset({"options", "data", "results", "modifiers"})
 MARKUP = re.compile(r"data-roll=|<li\b[^<>]*\broll\b")
@@ -91,9 +92,17 @@ def _add_roll(roll: object, entry: Entry) -> None:
         return
     found: list[_Found] = []
     _gather(tree, True, found, entry, 0)
+    if whole(record(record(tree).get("options")).get("staticRoll")) is not None:
+        found = _without_the_taken(found, entry)
     by_hand = {n for n, (_, manual) in enumerate(found) if manual}
     dice = [die for die, _ in found]
     entry.add(record(tree).get("formula"), record(tree).get("total"), dice, by_hand)
+
+
+def _without_the_taken(found: list[_Found], entry: Entry) -> list[_Found]:
+    """Pathfinder 1e writes a chosen number over the d20's face. Any other dice were thrown."""
+    entry.skipped.append(TAKEN)
+    return [(die, manual) for die, manual in found if die.sides != 20]
 
 
 def _gather(node: object, kept: bool, dice: list[_Found], entry: Entry, depth: int) -> None:
@@ -162,7 +171,7 @@ def _add_inline_rolls(anchors: "list[LexborNode]", entry: Entry) -> None:
 
 def _add_drawn_dice(faces: "list[LexborNode]", entry: Entry) -> None:
     """Dice drawn in a card count only where they cannot be a picture of a roll already read."""
-    known = {die[:2] for throw in entry.throws for die in throw.dice}
+    known = {(die.sides, n) for throw in entry.throws for die in throw.dice for n in _drawn_as(die)}
     sizes = {sides for sides, _ in known} | {n for each in entry.throws for n in each.unrecorded}
     cards: dict[int, tuple[LexborNode | None, list[Die]]] = {}
     for node in faces:
@@ -170,6 +179,8 @@ def _add_drawn_dice(faces: "list[LexborNode]", entry: Entry) -> None:
         if die is None:
             if not known:
                 entry.lose("dice drawn without a size or a number")
+        elif die.sides == 20 and TAKEN in entry.skipped:
+            continue
         elif die.sides not in sizes:
             card = _card_of(node)
             cards.setdefault(card.mem_id if card else 0, (card, []))[1].append(die)
@@ -181,6 +192,11 @@ def _add_drawn_dice(faces: "list[LexborNode]", entry: Entry) -> None:
             for part in (".dice-formula", ".dice-total")
         )
         entry.add(formula or plain_formula(die.sides for die in dice), total, dice)
+
+
+def _drawn_as(die: Die) -> tuple[int, ...]:
+    """The numbers that a card may show for a face. Percentile dice read 0 to 9, and 0 to 90."""
+    return (die.face, die.face % 10, die.face % 10 * 10) if die.sides == 10 else (die.face,)
 
 
 def _drawn_die(node: "LexborNode") -> Die | None:

@@ -165,3 +165,21 @@ def test_kept_dice_in_pasted_chat():
 def test_a_group_keeps_its_best_member(load, formula, kept):
     found = load(f"Ash:rolling {formula}\n{{(\n4\n)+(\n17\n)}}\n= 17\n")
     assert [flag for *_, flag in dice(found)] == kept
+
+
+def test_taking_ten_convicts_no_die(tmp_path):
+    for report in reports(CASES / "pf1-take-ten.db", tmp_path):
+        assert (report.n, report.verdict) == (300, "no evidence of bias")
+
+
+def test_taking_ten_is_listed_and_keeps_the_dice_that_were_thrown(load):
+    taken = roll(die(20, 10), die(4, 3), options={"staticRoll": 10})
+    history = load(nedb(message("a", taken, content=drawn(10, "dice-roll"))))
+    assert (dice(history), history.summary.unrecorded) == ([(4, 3, True)], 0)
+    assert skipped(history) == {"d20s that were not thrown, as in Take 10 and Take 20": 1}
+
+
+@pytest.mark.parametrize(("name", "thrown"), [("coc7-attached.db", 600), ("drawn-dice.db", 2)])
+def test_dice_that_a_card_draws_count_once(name, thrown):
+    summary = read(CASES / name).summary
+    assert (summary.dice, summary.unrecorded) == (thrown, 0)
