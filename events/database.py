@@ -97,7 +97,7 @@ def _sqlite_engine(path: Path) -> sa.Engine:
 
     def connect() -> sqlite3.Connection:
         uri = sqlite_uri(path, "mode=rw")
-        connection = sqlite3.connect(uri, WAIT_SECONDS, uri=True, check_same_thread=False)
+        connection = sqlite3.connect(uri, timeout=WAIT_SECONDS, uri=True, check_same_thread=False)
         try:
             # FULL, and also a sync of the folder once the journal is gone, which is the commit.
             connection.execute("PRAGMA synchronous = EXTRA")

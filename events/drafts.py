@@ -3,12 +3,12 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from platform import node
-from time import time
+from time import sleep, time
 from typing import NamedTuple
 
 from legendlog.events.errors import BadInput
@@ -17,6 +17,8 @@ from legendlog.events.location import sqlite_uri
 _MACHINE = sha256(os.fsencode(node())).hexdigest()[:8]
 _LEFTOVER = re.compile(r"(\.legendlog-[0-9a-f]{12}(?:-[0-9a-f]{8})?)\.(?:part|part-journal|lock)")
 _DAY = 86_400
+_PAUSES = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 1, 2)
+"""The seconds between tries at a file that another program holds."""
 
 
 class Version(NamedTuple):
@@ -37,7 +39,8 @@ def version_of(path: Path) -> Version | None:
 @contextmanager
 def _locked(lock: Path) -> Iterator[None]:
     """SQLite's lock works on every system, and between threads, and it ends with its process."""
-    with closing(sqlite3.connect(sqlite_uri(lock.absolute(), "mode=rw"), 0, uri=True)) as held:
+    uri = sqlite_uri(lock.absolute(), "mode=rw")
+    with closing(sqlite3.connect(uri, timeout=0, uri=True)) as held:
         held.execute("PRAGMA journal_mode = OFF")
         held.execute("BEGIN EXCLUSIVE")
         yield
@@ -87,12 +90,37 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+def _patiently(change: Callable[[], object]) -> None:
+    """Windows refuses to rename or delete a file while a virus scanner has it open."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            change()
+            return
+        sleep(pause)
+    change()
+
+
+def _put_in_place(draft: Path, target: Path, new: bool) -> None:
+    """A new file's name is first claimed with an empty file, which a failure must not leave."""
+    with ExitStack() as undoing:
+        if new:
+            target.touch(0o600, exist_ok=False)
+            undoing.callback(_give_up, target)
+        _patiently(lambda: draft.replace(target))
+        undoing.pop_all()
+
+
+def _give_up(claim: Path) -> None:
+    if not claim.stat().st_size:
+        _patiently(claim.unlink)
+
+
 @contextmanager
 def drafting(path: Path, private: bool = False, new: bool = False) -> Iterator[Path]:
     """An empty hidden file, which takes the place of `path` if the block ends well.
 
-    A link is followed, and stays a link. A `private` file is for its owner alone. A `new` one
-    never takes another's place.
+    A link is followed, and stays a link. A `private` file is for its owner alone, except on
+    Windows, where its folder decides. A `new` one never takes another's place.
     """
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".legendlog-{os.urandom(6).hex()}-{_MACHINE}.part")
@@ -112,9 +140,7 @@ def drafting(path: Path, private: bool = False, new: bool = False) -> Iterator[P
             os.fsync(file.fileno())
         if version_of(target) != before:
             raise BadInput(f"Another program wrote {path} meanwhile, so it was left alone.")
-        if new:
-            target.touch(0o600, exist_ok=False)
-        draft.replace(target)
+        _put_in_place(draft, target, new)
         _sync_folder(target.parent)
     except OSError as error:
         if error.filename and Path(error.filename) not in (draft, lock, target):

@@ -17,6 +17,7 @@ from legendlog.engine.declaring.registry import (
 )
 from legendlog.engine.inputs.files import LARGEST_TOML, read_text
 from legendlog.engine.inputs.names import suggestion
+from legendlog.events.drafts import drafting
 from legendlog.events.errors import BadInput, GameError
 from legendlog.terminal.screen import grid, line, show, show_json
 
@@ -77,9 +78,8 @@ def add(file: Annotated[Path, Argument(metavar="FILE.py", help="A game in one fi
         raise BadInput(f"{file} declares the game {name}, which is taken. Give yours another name.")
     place, done = own_folder() / f"{name}.py", "Updated" if name in own_games() else "Added"
     place.parent.mkdir(parents=True, exist_ok=True)
-    draft = place.with_suffix(".part")
-    draft.write_text(source, encoding="utf-8")
-    draft.replace(place)
+    with drafting(place) as draft:
+        draft.write_text(source, encoding="utf-8")
     for stale in (place.parent / "__pycache__").glob(f"{name}.*"):
         stale.unlink()
     show(line(f"{done} {name}. Next: legendlog new ours.legend --game {name}"))
