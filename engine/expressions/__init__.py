@@ -1,5 +1,6 @@
 """Dice expressions such as `4d6kh3 + 2 [fire]`. Their exact odds are in the `odds` module."""
 
+from legendlog.engine.expressions.habits import spelt_out
 from legendlog.engine.expressions.limits import bounds
 from legendlog.engine.expressions.parsing import parse, read_strict
 from legendlog.engine.expressions.pool import Die, Draw
@@ -19,5 +20,6 @@ __all__ = [
     "read_typed",
     "roll",
     "roller",
+    "spelt_out",
     "starts_with_dice",
 ]

@@ -7,6 +7,7 @@ from typing import cast
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
 from legendlog.engine.expressions.building import DECIMALS, Builder, Fault, Part
+from legendlog.engine.expressions.habits import dice_maidens_option
 from legendlog.engine.expressions.tree import (
     Expression,
 )
@@ -80,8 +81,9 @@ def _unexpected(text: str, index: int) -> Fault:
         return Fault(index, "this label needs a closing ]")
     if re.match(r"[0-9]*\.[0-9]", rest) or re.search(r"\.[0-9]+\s*$", text[:index]):
         return Fault(index, DECIMALS)
-    for pattern, hint in _HINTS.items():
-        if re.match(pattern, rest, re.IGNORECASE) and re.search(r"(?i)d\s*[0-9%f{]", text[:index]):
+    if re.search(r"(?i)d\s*[0-9%f{]", text[:index]):
+        hints = (hint for pattern, hint in _HINTS.items() if re.match(pattern, rest, re.I))
+        if hint := dice_maidens_option(rest) or next(hints, None):
             return Fault(index, hint)
     return Fault(
         index, f"{rest.split(' ')[0][:12]!r} does not belong here; a roll reads like 2d6 + 1 [fire]"

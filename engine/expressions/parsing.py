@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from legendlog.engine.expressions.habits import narrowed, refuse_signed_die, spelt_out
 from legendlog.engine.expressions.limits import MAX_LENGTH
 from legendlog.engine.expressions.tree import Expression
 from legendlog.events.errors import Refused
@@ -15,7 +16,9 @@ def parse(text: str) -> Expression:
 
 def read_strict(text: str) -> Expression:
     """Read an expression that a person typed, refusing what other tools would read otherwise."""
-    return _read(text, strict=True)
+    check_length(text)
+    refuse_signed_die(narrowed(text))
+    return _read(spelt_out(text), strict=True)
 
 
 def _read(text: str, strict: bool) -> Expression:

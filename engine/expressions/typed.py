@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from attrs import evolve, frozen
 
+from legendlog.engine.expressions.habits import dice_maidens_option, narrowed
 from legendlog.engine.expressions.limits import MAX_DICE, MAX_TIMES, expected_dice
 from legendlog.engine.expressions.parsing import check_length, read_strict
 from legendlog.engine.expressions.tree import (
@@ -76,18 +77,38 @@ def read_typed(text: str, names: Mapping[str, int] | None = None) -> TypedRoll:
     text = " ".join(re.sub("[\u200b\ufeff]", " ", text).split())
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise Refused("A roll cannot hold control characters.")
-    text, remark = _without_remark(re.sub(f"(?i)^{_ARTICLE}", "", text))
+    typed = text
+    text, remark = _without_remark(re.sub(f"(?i)^{_ARTICLE}", "", narrowed(text)))
+    has_comment = _has_comment(text)
     times, text = _times(text)
     versus, text = _versus(text)
     edge, text = _edge(text)
     written, words = _split(text, names or {})
+    if has_comment and " !" in re.sub(_ASIDE, "", written):
+        raise Refused(
+            "A ! after a space starts a comment in Dice Maiden, but here it explodes the dice. "
+            "Leave it out, as in 2d6 sword damage, or to explode write 2d6! sword damage."
+        )
     expression = read_strict(written)
     _check_words(words, expression, names or {})
     if edge:
         expression = _with_edge(expression, edge)
     if times * sum(map(expected_dice, dice_terms(expression))) > MAX_DICE:
         raise Refused(f"A roll can take at most {MAX_DICE:,} dice, counting every repeat.")
-    return TypedRoll(str(expression), times, versus, f"{words} {remark}".strip() or None)
+    purpose = f"{_as_in(typed, words)} {_as_in(typed, remark)}".strip()
+    return TypedRoll(str(expression), times, versus, purpose or None)
+
+
+def _as_in(typed: str, words: str) -> str:
+    """Narrowed words with the full-width letters that they were typed in."""
+    start = narrowed(typed).rfind(words)
+    return words if start < 0 else typed[start : start + len(words)]
+
+
+def _has_comment(text: str) -> bool:
+    """Whether words follow a `!` that stands apart from the dice."""
+    after = re.sub(r"\[[^\[\]]*\]", "", text).partition(" !")[2]
+    return any(map(_is_word, _TOKEN.findall(after)))
 
 
 def _without_remark(text: str) -> tuple[str, str]:
@@ -189,7 +210,7 @@ def _split(text: str, names: Mapping[str, int]) -> tuple[str, str]:
 def _named(text: str, names: Mapping[str, int]) -> tuple[str, int] | None:
     """The longest name that starts the text, and its length there."""
     for name in sorted(names, key=len, reverse=True):
-        pattern = r"\s+".join(map(re.escape, name.split()))
+        pattern = r"\s+".join(map(re.escape, narrowed(name).split()))
         if pattern and (found := re.match(rf"{pattern}(?!\w)", text, re.I)):
             return name, found.end()
     return None
@@ -215,6 +236,8 @@ def _starts_words(before: str, rest: str, token: str) -> bool:
 
 
 def _check_words(words: str, expression: Expression, names: Mapping[str, int]) -> None:
+    if option := dice_maidens_option(words):
+        raise Refused(f"{option}. If it is only a remark, put it in round brackets.")
     named = _named(words, names)
     if named and named[1] == len(words) and isinstance(expression, Dice):
         raise Refused(f"Write {expression} + {words} to add it, or put it in brackets as a remark.")

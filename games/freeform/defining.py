@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from legendlog.games.freeform.dice import filled, names_in, refuse_if_misleading
+from legendlog.games.freeform.dice import can_total, filled, names_in, read_dice
 from legendlog.games.freeform.outcomes import NamedRoll, Outcome, read_outcomes
 from legendlog.games.freeform.state import State, Table, every_name, game
 from legendlog.kit import (
@@ -23,6 +23,7 @@ from legendlog.kit import (
     Refused,
     Rest,
     Shown,
+    altered,
     count,
     expressions,
     load,
@@ -54,8 +55,16 @@ class RollEntry:
     against: str = ""
     under: bool = False
 
+    def understood(self) -> "RollEntry":
+        return evolve(self, dice=read_dice(self.dice), against=read_dice(self.against))
+
     def built(self) -> NamedRoll:
-        outcomes, targeted = read_outcomes(self.outcomes, self.under, table=False)
+        outcomes, targeted = read_outcomes(
+            self.outcomes,
+            self.under,
+            False,
+            lambda gap: bool(self.against) or can_total(self.dice, gap),
+        )
         if not re.search("[0-9]d", filled(self.dice, lambda name: (2, ""))):
             raise Refused(f"“{self.dice}” has no dice in it.")
         if any(outcome.faces for outcome in outcomes):
@@ -75,11 +84,16 @@ class TableEntry:
     entries: Annotated[tuple[Prose, ...], Length(_MOST_ENTRIES)]
     dice: str = ""
 
+    def understood(self) -> "TableEntry":
+        return evolve(self, dice=read_dice(self.dice))
+
     def built(self) -> NamedRoll:
         if len(self.entries) < 2:
             raise Refused("A table needs at least two entries, with commas between.")
         if self.dice:
-            outcomes, targeted = read_outcomes(self.entries, under=False, table=True)
+            outcomes, targeted = read_outcomes(
+                self.entries, False, True, lambda gap: can_total(self.dice, gap)
+            )
             if targeted or names_in(self.dice):
                 raise Refused("A table takes plain dice and plain numbers.")
             return NamedRoll(self.name, str(expressions.parse(self.dice)), outcomes, table=True)
@@ -121,11 +135,9 @@ def _define(table: Table, entry: RollEntry | TableEntry) -> None:
     table.record(RollDefined(roll))
 
 
-def _refuse_if_misread(name: str, *dice: str) -> None:
+def _refuse_if_misread(name: str) -> None:
     if expressions.starts_with_dice(name) or plain(name) in ("initiative", "again"):
         raise Refused(f"`roll {name}` already means something. Choose another name.")
-    for each in filter(None, dice):
-        refuse_if_misleading(each)
 
 
 def _items(text: str) -> tuple[str, ...]:
@@ -156,8 +168,8 @@ class Define(Command):
     under: Annotated[bool, Shown("lower is better")] = False
 
     def understood(self, table: Table) -> Command:
-        _refuse_if_misread(self.name, self.dice, self.against)
-        return self
+        _refuse_if_misread(self.name)
+        return altered(self, dice=read_dice(self.dice), against=read_dice(self.against))
 
     def run(self, table: Table) -> None:
         if len(outcomes := _items(self.outcomes)) > _MOST_OUTCOMES:
@@ -180,9 +192,9 @@ class DefineTable(Command):
     dice: Dice = ""
 
     def understood(self, table: Table) -> Command:
-        _refuse_if_misread(self.name, self.dice)
+        _refuse_if_misread(self.name)
         _refuse_if_numbered(TableEntry(self.name, _items(self.entries), self.dice))
-        return self
+        return altered(self, dice=read_dice(self.dice))
 
     def run(self, table: Table) -> None:
         _define(table, TableEntry(self.name, _items(self.entries), self.dice))
@@ -220,11 +232,12 @@ def _read_book(typed: str, folder: Path) -> Book:
             if plain(entry.name) in names:
                 raise Refused("It is there twice.")
             names.add(plain(entry.name))
-            _refuse_if_misread(entry.name, entry.dice, getattr(entry, "against", ""))
+            _refuse_if_misread(entry.name)
             if isinstance(entry, TableEntry):
                 _refuse_if_numbered(entry)
-            entry.built()
-    return book
+            entry.understood().built()
+    rolls = tuple(each.understood() for each in book.rolls)
+    return evolve(book, rolls=rolls, tables=tuple(each.understood() for each in book.tables))
 
 
 @game.command(

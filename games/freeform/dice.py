@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from legendlog.games.freeform.state import Table, numbers
-from legendlog.kit import Refused, RollTotalled, expressions, same, suggestion, with_bonuses
+from legendlog.kit import Refused, RollTotalled, expressions, same, suggestion, totals, with_bonuses
 
 _NAME = r"(?!d[fF](?![^\W\d]{3}))[^\W\d]+(?:[ '’][^\W\d]+)*"
 _POOL = re.compile(rf"\(\s*({_NAME})\s*\)\s*(?=d[0-9%{{f])", re.I)
@@ -42,10 +42,18 @@ def names_in(dice: str) -> list[str]:
     return [*_POOL.findall(dice), *(name for _, name in _ADDED.findall(rest) if name)]
 
 
-def refuse_if_misleading(dice: str) -> None:
-    """For dice as they are typed, which other tools might read otherwise."""
+def can_total(dice: str, numbers: range) -> bool:
+    """Whether dice might come to one of the numbers. Any might, if they are open-ended or named."""
+    return bool(names_in(dice)) or "!" in dice or any(total in numbers for total in totals(dice))
+
+
+def read_dice(typed: str) -> str:
+    """Typed dice as a log may hold them. What other tools would read otherwise is refused."""
+    dice = expressions.spelt_out(typed)
     bare = _ADDED.sub(lambda found: f"{found[1]} 1" if found[2] else found[0], _POOL.sub("2", dice))
-    expressions.read_strict(bare)
+    if bare:
+        expressions.read_strict(bare)
+    return dice
 
 
 def with_edge(expression: str, keep: str) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from attrs import frozen
 
-from legendlog.games.freeform.dice import refuse_if_misleading, throw
+from legendlog.games.freeform.dice import read_dice, throw
 from legendlog.games.freeform.state import (
     HEALTH,
     WHY,
@@ -185,7 +185,7 @@ class _Rolling(Command):
         known = numbers(table.state, self.who)
         words = re.search(r"(?i)(?<=[\w)\]]) ([^\W\d]+(?: [^\W\d]+)*)$", self.dice)
         dice, what = (self.dice[: words.start()], words[1]) if words else (self.dice, None)
-        refuse_if_misleading(dice)
+        dice = read_dice(dice)
         damage = what and self.sign < 0 and _DAMAGE.fullmatch(what) and not same(what, known)
         label = None
         if what and not damage:

@@ -1,7 +1,7 @@
 """A named roll's outcomes: how they are written, and which of them a throw comes to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -129,7 +129,7 @@ def _read(text: str, table: bool) -> _Read:
     return _Read(evolve(outcome, low=first), high, targeted)
 
 
-def _joined(bands: list[_Read]) -> list[Outcome]:
+def _joined(bands: list[_Read], can_total: Callable[[range], bool]) -> list[Outcome]:
     """From the lowest up, each with its start. One without a condition takes what is left."""
     outcomes = [evolve(bands[0].outcome, low=None)]
     for below, band in pairwise(bands):
@@ -137,8 +137,10 @@ def _joined(bands: list[_Read]) -> list[Outcome]:
         if low is None and below.high is None:
             raise Refused(f"Say where {names} meet, as in: miss 6-, partial 7-9, hit 10+")
         if below.high is not None:
-            if low is not None and low != below.high + 1:
-                raise Refused(f"{names} {'overlap' if low <= below.high else 'leave a gap'}.")
+            if low is not None and low <= below.high:
+                raise Refused(f"{names} overlap.")
+            if low is not None and (gap := range(below.high + 1, low)) and can_total(gap):
+                raise Refused(f"{names} leave a gap.")
             low = below.high + 1
         if outcomes[-1].low is not None and low is not None and low <= outcomes[-1].low:
             raise Refused(f"{names} are out of order. List the bands from one end to the other.")
@@ -156,9 +158,12 @@ def _descends(bands: list[_Read]) -> bool:
 
 
 def read_outcomes(
-    texts: Sequence[str], under: bool, table: bool
+    texts: Sequence[str], under: bool, table: bool, can_total: Callable[[range], bool]
 ) -> tuple[tuple[Outcome, ...], bool]:
-    """The outcomes from worst to best, and whether they are measured from a target."""
+    """The outcomes from worst to best, and whether they are measured from a target.
+
+    Bands may leave a gap only where the dice cannot fall, as from 17 to 20 on a d66.
+    """
     read = [_read(text, table) for text in texts]
     if len(read) < 2 or not (bands := [each for each in read if not each.outcome.faces]):
         raise Refused("Give at least two outcomes, one of them for a plain total: miss, hit 7+")
@@ -166,6 +171,6 @@ def read_outcomes(
         raise Refused("Measure every band from the target, or none.")
     if _descends(bands):
         read, bands = read[::-1], bands[::-1]
-    joined = iter(_joined(bands))
+    joined = iter(_joined(bands, lambda gap: True in targeted or can_total(gap)))
     outcomes = tuple(each.outcome if each.outcome.faces else next(joined) for each in read)
     return outcomes[::-1] if under else outcomes, True in targeted

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from legendlog.games.freeform.attacks import Attack
-from legendlog.games.freeform.dice import refuse_if_misleading, throw
+from legendlog.games.freeform.dice import read_dice, throw
 from legendlog.games.freeform.state import Place, State, Table, Value, Who, game, numbers
 from legendlog.kit import (
     Command,
@@ -15,6 +15,7 @@ from legendlog.kit import (
     Told,
     Waiting,
     Words,
+    expressions,
     same,
     sentence,
 )
@@ -103,10 +104,9 @@ class RollInitiative(Command):
     dice: Annotated[str, Length(200), Rest(dice=True)] = ""
 
     def understood(self, table: Table) -> Command:
-        if self.dice[:1] in ("+", "-"):
+        if expressions.spelt_out(self.dice)[:1] in ("+", "-"):
             return RollInitiative(self.who, f"d20 {self.dice}").understood(table)
-        refuse_if_misleading(self.dice or "d20")
-        return self
+        return RollInitiative(self.who, read_dice(self.dice))
 
     def run(self, table: Table) -> None:
         if self.who in table.state.order:
