@@ -183,3 +183,12 @@ def with_conditions(
         found += [(action._replace(tests=(test,)), *now) for test in sightings.tests(action)]
     random.shuffle(found)
     return found
+
+
+def plainer(now: Priorities) -> Iterator[Priorities]:
+    """Lists that lack one of the conditions in `now`, or its way of choosing an ally."""
+    for n, rule in enumerate(now):
+        anyone = tuple(pick for pick in rule.picks if not pick.ally)
+        for other in (rule._replace(tests=()), rule._replace(picks=anyone)):
+            if other != rule:
+                yield (*now[:n], other, *now[n + 1 :])

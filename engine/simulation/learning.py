@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from math import ceil, log2, sqrt
 from random import Random
 from statistics import StatisticsError, covariance, fmean, stdev
@@ -13,13 +14,16 @@ from legendlog.engine.simulation.candidates import (
     Priorities,
     Sightings,
     Watching,
+    plainer,
     with_action,
     with_conditions,
 )
 from legendlog.engine.simulation.default import Improvised, simulator_of
+from legendlog.engine.simulation.priorities import read_rule
 from legendlog.engine.simulation.running import Lab
 from legendlog.engine.simulation.variant import Outcome, Runner, Variant
 from legendlog.engine.simulation.workers import Job
+from legendlog.events.errors import Refused
 
 _WATCHED = 12
 _COMMANDS = 2_000_000
@@ -36,6 +40,8 @@ _STYLE = 0.3
 """What the game's own order of merit adds to a win or a loss, so that a few runs tell more."""
 _SURE = 1.3
 """A change is kept if it leads by this many standard errors on runs that did not choose it."""
+_WORTH_ITS_WORDS = 0.7
+"""A condition stays if it leads the rule without it by this many."""
 _STALLED = 5
 """A run that takes this many times the longest usual one is cut off, and so is lost."""
 
@@ -110,6 +116,13 @@ class _Trials:
                 outcomes[place].append(outcome)
         return outcomes
 
+    def can_be_written(self, rules: Priorities) -> bool:
+        """A row's label can be anything, and a rule is of use only if it reads back the same."""
+        try:
+            return all(read_rule(self._variant.game, str(rule))[:3] == rule[:3] for rule in rules)
+        except Refused:
+            return False
+
     def race(self, lists: Sequence[Priorities], runs: int) -> list[Priorities]:
         """The lists, best first, by successive halving. Each heat has a like share of the runs."""
         totals, heats = dict.fromkeys(lists, 0.0), max(1, ceil(log2(len(lists))))
@@ -123,10 +136,10 @@ class _Trials:
             left, dropped = ranked[:half], ranked[half:] + dropped
         return left + dropped
 
-    def beats(self, new: Priorities, old: Priorities, runs: int) -> bool:
+    def beats(self, new: Priorities, old: Priorities, runs: int, sure: float = _SURE) -> bool:
         pairs = zip(*self._play([new, old], runs), strict=True)
         gains = [self._score(a) - self._score(b) for a, b in pairs]
-        return bool(fmean(gains) > _SURE * stdev(gains) / sqrt(runs))
+        return bool(fmean(gains) > sure * stdev(gains) / sqrt(runs))
 
 
 def _climb(trials: _Trials, sightings: Sightings, runs: int, random: Random) -> Priorities:
@@ -139,7 +152,8 @@ def _climb(trials: _Trials, sightings: Sightings, runs: int, random: Random) -> 
         tested = with_conditions(rules, actions[: max(4, len(actions) // 4)], sightings, random)
         added = {with_action(rules, action): action for action in actions}
         room = max(most - len(tested), most * 2 // 3 if rules else most)
-        lists = [each for each in (*[*added][:room], *tested) if each != rules][:most]
+        lists = [each for each in (*[*added][:room], *tested) if each != rules]
+        lists = [*islice(filter(trials.can_be_written, lists), most)]
         if not lists:
             break
         ranked = trials.race(lists, race)
@@ -148,6 +162,14 @@ def _climb(trials: _Trials, sightings: Sightings, runs: int, random: Random) -> 
         actions = raced[: len(raced) // 3] + untried + raced[len(raced) // 3 :]
         if trials.beats(ranked[0], rules, max(2, race // 6)):
             rules = ranked[0]
+    return rules
+
+
+def _pruned(trials: _Trials, rules: Priorities, runs: int) -> Priorities:
+    """Without the parts that won a race by luck, and would only puzzle a reader."""
+    for other in plainer(rules):
+        if not trials.beats(rules, other, runs, _WORTH_ITS_WORDS):
+            return _pruned(trials, other, runs)
     return rules
 
 
@@ -169,5 +191,5 @@ def learn(lab: Lab, variant: Variant, metric: str, start: int, runs: int | None 
     variant = evolve(variant, scenario=evolve(variant.scenario, limit=limit))
     column = [each.name for each in variant.metrics].index(metric)
     trials = _Trials(lab, variant, column, usual, start + _WATCHED, runs)
-    rules = _climb(trials, sightings, runs, random)
+    rules = _pruned(trials, _climb(trials, sightings, runs, random), max(2, runs // 25))
     return Learned(tuple(map(str, rules)), trials.highest, lab.total_runs - before + _WATCHED)

@@ -6,6 +6,7 @@ A rule is a command's title, then choices for its fields, then conditions on a s
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, Literal, NamedTuple, cast
 
 from legendlog.engine.declaring.command import Command
@@ -37,6 +38,11 @@ _TEST = re.compile(r"(its )?(.+?) is (-?[0-9]{1,9})(?: or (more|less))?", re.IGN
 _PIECES = re.compile(r'"[^"]*"|“[^”]*”|with the (?:least|most)\b|\S+', re.IGNORECASE)
 
 
+def _label(row: str) -> str:
+    """A row's label, in quotes unless it is plainly a name."""
+    return row if re.fullmatch(r"\w+( [A-Z0-9]\w*)*", row) else f'"{row}"'
+
+
 class Pick(NamedTuple):
     """How one field is filled."""
 
@@ -63,7 +69,7 @@ class Test(NamedTuple):
 
     def __str__(self) -> str:
         side = f" or {self.side}" if self.side else ""
-        return f"{'its ' * self.target}{self.row} is {self.number}{side}"
+        return f"{'its ' * self.target}{_label(self.row)} is {self.number}{side}"
 
 
 class Rule(NamedTuple):
@@ -129,7 +135,10 @@ def _pick_words(cls: type[Command], choice: Pick) -> str:
         "yes": "",
         "highest": "the highest",
         "lowest": "the lowest",
-    }.get(choice.how, f"the {'ally' if choice.ally else 'foe'} with the {choice.how} {choice.text}")
+    }.get(
+        choice.how,
+        f"the {'ally' if choice.ally else 'foe'} with the {choice.how} {_label(choice.text)}",
+    )
     return f"{choosable(cls)[choice.field]} {value}".strip()
 
 
@@ -194,13 +203,15 @@ def _test(text: str) -> Test:
 @lru_cache(maxsize=4096)
 def read_rule(game: Game[Any], line: str) -> Rule:
     whose, colon, rest = line.partition(": ")
+    colon = "" if re.search('["“]', whose) else colon
     words = _PIECES.findall(rest if colon else line)
     always = [word.lower() for word in words[:1]] == ["always"]
     words = words[always:]
     split = next((n for n, word in enumerate(words) if word.lower() == "if"), len(words))
     try:
         cls, choices = _command(game, words[:split])
-        tests = re.split("(?i) and ", " ".join(words[split + 1 :])) if words[split:] else []
+        clauses = groupby(words[split + 1 :], key=lambda word: word.lower() == "and")
+        tests = [" ".join(said) for joins, said in clauses if not joins] or words[split:]
         owner = plain(whose).removeprefix("the ") if colon else PARTY
         owner = owner if owner in (PARTY, FOES) else whose.strip()
         return Rule(cls, _picks(cls, choices), tuple(map(_test, tests)), owner, always)

@@ -206,7 +206,7 @@ class Prioritised:
             if command.spec.dice or type(command) is type(habit):
                 return
             acted = True
-        if self.bots_have_habits or not acted:
+        if not acted or (self.bots_have_habits and self.allows(habit)):
             self._do_if_it_still_can(habit)
 
     def _do_if_it_still_can(self, habit: Command) -> None:
@@ -214,7 +214,7 @@ class Prioritised:
         changes = self._changes
         try:
             self._run.do(habit)
-        except Refused:
+        except (Refused, *MISFIT):
             if self._changes != changes or not any(self.followed):
                 raise
 

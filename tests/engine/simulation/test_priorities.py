@@ -51,6 +51,7 @@ def commands(variant, runs=1, look=lambda state, command: command):
         ("lamashtu", "attack using “Mighty blow”", 'attack using "Mighty blow"'),
         ("lamashtu", "Ash: attack with Dagger if its Poise is 0 and Stamina is 3 or more", None),
         ("lamashtu", "always attack the foe with the most Wounds with Dagger called", None),
+        ("mist", 'help if "Maëlle: cold and wet" is 1 or less', None),
         ("rising", "overcome with the highest", None),
         ("luck", "bank if Pot is 20 or more", None),
     ],
