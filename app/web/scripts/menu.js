@@ -161,7 +161,7 @@ function drawMenu() {
   const groups = menu?.topic === topic ? complete(topic, menu.groups) : [];
   const rows = groups.flatMap((group) => (group.style === "rows" ? group.moves : []));
   const from = rows.length > LONG_MENU ? 0 : groups.findIndex(({ style }) => style === "tucked");
-  const typing = document.activeElement === finder;
+  const focused = document.activeElement?.closest("#menu *");
   finder.placeholder = finder.ariaLabel = topic === "rules" ? "Find a rule" : "Find a move";
   fill(
     $("menu"),
@@ -170,7 +170,9 @@ function drawMenu() {
     from >= 0 && h("p.small", { id: "unfound" }, "Nothing else matches."),
   );
   narrow();
-  if (typing) finder.focus({ preventScroll: true });
+  if (!focused) return;
+  const twin = all($("menu"), focused.tagName).find((each) => each.isEqualNode(focused));
+  for (const each of [$("menu"), twin]) each?.focus({ preventScroll: true });
 }
 
 /** @param {() => unknown} wanted Whether there is a menu to fetch now. */

@@ -10,7 +10,7 @@ from legendlog.cli.serve import plain_answer
 from legendlog.web import write_page
 from legendlog.web.server import serving_folder
 from tests.app.web.tales import FIGHT, SECRETS
-from tests.app.web.taps import choose, close_audit, do, rolls, told
+from tests.app.web.taps import choose, close_audit, do, rolls, told, waited
 from tests.conftest import missing
 
 pytestmark = pytest.mark.long
@@ -215,3 +215,11 @@ def test_a_referee_acts_for_a_character_with_the_keyboard_alone(table):
     key_to(page, "#do", 20)
     expect(page.locator("#move")).to_be_hidden()
     assert rolls(campaign) == 1
+    expect(page.locator("#menu [data-topic=all]")).to_be_attached()
+    assert_focus_is_within(page, "#play")
+
+    key_to(page, "#menu [data-topic=prepare]", 40, key=None)
+    before = page.inner_text("#menu")
+    campaign.play("troll leaves")
+    waited(page, lambda: page.inner_text("#menu") != before, "another menu")
+    expect(page.locator("#menu [data-topic=prepare]")).to_be_focused()
