@@ -137,8 +137,8 @@ class Watching(Prioritised):
             elif options and names.issuperset(options):
                 picks = [*self._by_rows(field, actor, options)]
             else:
-                picks = [Pick(field, "highest"), Pick(field, "lowest")]
-                picks += [Pick(field, "any")] * (not is_required(declared, field))
+                picks = [Pick(field, "any")] * (not is_required(declared, field))
+                picks += [Pick(field, "highest"), Pick(field, "lowest")]
                 picks += [Pick(field, "named", str(option)) for option in options[:_MOST_OPTIONS]]
             yield from (Rule(cls, (choice,)) for choice in picks)
 

@@ -26,11 +26,13 @@ from legendlog.engine.simulation.workers import Job
 from legendlog.events.errors import Refused
 
 _WATCHED = 12
-_COMMANDS = 2_000_000
+_COMMANDS = 2_700_000
 """The effort to spend, which is turned into runs by how long the watched runs were."""
 _AIMLESS = 30
 """How many commands' effort a move of the default bots takes, since they search for it."""
-_FEWEST_RUNS, _MOST_RUNS = 1_000, 10_000
+_SETTING_UP = 400
+"""How many commands' effort any run takes, with its rules and their sheets."""
+_FEWEST_RUNS = 1_000
 _SHARES = (0.4, 0.25, 0.2, 0.15)
 """How the runs are shared among the rounds. Each round makes one change to the list, or none."""
 _RACE_SHARE = 0.75
@@ -185,8 +187,8 @@ def learn(lab: Lab, variant: Variant, metric: str, start: int, runs: int | None 
     runner = Runner(evolve(variant, forgiving=False))
     usual = [runner.play(number, watching) for number in range(start, start + _WATCHED)]
     cost = _AIMLESS if isinstance(variant.scenario, Improvised) else 1
-    affordable = _COMMANDS // max(1, round(cost * fmean(sightings.commands)))
-    runs = runs or min(_MOST_RUNS, max(_FEWEST_RUNS, affordable))
+    affordable = _COMMANDS // round(_SETTING_UP + cost * fmean(sightings.commands))
+    runs = runs or max(_FEWEST_RUNS, affordable)
     limit = min(variant.scenario.limit, _STALLED * max(sightings.commands) + 100)
     variant = evolve(variant, scenario=evolve(variant.scenario, limit=limit))
     column = [each.name for each in variant.metrics].index(metric)
