@@ -16,6 +16,8 @@ from legendlog.terminal.screen import console, grid, line, show
 _VERDICTS = dict.fromkeys(("real", "best", "met", "meets all"), "bold green")
 _VERDICTS |= {"unsure": "yellow", "ties": "yellow", "missed": "bold red"}
 _MOST_SIDE_BY_SIDE = 12
+_LONGEST_KEY = 14
+"""A longer key heads its column by its last part."""
 
 
 def _headings(*headings: str) -> list[Text]:
@@ -40,7 +42,8 @@ def _comparison(results: Results, name: str) -> Iterator[RenderableType]:
     keys = list(results.variants[0].settings)
     ends = [key.rpartition(".")[2] for key in keys]
     changes = ("change", "95% interval") if results.variants[-1].differences else ()
-    named = ends if len(set(ends)) == len(keys) > 1 else keys
+    crowded = len(keys) > 1 or len(keys[0]) > _LONGEST_KEY
+    named = ends if crowded and len(set(ends)) == len(keys) else keys
     rows = [_headings(*named, "mean", "95% interval", *changes)]
     for variant in words.in_order(results):
         estimate = variant.metrics[name]
