@@ -21,6 +21,7 @@ from legendlog.events.errors import BadInput, LegendlogError, Refused
 from legendlog.events.jsonl import Export
 from legendlog.events.log import Location, holds_store, is_url, open_source, scan
 from legendlog.projections.timeline import Beat
+from legendlog.projections.wording import listed
 from legendlog.replays.copies import Copied, import_copy
 from legendlog.replays.importing import Added, import_history, refuse_if_live
 from legendlog.replays.sources import Progress, ReadOptions, unwatched
@@ -97,6 +98,13 @@ def import_into(
         name = path.resolve().name.encode(errors="replace").decode()
         added = import_history(campaign.writer, name, history, progress, options.overlap)
         return evolve(added, characters=_seat_speakers(campaign)) if is_new else added
+
+
+def left_out(location: Location, source: Location) -> list[str]:
+    """The sentence, if one is needed, that lists what importing a character's file leaves out."""
+    with Campaign.open(location) as campaign:
+        lost = campaign.reader.game.hooks.left_out(Path(source))
+    return [f"Left out: {listed(lost)}."] if lost else []
 
 
 def _seat_speakers(campaign: Campaign) -> tuple[str, ...]:

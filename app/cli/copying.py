@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.imports import import_into
+from legendlog.api.imports import import_into, left_out
 from legendlog.cli import sources
 from legendlog.cli.options import File, Gm, Json
 from legendlog.events.location import name_of
@@ -99,13 +99,15 @@ def import_(
     options = ReadOptions(sides, *columns, date_order, encoding, overlap)
     with meter() as progress:
         result = import_into(file, source, options, game=game, progress=progress)
+    lost = left_out(file, source) if isinstance(result, Beat) else []
     match result:
         case Beat() if json:
-            show_json({"events": len(result.entries), "beat": result})
+            show_json({"events": len(result.entries), "beat": result, "left_out": lost})
         case Beat() if result.entries[0].secret:
             show(line(f"It is prepared in private. See `prepared` in: legendlog play {file} --gm"))
+            show(*map(line, lost))
         case Beat():
-            show(*beat_lines(result))
+            show(*beat_lines(result), *map(line, lost))
         case Added() if json:
             show_json(result)
         case Added():

@@ -8,7 +8,7 @@ from itertools import count as count_from
 from pathlib import Path
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.imports import fairness, import_into, is_campaign
+from legendlog.api.imports import fairness, import_into, is_campaign, left_out
 from legendlog.engine.declaring.registry import game_named, installed
 from legendlog.events.drafts import drafting
 from legendlog.events.errors import BadInput, LegendlogError
@@ -118,7 +118,7 @@ class Folder:
             case Copied():
                 words = f"Added {count(found.events, 'event')}."
             case _:
-                words = str(found)
+                words = "\n".join([str(found), *left_out(path, source)])
         return {"file": file or path.name, "words": words}
 
     def verdict(self, source: Path, options: ReadOptions, name: str) -> dict[str, object]:

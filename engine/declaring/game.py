@@ -77,6 +77,10 @@ class Hooks(Generic[S]):
         """The command that brings in another tool's file. None for a file of any other kind."""
         return None
 
+    def left_out(self, path: Path) -> Sequence[str]:
+        """A few words for each thing in another tool's file that `adopt` does not bring in."""
+        return ()
+
     def newcomers(self, names: Sequence[str]) -> Iterable[Command]:
         """The commands that make characters of the speakers in another tool's history."""
         return ()

@@ -10,7 +10,7 @@ from legendlog.games.mist.limits import LimitAdded, StatusAssigned
 from legendlog.games.mist.marking import put, refuse_repeats, split_tier
 from legendlog.games.mist.marks import StatusMarked
 from legendlog.games.mist.state import Feature, Holder, Table, game
-from legendlog.games.mist.terms import FROM_THE_START, PROMISE, TRACK, WAS_HIDDEN, Limit
+from legendlog.games.mist.terms import FROM_THE_START, PROMISE, THEMES, TRACK, WAS_HIDDEN, Limit
 from legendlog.games.mist.threats import ThreatCard, list_threat
 from legendlog.kit import (
     Carried,
@@ -126,11 +126,19 @@ class Relationship:
 
 @frozen
 class Hidden:
-    """What only the Narrator may know of a hero."""
+    """What only the Narrator may know of a hero or the Fellowship."""
 
     tags: Wordings = ()
     statuses: tuple[Status, ...] = ()
     notes: Texts = ()
+
+    def commands(self, who: str) -> list[Command]:
+        """A command each, so that they can be revealed one by one."""
+        return [
+            *(Conceal(who, (tag,)) for tag in self.tags),
+            *(Conceal(who, statuses=(status,)) for status in self.statuses),
+            *([Conceal(who, notes=self.notes)] if self.notes else []),
+        ]
 
 
 @frozen
@@ -152,15 +160,23 @@ class HeroCard:
     notes: Texts | None = None
     carrying: tuple[Carried, ...] | None = None
     hidden: Hidden | None = None
+    scars: Annotated[int, Range(0, THEMES - 1)] | None = None
+    """How many themes the hero has sacrificed for good."""
 
     def secrets(self) -> list[Command]:
-        """A command each, so that they can be revealed one by one."""
-        hidden, who = self.hidden or Hidden(), self.name
-        return [
-            *(Conceal(who, (tag,)) for tag in hidden.tags),
-            *(Conceal(who, statuses=(status,)) for status in hidden.statuses),
-            *([Conceal(who, notes=hidden.notes)] if hidden.notes else []),
-        ]
+        return (self.hidden or Hidden()).commands(self.name)
+
+
+@frozen
+class Belongings:
+    """What a Fellowship has outside its theme."""
+
+    tags: Wordings = ()
+    single_use: Wordings = ()
+    scratched: Wordings = ()
+    statuses: tuple[Status, ...] = ()
+    story_theme: tuple[StoryTheme, ...] = ()
+    notes: Texts = ()
 
 
 @frozen

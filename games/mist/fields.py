@@ -124,7 +124,7 @@ def in_play(state: State, who: str) -> Hero:
         raise Refused(f"{who} has left the story. `{who} returns` brings them back.")
     if who in state.common.away:
         raise Refused(f"{who} is away. `{who} returns` brings them back.")
-    if len(hero.themes) < THEMES:
+    if hero.themes_lacking:
         raise Refused(f"{who} has {len(hero.themes)} of the {THEMES} themes that a hero needs.")
     return hero
 

@@ -1,10 +1,12 @@
 """Which of the game's Foundry actors a file holds."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from legendlog.games.mist.actors import Node, read_actor
 from legendlog.games.mist.foundry_challenges import read_challenge
 from legendlog.games.mist.foundry_heroes import read_fellowship, read_hero
+from legendlog.games.mist.foundry_leftovers import left_out_of
 from legendlog.games.mist.state import game
 from legendlog.kit import BadInput, Command
 
@@ -17,6 +19,20 @@ _READERS = {
     "fellowship": read_fellowship,
     "litm-fellowship-themecard": read_fellowship,
 }
+
+
+def _is_of_a_third_system(actor: Node) -> bool:
+    """It has litmv2's names for its types, but keeps themes and tags as lists in `system`."""
+    lists = {"hero": "themes", "challenge": "tags"}
+    key = lists.get(actor["type"].text)
+    listed = key is not None and isinstance(actor["system"][key].value, list)
+    return listed and not actor.of_type("items", "theme")
+
+
+@game.hook
+def left_out(path: Path) -> Sequence[str]:
+    command = adopt(path)
+    return left_out_of(Node(read_actor(path), f"{path}, "), command) if command else ()
 
 
 @game.hook
@@ -35,6 +51,11 @@ def adopt(path: Path) -> Command | None:
         raise BadInput(
             f"{path} holds Foundry's “{kind:.40}”, and not a hero, a Fellowship or a challenge of "
             "Legend in the Mist."
+        )
+    if _is_of_a_third_system(actor):
+        raise BadInput(
+            f"{path} is from a Foundry system that cannot be read here. The systems for Legend in "
+            "the Mist that can are mist-engine, litmv2 and litm. Nothing was imported."
         )
     if not actor["name"].text:
         raise BadInput(f"The actor in {path} has no name.")

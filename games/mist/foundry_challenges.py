@@ -1,7 +1,7 @@
 """Challenges from the game's Foundry systems, for the Narrator's preparation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -18,7 +18,7 @@ from legendlog.games.mist.actors import (
 )
 from legendlog.games.mist.cards import Conceal, Status
 from legendlog.games.mist.entrances import AddEnemy
-from legendlog.games.mist.foundry_markup import as_consequence, as_words, brackets
+from legendlog.games.mist.foundry_markup import as_consequence, as_words, brackets, from_litmv2
 from legendlog.games.mist.terms import BOXES, Limit
 from legendlog.games.mist.threats import ThreatCard
 from legendlog.kit import Command, listed, plain, prepared, same
@@ -48,8 +48,8 @@ def _tier(value: Node) -> int:
     return min(BOXES, int(found[1])) if found else 0
 
 
-def _threat(name: str, about: str, consequences: Node) -> Iterator[ThreatCard]:
-    texts = tuple(cut_to(as_consequence(each.whole), 2_000) for each in consequences if each.whole)
+def _threat(name: str, about: str, consequences: Iterable[str]) -> Iterator[ThreatCard]:
+    texts = tuple(cut_to(as_consequence(each), 2_000) for each in consequences if each)
     name, about = as_words(name), as_words(about)
     if name or about or texts:
         title = cut_to(name or about or "Other Consequences", 120)
@@ -93,7 +93,9 @@ def _mist_engine(actor: Node) -> _Challenge:
     threats = [
         card
         for each in system["threatsAndConsequences"]
-        for card in _threat(each["name"].text, each["description"].whole, each["list"])
+        for card in _threat(
+            each["name"].text, each["description"].whole, (c.whole for c in each["list"])
+        )
     ]
     limits = [_Bound(each["name"].text, _tier(each["value"])) for each in system["limits"]]
     return _Challenge([tag._replace(helps=None) for tag in tags], limits, threats, notes)
@@ -104,13 +106,22 @@ def _add_written(found: _Challenge, text: str, effects: list[Node]) -> None:
     effects is hidden, what is written and has none stays hidden too."""
     names = [effect["name"].text for effect in effects]
     hidden = any(v2_tag(effect["name"], effect["system"]).hidden for effect in effects)
-    for each in brackets(text):
+    for each in brackets(from_litmv2(text)):
+        if each.kind == "limit":
+            if not same(each.name, [limit.name for limit in found.limits]):
+                found.limits.append(_Bound(each.name, each.tier or BOXES, hidden=hidden))
+            continue
         weak = each.kind == "weakness"
         if each.kind == "words" or (weak and hidden):
             found.notes.append(f"{'Weakness' if weak else 'Among its tags'}: {each}")
         if each.kind != "words" and not same(each.name, names):
             boxes = (each.tier,) * bool(each.tier)
             found.tags.append(Found(each.name, False, each.single_use, hidden, weak, boxes))
+
+
+def _v2_threat(name: Node, entry: Node) -> Iterator[ThreatCard]:
+    consequences = (from_litmv2(each.whole) for each in entry["consequences"])
+    return _threat(name.text, from_litmv2(entry["threat"].whole), consequences)
 
 
 def _litmv2(actor: Node) -> _Challenge:
@@ -123,24 +134,21 @@ def _litmv2(actor: Node) -> _Challenge:
         [f"Rating {min(5, rating)}.", *_labelled("Kind", actor["system"]["category"].text)]
     )
     for item in actor.of_type("items", "vignette", "threat"):
-        about = item["system"]["threat"].whole
-        found.threats.extend(_threat(item["name"].text, about, item["system"]["consequences"]))
+        found.threats.extend(_v2_threat(item["name"], item["system"]))
     for system in (each["system"] for each in (actor, *addons)):
-        _add_written(found, system["tags"].text, [*actor["effects"]])
         for n in system["limits"]:
             hidden = n["hidden"].on or n["isHidden"].on
             found.limits.append(_Bound(n["label"].text, _tier(n["max"]), n["id"].text, hidden))
             found.notes.extend(_labelled(f"At the limit {n['label'].text}", n["outcome"].whole))
+        _add_written(found, system["tags"].text, [*actor["effects"]])
         for each in system["threats"]:
-            found.threats.extend(
-                _threat(each["name"].text, each["threat"].whole, each["consequences"])
-            )
+            found.threats.extend(_v2_threat(each["name"], each))
         found.notes.append(system["description"].whole)
         found.notes.extend(_labelled("Features", system["specialFeatures"].whole))
         found.notes.extend(
             _labelled("Might", *(_titled(each, "level") for each in system["might"]))
         )
-    return found
+    return found._replace(notes=[*map(from_litmv2, found.notes)])
 
 
 def _merged(limits: list[_Bound]) -> list[_Bound]:

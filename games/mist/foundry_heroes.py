@@ -17,6 +17,7 @@ from legendlog.games.mist.actors import (
     v2_tag,
 )
 from legendlog.games.mist.cards import (
+    Belongings,
     FellowshipCard,
     HeroCard,
     Hidden,
@@ -28,9 +29,10 @@ from legendlog.games.mist.cards import (
 from legendlog.games.mist.foundry_markup import as_words
 from legendlog.games.mist.heroes import Adopt, AdoptFellowship
 from legendlog.games.mist.terms import PROMISE, THEMES, TRACK
-from legendlog.kit import BadInput, Command
+from legendlog.kit import BadInput, Command, same
 
 _LOOSE = "story_tag", "status_tag", "status_card"
+_ROTE_TEXTS = {"description": "", "success": ", on a success", "consequences": ", its Consequences"}
 
 
 def _texts(*texts: str) -> tuple[str, ...]:
@@ -69,7 +71,8 @@ class _Hero(NamedTuple):
     promise: Node
     moments: list[str]
     notes: list[Node]
-    more_notes: list[str]
+    more_notes: list[tuple[str, Node]]
+    """Each under a heading, which is kept even where there is no text."""
 
 
 def _engine_theme(item: Node, kind: Literal["own", "story", "shared"]) -> _Theme:
@@ -84,11 +87,24 @@ def _engine_theme(item: Node, kind: Literal["own", "story", "shared"]) -> _Theme
     return _Theme(kind, item["name"].text, power, weakness, system["quest"].text, tracks, special)
 
 
+def _tab(book: Node, layout: dict[str, str]) -> str:
+    """The sheet's layout decides, where it has one for that theme."""
+    return layout.get(f"themebook:{book['_id'].text}") or book["system"]["tabCategory"].text
+
+
+def _rote(item: Node) -> _Theme:
+    """A rote is kept as a story theme, whose first tag is its title."""
+    theme = _engine_theme(item, "story")
+    others = [tag for tag in theme.power if not same(tag.name, [theme.type])]
+    return evolve(theme, power=[Found(theme.type), *others])
+
+
 def _mist_engine(actor: Node) -> _Hero:
     system, books = actor["system"], actor.of_type("items", "themebook")
     own = [book for book in books if not book["system"]["options"]["isStoryTheme"].on]
     # A story theme need not be marked as one, and may only be kept on the sheet's other tab.
-    in_front = [book for book in own if book["system"]["tabCategory"].text != "other"]
+    tabs = {card["key"].text: card["tab"].text for card in system["cardLayout"]}
+    in_front = [book for book in own if _tab(book, tabs) != "other"]
     own = in_front if len(in_front) == THEMES else own
     themes = [_engine_theme(book, "own" if book in own else "story") for book in books]
     packed = (tag for pack in actor.of_type("items", "backpack") for tag in pack["system"]["items"])
@@ -96,10 +112,16 @@ def _mist_engine(actor: Node) -> _Hero:
         (Found(bond["relationshipTag"].text, bond["scratched"].on), bond["companion"].text)
         for bond in system["fellowships"]
     ]
-    others = actor.of_type("items", "quintessence", "rote")
     more = [
-        f"{item['name'].text}: {item['system']['description'].text}".strip(": ") for item in others
+        (item["name"].text, item["system"]["description"])
+        for item in actor.of_type("items", "quintessence")
     ]
+    more += [("", each) for each in system["quintessences"] if isinstance(each.value, str)]
+    for rote in actor.of_type("items", "rote"):
+        themes.append(_rote(rote))
+        for key, label in _ROTE_TEXTS.items():
+            if rote["system"][key].whole:
+                more.append((f"{rote['name'].text}{label}", rote["system"][key]))
     notes = [system["shortDescription"], system["biography"], system["notes"]]
     return _Hero(
         themes,
@@ -108,7 +130,7 @@ def _mist_engine(actor: Node) -> _Hero:
         system["promises"],
         [],
         notes + [book["system"][key] for book in books for key in ("description", "story")],
-        more + [each.text for each in system["quintessences"] if isinstance(each.value, str)],
+        more,
     )
 
 
@@ -203,16 +225,41 @@ def _card(name: str, hero: _Hero, tags: Gathering) -> HeroCard:
         tuple(filter(None, stories)) or None,
         tuple(bonds) or None,
         _texts(*hero.moments) or None,
-        _texts(*(note.text for note in hero.notes), *hero.more_notes) or None,
+        _notes(hero) or None,
     )
+    return evolve(card, hidden=_hidden(hero, tags))
+
+
+def _notes(hero: _Hero) -> tuple[str, ...]:
+    headed = (": ".join(filter(None, (heading, note.text))) for heading, note in hero.more_notes)
+    return _texts(*(note.text for note in hero.notes), *headed)
+
+
+def _hidden(hero: _Hero, tags: Gathering) -> Hidden | None:
     unseen = tags.take(tag for tag in hero.loose if tag.hidden)
-    secrets = _texts(*(note.secret for note in hero.notes))
+    notes = *hero.notes, *(note for _, note in hero.more_notes)
+    secrets = _texts(*(note.secret for note in notes))
     hidden = Hidden(tuple(tag.name for tag in unseen if not tag.boxes), _statuses(unseen), secrets)
-    return card if hidden == Hidden() else evolve(card, hidden=hidden)
+    return None if hidden == Hidden() else hidden
 
 
-def _fellowship(theme: _Theme, path: Path) -> FellowshipCard:
-    card = theme.card(tags := Gathering(path))
+def _belongings(found: _Hero, tags: Gathering) -> Belongings | None:
+    start = len(tags.taken)
+    stories = [_story_theme(theme, tags) for theme in found.themes if theme.kind == "story"]
+    loose = tags.take(tag for tag in found.loose if not tag.hidden)
+    own = Belongings(
+        tuple(tag.name for tag in loose if not tag.boxes),
+        tuple(tag.name for tag in loose if tag.single_use),
+        tuple(tag.name for tag in tags.taken[start:] if tag.scratched and not tag.boxes),
+        _statuses(loose),
+        tuple(filter(None, stories)),
+        _notes(found),
+    )
+    return None if own == Belongings() else own
+
+
+def _fellowship(theme: _Theme, tags: Gathering) -> FellowshipCard:
+    card = theme.card(tags)
     marks = card.improve, card.milestone, card.abandon
     scratched = tuple(tag.name for tag in tags.taken if tag.scratched)
     return FellowshipCard(
@@ -221,22 +268,29 @@ def _fellowship(theme: _Theme, path: Path) -> FellowshipCard:
 
 
 def read_fellowship(actor: Node, path: Path) -> Command:
+    tags = Gathering(path)
     if actor["type"].text != "fellowship":
-        return AdoptFellowship(_fellowship(_engine_theme(actor, "shared"), path))
+        return AdoptFellowship(_fellowship(_engine_theme(actor, "shared"), tags))
     if not (themes := actor.of_type("items", "theme")):
         raise BadInput(f"The Fellowship in {path} has no theme.")
     theme = max(themes, key=lambda each: each["system"]["isFellowship"].on)
-    return AdoptFellowship(_fellowship(_v2_theme(theme), path))
+    card, rest = _fellowship(_v2_theme(theme), tags), _litmv2(actor)
+    return AdoptFellowship(card, _belongings(rest, tags), _hidden(rest, tags))
 
 
 def read_hero(actor: Node, path: Path) -> Command:
     system = {"litm-character": "mist-engine", "hero": "litmv2"}.get(actor["type"].text, "litm")
     hero = _mist_engine(actor) if system == "mist-engine" else _litmv2(actor)
     card = _card(actor["name"].text, hero, Gathering(path))
-    if len(card.theme) != THEMES:
+    # In litmv2, a sacrifice that scars a hero deletes a theme.
+    if system == "litmv2" and 0 < len(card.theme) < THEMES:
+        card = evolve(card, scars=THEMES - len(card.theme))
+    elif len(card.theme) != THEMES:
         raise BadInput(
             f"A hero has exactly {THEMES} themes, and {card.name:.60} in {path} has "
             f"{len(card.theme)}. Put that right in Foundry, and export again."
         )
-    shared = next((_fellowship(t, path) for t in hero.themes if t.kind == "shared"), None)
+    shared = next(
+        (_fellowship(t, Gathering(path)) for t in hero.themes if t.kind == "shared"), None
+    )
     return Adopt(card, f"Foundry ({system})", shared)

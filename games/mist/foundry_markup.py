@@ -1,4 +1,4 @@
-"""What the two Foundry systems write between square brackets."""
+"""What the two Foundry systems write between brackets."""
 
 import re
 from typing import Literal, NamedTuple
@@ -15,14 +15,15 @@ _WEAKNESS = "w", "wo"
 
 
 class Bracket(NamedTuple):
-    kind: Literal["tag", "weakness", "status", "words"]
+    kind: Literal["tag", "weakness", "status", "limit", "words"]
     """Words are all that cannot be given as it stands, such as a status without a tier."""
     name: str
     tier: int = 0
     single_use: bool = False
 
     def __str__(self) -> str:
-        return f"{self.name}-{self.tier}" if self.tier else self.name
+        sign = " " if self.kind == "limit" else "-"
+        return f"{self.name}{sign}{self.tier}" if self.tier else self.name
 
 
 def _read(found: re.Match[str]) -> Bracket:
@@ -36,11 +37,19 @@ def _read(found: re.Match[str]) -> Bracket:
     name, sign, number = parts[1].strip(" -"), parts[2], int(parts[3] or 0)
     if sign == "-" and number and name:
         return Bracket("status", name, min(BOXES, number))
+    if sign == ":" and name:
+        return Bracket("limit", name, min(BOXES, number))
     if sign or code in _STATUS or not name:
         return Bracket("words", f"{name} {number or ''}".strip())
     if code in _WEAKNESS or text.startswith("-"):
         return Bracket("weakness", name)
     return Bracket("tag", name, single_use=bool(parts[4]))
+
+
+def from_litmv2(text: str) -> str:
+    """litmv2's text in the brackets that are read here: `{tag}` is a tag, and `[-name]` a limit."""
+    text = re.sub(r"\{([^{}\[\]]+)\}", r"[\1]", text)
+    return re.sub(r"\[-([^\[\]]+?)(?:[-:]([0-9]*))?\]", r"[\1:\2]", text)
 
 
 def brackets(text: str) -> list[Bracket]:
@@ -55,6 +64,6 @@ def as_consequence(text: str) -> str:
     """With brackets only around what it can deal."""
 
     def written(found: re.Match[str]) -> str:
-        return str(each) if (each := _read(found)).kind == "words" else f"[{each}]"
+        return str(each) if (each := _read(found)).kind in ("words", "limit") else f"[{each}]"
 
     return _BRACKETS.sub(written, text)

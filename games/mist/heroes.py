@@ -6,8 +6,10 @@ from attrs import evolve
 
 from legendlog.games.mist.bonds import add_story_theme, form
 from legendlog.games.mist.cards import (
+    Belongings,
     FellowshipCard,
     HeroCard,
+    Hidden,
     Party,
     ThemeCard,
     bring_status,
@@ -20,12 +22,14 @@ from legendlog.games.mist.marking import refuse_repeats
 from legendlog.games.mist.marks import TagGained, TagScratched
 from legendlog.games.mist.state import Hero, State, Table, Tag, Theme, game
 from legendlog.games.mist.terms import (
+    A_STORY_THEME,
     FELLOWSHIP,
     FROM_THE_START,
     PROMISE,
     THEMES,
     TRACK,
     Ending,
+    TagKind,
     ThemeTrack,
     Until,
 )
@@ -63,10 +67,11 @@ class HeroJoined(Event):
     who: str
     source: Words | None = None
     """The tool that the hero was brought from."""
+    scars: int | None = None
 
     def apply(self, state: State) -> None:
         state.offstage.pop(self.who, None)
-        state.heroes[self.who] = Hero(self.who)
+        state.heroes[self.who] = Hero(self.who, scars=self.scars or 0)
 
     def told(self) -> str:
         return f"{self.who} joins the story{(f', from {self.source}' if self.source else '')}."
@@ -137,6 +142,30 @@ def _bring_fellowship(table: Table, card: FellowshipCard) -> None:
         table.record(TagScratched(FELLOWSHIP, same(name, shared.tags) or name, FROM_THE_START))
 
 
+def _bring_belongings(table: Table, own: Belongings) -> None:
+    """What the Fellowship already has stays as it was played here."""
+    shared, who = table.state.fellowship, FELLOWSHIP
+    before = [*shared.tags]
+    for story in own.story_theme:
+        for name in (story.name, *story.power, *story.weakness):
+            if not same(name, shared.tags):
+                kind: TagKind = "weakness" if name in story.weakness else "power"
+                table.record(TagGained(who, name, kind, A_STORY_THEME, story.name))
+    for name in own.tags:
+        if not same(name, shared.tags):
+            until: Until | None = "used" if name in own.single_use else None
+            table.record(TagGained(who, name, "story", FROM_THE_START, None, until))
+    for name in own.scratched:
+        if name in shared.tags and name not in before:
+            table.record(TagScratched(who, name, FROM_THE_START))
+    for status in own.statuses:
+        if not same(status.name, shared.tags):
+            bring_status(table, shared, status)
+    for note in own.notes:
+        if note not in table.state.common.notes.get(who, ()):
+            table.record(NoteAttached(who, note))
+
+
 def _bring_the_rest(table: Table, hero: Hero, card: HeroCard) -> None:
     who, hindrances, bonds = hero.name, card.hindrances or (), card.relationships or ()
     refuse_repeats(who, (*hindrances, *(bond.name for bond in bonds)), hero.tags)
@@ -165,9 +194,9 @@ def _admit(table: Table, card: HeroCard, source: str | None = None) -> None:
     if known := same(who, state.heroes):
         raise Refused(f"{known} is already a hero of this campaign, and stays as played here.")
     _refuse_if_taken(state, who)
-    if len(card.theme) != THEMES:
+    if len(card.theme) + (card.scars or 0) != THEMES:
         raise Refused(f"A hero has exactly {THEMES} themes, and {who} has {len(card.theme)}.")
-    table.record(HeroJoined(who, source))
+    table.record(HeroJoined(who, source, card.scars))
     for theme in card.theme:
         _add_theme(table, who, theme)
     hero, shared = state.heroes[who], state.fellowship.tags
@@ -229,9 +258,18 @@ class AdoptFellowship(Command):
     """A Fellowship from another tool. `legendlog import` issues it; it has no line."""
 
     fellowship: FellowshipCard
+    belongings: Belongings | None = None
+    hidden: Hidden | None = None
+
+    def stands_for(self, table: Table) -> list[Command] | None:
+        if not self.hidden:
+            return None
+        return [altered(self, hidden=None), *self.hidden.commands(FELLOWSHIP)]
 
     def run(self, table: Table) -> None:
         _bring_fellowship(table, self.fellowship)
+        if self.belongings:
+            _bring_belongings(table, self.belongings)
 
 
 @game.command("mist.adopt")

@@ -25,7 +25,7 @@ from legendlog.games.mist.spending import (
 )
 from legendlog.games.mist.state import Feature, Hero, Holder, State, game
 from legendlog.games.mist.strikes import Choose
-from legendlog.games.mist.terms import FELLOWSHIP, THEMES
+from legendlog.games.mist.terms import FELLOWSHIP
 from legendlog.games.mist.tracks import Moment
 from legendlog.kit import Row, Section, Sheet, Waiting, count, listed, sections
 
@@ -101,7 +101,7 @@ def _pending(state: State) -> Iterator[Waiting]:
         yield Waiting(f"In camp, {who} (`break camp` ends it).", moves=(Reflect, Work))
     for hero in (hero for hero in heroes if not hero.retired):
         who = hero.name
-        if lacking := THEMES - len(hero.themes):
+        if lacking := hero.themes_lacking:
             line = f"{who} has theme TYPE power TAGS weakness TAG quest QUEST"
             yield Waiting(
                 f"{who} needs {count(lacking, 'more theme')} ({line}).", moves=(AddTheme,)

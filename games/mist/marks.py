@@ -3,7 +3,6 @@
 from legendlog.games.mist.state import Holder, State, Tag, game
 from legendlog.games.mist.terms import (
     A_STORY_THEME,
-    FELLOWSHIP,
     FROM_THE_START,
     WAS_HIDDEN,
     TagKind,
@@ -16,7 +15,7 @@ LASTS = {"scene": "until the scene ends", "session": "until the session ends", "
 
 def _remember(state: State, holder: Holder, tag: Tag, what: str, why: str) -> None:
     """A theme keeps the history of its own tags."""
-    if theme := holder.themes.get(FELLOWSHIP if holder.name == FELLOWSHIP else tag.theme or ""):
+    if theme := holder.themes.get(holder.theme_of(tag) or ""):
         state.remember(theme, what, why)
 
 

@@ -70,7 +70,7 @@ def owed_rows(hero: Hero, label: str) -> tuple[Row, ...]:
 
 def _loose(state: State, holder: Holder, title: str) -> Iterator[Section]:
     groups: dict[str, list[Row]] = {title: [], "Relationships": [], "Statuses": []}
-    for tag in (tag for tag in holder.tags.values() if not tag.theme):
+    for tag in (tag for tag in holder.tags.values() if not holder.theme_of(tag)):
         group = (
             "Statuses" if tag.boxes else "Relationships" if tag.kind == "relationship" else title
         )
@@ -101,6 +101,11 @@ def _card(state: State, owner: Holder, theme: Theme) -> Section:
     return Section(theme.name, tuple(found), "card", f"Quest: {theme.quest or 'none yet'}{ended}")
 
 
+def _story_themes(state: State, owner: Holder) -> Iterator[Section]:
+    for name in owner.story_themes:
+        yield Section(f"Story theme: {name}", tuple(_tags_of(state, owner, name)), "card")
+
+
 def _specials(owner: Holder) -> Section:
     found = (Row(text, note=t.name) for t in owner.themes.values() for text in t.specials)
     return Section("Special improvements", _numbered(found))
@@ -117,10 +122,7 @@ def _hero(state: State, hero: Hero) -> Sheet:
     promise += [Row("Fulfilled", count(hero.fulfillments, "time"))] * bool(hero.fulfillments)
     parts = sections(
         *(_card(state, hero, theme) for theme in hero.themes.values()),
-        *(
-            Section(f"Story theme: {name}", tuple(_tags_of(state, hero, name)), "card")
-            for name in hero.story_themes
-        ),
+        *_story_themes(state, hero),
         _specials(hero),
         *_loose(state, hero, "Backpack"),
         Section("Promise", tuple(promise), "bars"),
@@ -133,7 +135,7 @@ def _hero(state: State, hero: Hero) -> Sheet:
     )
     if hero.retired:
         status = "left the story"
-    elif len(hero.themes) < THEMES:
+    elif hero.themes_lacking:
         status = f"{len(hero.themes)} of {THEMES} themes"
     else:
         status = _condition(state, hero) or "in play"
@@ -148,7 +150,13 @@ def _formed(state: State) -> dict[str, Holder]:
 @game.sheets(_formed)
 def _fellowship(state: State, shared: Holder) -> Sheet:
     theme = shared.themes[FELLOWSHIP]
-    parts = sections(_card(state, shared, theme), _specials(shared), _history(theme))
+    parts = sections(
+        _card(state, shared, theme),
+        *_story_themes(state, shared),
+        _specials(shared),
+        *_loose(state, shared, "Story tags"),
+        _history(theme),
+    )
     return Sheet(shared.name, "shared theme", "", parts)
 
 

@@ -73,8 +73,17 @@ class Holder:
     """How each former tag was last lost or reworded, and why."""
 
     def tags_of(self, theme: str) -> list[Tag]:
-        shared = self.name == FELLOWSHIP
-        return [tag for tag in self.tags.values() if shared or tag.theme == theme]
+        return [tag for tag in self.tags.values() if self.theme_of(tag) == theme]
+
+    def theme_of(self, tag: Tag) -> str | None:
+        """The theme that a tag is in. The tags of the Fellowship's own theme do not name it."""
+        shared = self.name == FELLOWSHIP and tag.kind not in ("story", "status")
+        return tag.theme or (FELLOWSHIP if shared else None)
+
+    @property
+    def story_themes(self) -> list[str]:
+        named = {tag.theme: None for tag in self.tags.values() if tag.theme}
+        return [name for name in named if name not in self.themes]
 
 
 @define
@@ -100,15 +109,17 @@ class Hero(Holder):
     offers: dict[str, Words] = field(factory=dict)
     """The tag that each helper will add to this hero's next roll."""
     retired: bool = False
+    scars: int = 0
+    """The themes that were sacrificed for good before the hero was brought here."""
 
     @property
     def oldest_owed(self) -> Owed | None:
         return next(iter(self.owed.values()), None)
 
     @property
-    def story_themes(self) -> list[str]:
-        named = {tag.theme: None for tag in self.tags.values() if tag.theme}
-        return [name for name in named if name not in self.themes]
+    def themes_lacking(self) -> int:
+        """How many more themes the hero needs before acting."""
+        return max(0, THEMES - self.scars - len(self.themes))
 
 
 @define
@@ -195,7 +206,7 @@ class State(kit.State):
         return [
             hero
             for hero in self.heroes.values()
-            if len(hero.themes) == THEMES and not (hero.retired or hero.name in self.common.away)
+            if not (hero.themes_lacking or hero.retired or hero.name in self.common.away)
         ]
 
     def foes(self) -> list[Feature]:

@@ -318,7 +318,7 @@ def test_an_unnamed_limit_and_a_long_list_do_not_keep_a_challenge_out(saved, cam
 
 
 def test_a_written_weakness_favours_the_heroes(saved, campaign):
-    system = {"tags": "[claws] [-slow] [alert-2] [angry-] [doom:4]"}
+    system = {"tags": "[claws] [/w slow] [alert-2] [angry-] [doom:4]"}
     crab, notes = brought_in(
         campaign, saved, {"name": "Crab", "type": "challenge", "system": system}
     )
@@ -327,11 +327,11 @@ def test_a_written_weakness_favours_the_heroes(saved, campaign):
         "slow": True,
         "alert-2": None,
     }
-    assert {"Among its tags: angry", "Among its tags: doom 4"} <= {*notes}
+    assert "Among its tags: angry" in notes and [*map(str, crab.limits)] == ["doom-4"]
 
 
 def test_the_written_weakness_of_a_challenge_that_hides_tags_is_hidden(saved, campaign):
-    troll, notes = brought_in(campaign, saved, v2_challenge(tags="[-xqslow]"))
+    troll, notes = brought_in(campaign, saved, v2_challenge(tags="[/w xqslow] [-xqsunk]"))
     assert "xqslow" in troll.tags and "Weakness: xqslow" in notes
     assert "xq" not in seen(campaign)
 
