@@ -1,8 +1,9 @@
 """Who may come to the live table. A link is the only key, and lasts until it is replaced."""
 
 import secrets
+import socket
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from hashlib import sha256
 from ipaddress import ip_address
 from typing import Literal, NamedTuple
@@ -136,7 +137,16 @@ class Links:
 
 
 def own_address() -> str:
-    """This machine's likeliest address on the home network. Routers hand out 192.168 the most."""
+    """This machine's address on its default route, which a virtual machine's network is not."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        # This only looks up the route, and sends nothing. The address is reserved for examples.
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return _likeliest_address()
+
+
+def _likeliest_address() -> str:
+    """For a network with no way out, such as the laptop's own hotspot. Most use 192.168."""
     import ifaddr
 
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)

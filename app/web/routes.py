@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from urllib.parse import quote
 
 from attrs import evolve, frozen
 from starlette.applications import Starlette
@@ -9,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from legendlog.events.errors import LegendlogError, Refused
@@ -207,6 +208,13 @@ def _told(error: LegendlogError, visit: Visit | None) -> str:
     return "The table could not do that. The referee can try it to see why."
 
 
+async def _add_slash(request: Request) -> Response:
+    """The new address is relative, since a proxy may serve the table under a path of its own."""
+    last = request.path_params.get("file") or request.path_params["token"]
+    query = f"?{request.url.query}" if request.url.query else ""
+    return RedirectResponse(f"./{quote(last, safe='')}/{query}")
+
+
 def application(tables: OpenTables) -> Starlette:
     def route(start: str, path: str, handler: Handler, roles: tuple[str, ...], how: str) -> Route:
         async def endpoint(request: Request) -> Response:
@@ -227,6 +235,7 @@ def application(tables: OpenTables) -> Starlette:
 
     starts = ["/{token}/", *["/{token}/campaigns/{file}/"] * bool(tables.folder)]
     routes = [route(start, *each) for start in starts for each in _ROUTES]
+    routes += [Route(start.rstrip("/"), _add_slash) for start in starts]
     return Starlette(
         routes=routes + (home_routes(tables, tables.folder) if tables.folder else []),
         middleware=[Middleware(GZipMiddleware, minimum_size=8_000, compresslevel=3)],

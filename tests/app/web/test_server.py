@@ -6,8 +6,10 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from unittest.mock import MagicMock
+from urllib.parse import urljoin, urlsplit
 
+import httpx
 import pytest
 
 from legendlog.engine.playing.recording import RecordingTable
@@ -168,8 +170,21 @@ def test_the_command_prints_links_and_stops_quietly(found, http, cli):
         assert (server.wait(20), server.stderr.read()) == (0, "")
 
 
+def test_a_link_without_its_last_slash_stays_under_a_proxys_path(found, serve):
+    token = urlsplit(link := serve(found())("Referee")).path.strip("/")
+    moved = httpx.get(link.rstrip("/"), trust_env=False).headers["location"]
+    typed = f"https://table.example/game/{token}"
+    assert urljoin(typed, moved) == f"{typed}/"
+
+
 def test_links_name_the_home_network_when_listening_everywhere(monkeypatch):
+    monkeypatch.setattr("legendlog.web.links.socket", sockets := MagicMock())
+    sockets.socket.return_value.__exit__.return_value = False
+    probe = sockets.socket.return_value.__enter__.return_value
+    probe.getsockname.return_value = "10.0.0.7", 50_000
     ips = [SimpleNamespace(ip=ip) for ip in ("127.0.0.1", "172.17.0.1", ("::1",), "192.168.1.9")]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: [SimpleNamespace(ips=ips)])
+    assert base_url("0.0.0.0", 80) == "http://10.0.0.7:80"
+    probe.connect.side_effect = OSError("Network is unreachable")
     assert base_url("0.0.0.0", 80) == "http://192.168.1.9:80"
     assert base_url("127.0.0.1", 80, "https://table.example/") == "https://table.example"
