@@ -134,7 +134,11 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
     figure = label in (numbers or ()) and label not in _gauges(sheet)
     quick, others = [], []
     found = (_of_a_row(choices, name, label, titles) for choices in _on_a_sheet(forms))
-    for each in (moves := likeliest_first(filter(None, found), name)):
+    moves = likeliest_first(filter(None, found), name)
+    if label in _gauges(sheet):
+        # A gauge mostly rises and falls. Rolls that could take any row come after that.
+        moves.sort(key=lambda each: each.choices.cls.spec.dice and not each.choices.cls.spec.rows)
+    for each in moves:
         spec = each.choices.cls.spec
         own = not spec.dice or each.values.get(spec.seat or "") == name
         wanted = (spec.rank == "first" and own) or (spec.rank != "rare" and titles & {*spec.rows})

@@ -194,7 +194,6 @@ class Pass(Command):
     examples=("next bryn",),
     seat="who",
     title="Name who is next",
-    rank="rare",
 )
 class NameNext(Command):
     """Name who goes next, among those who have not acted this round."""

@@ -125,7 +125,11 @@ def test_a_row_offers_only_what_has_to_do_with_it(found):
 @pytest.mark.parametrize(
     ("game", "lines", "harmless"),
     [
-        ("rising", ("party from nobodies", "obstacle Troll monster 4 harms savvy"), set()),
+        (
+            "rising",
+            ("party from nobodies", "obstacle Troll monster 4 harms savvy"),
+            {"Name who is next"},
+        ),
         ("freeform", GOBLIN, set()),
         ("mist", WOLF, set()),
         ("lamashtu", (*BANDIT, "encounter"), {"End turn", "Focus"}),
@@ -184,3 +188,15 @@ def test_a_game_with_rules_rolls_a_number_in_its_own_way(found):
 def test_a_seat_is_told_that_its_roll_waits_for_a_session(found):
     seat = Seat(found("party from nobodies"), "Ash")
     assert "open session" in seat.form("rising.test", {}).problem
+
+
+def test_a_gauge_leads_with_damage_though_a_named_roll_could_take_it(found):
+    campaign = found(*GOBLIN, "rolls from two-dice", game="freeform")
+    assert in_sight(campaign, "row/Thorin\nhp")[:2] == ["Damage or lose", "Heal or gain"]
+
+
+def test_whoever_names_the_next_to_act_has_that_in_sight(found):
+    troll = "party from nobodies", "session start", "obstacle Troll monster 10"
+    campaign = found(*troll, "ash overcomes troll with athletics rolled 12")
+    assert "Name who is next" in in_sight(campaign, "", "Ash")
+    assert "Name who is next" not in in_sight(campaign, "", "Bryn")
