@@ -246,12 +246,3 @@ def play_batch(variants: Sequence[Variant], numbers: range) -> Batch:
         if collecting:
             gc.enable()
     return Batch(rows, None)
-
-
-def never_followed(variant: Variant, start: int, runs: int = 30) -> list[str]:
-    """The priorities that no creature followed in some runs. A name in them may be misspelt."""
-    runner, left = Runner(evolve(variant, detailed=start + runs)), variant.scenario.priorities
-    for number in range(start, start + runs):
-        if left and (details := runner.play(number).details):
-            left = tuple(rule for rule in left if not details.tactics[rule])
-    return [*left]

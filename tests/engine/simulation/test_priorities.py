@@ -9,7 +9,7 @@ from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.simulation.learning import learn
 from legendlog.engine.simulation.priorities import choosable, read_rule
 from legendlog.engine.simulation.running import Lab
-from legendlog.engine.simulation.variant import Runner, never_followed
+from legendlog.engine.simulation.variant import Runner
 from legendlog.games import lamashtu, mist
 from tests import skirmish
 from tests.engine.simulation import luck
@@ -154,11 +154,6 @@ def test_the_party_does_not_choose_a_foe_that_it_cannot_know_of(tmp_path):
         return next(c.target for c in attacks if c.who in ("Ash", "Brannoc", "Ilse"))
 
     assert (first_target(variant), first_target(told)) == ("Cutpurse", "Toll captain")
-
-
-def test_a_rule_that_nobody_follows_is_named():
-    rules = "bank if Pott is 20 or more", "Eve: bank", "push"
-    assert never_followed(variant_of("luck", *rules), 1) == [*rules[:2]]
 
 
 def learned(workers, runs):
