@@ -50,10 +50,13 @@ TABLES = {
         {"tag_chance": 0.3, "weakness_chance": 0.03, "threat_chance": 0.7},
     ),
     "lamashtu": Fights(
-        "long-patrol",
-        {},
-        {"tactics.party.target": "random", "tactics.foes.maneuver": "none"}
-        | {"tactics.party.guard": "none", "tactics.foes.guard": "none"},
+        "next-fight",
+        {
+            "encounters": [
+                {"name": f"Fight {n}", "foes": {"Cutpurse": n}, "rest": 60} for n in (1, 2, 3, 4)
+            ]
+        },
+        {"tactics.party.guard": "none", "tactics.party.maneuver": "none"},
     ),
 }
 """Campaigns of several fights, whose `tactics` are not those that the bots have by default."""

@@ -15,15 +15,12 @@ from attrs import evolve
 from legendlog.api.campaign import Campaign
 from legendlog.api.simulation import simulate, words
 from legendlog.api.simulation.answers import answer
-from legendlog.api.simulation.question import ask
 from legendlog.api.simulation.results import Interrupted, Results
 from legendlog.engine.declaring.bots import Trouble
-from legendlog.engine.simulation import habits
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.learning import with_priorities
 from legendlog.engine.simulation.running import Lab, run_variants
 from legendlog.engine.simulation.skill import Trainer
-from legendlog.engine.simulation.troubles import habits_shown
 from legendlog.events.errors import LegendlogError, Refused
 from legendlog.projections.copying import copy_of
 
@@ -43,12 +40,16 @@ def _tell(news: News) -> None:
     print(json.dumps(news), flush=True)
 
 
-def _lead(results: Results, trouble: Trouble[Any] | None, fitted: bool) -> str:
+def _lead(results: Results, trouble: Trouble[Any] | None) -> str:
     def share(name: str) -> float:
         each = results.metrics[name]
         return sum(times for value, times in each.counts if value > 0) / (each.n or 1)
 
-    sentences = ["As you usually play:" if fitted else "With the default bots:", answer(results)]
+    whose, said = (
+        "As you usually play" if results.habits else "With the default bots",
+        answer(results),
+    )
+    sentences = [f"{whose}: {said[:1].lower()}{said[1:]}"]
     if trouble and trouble.gave_up and (gave_up := share(trouble.gave_up)):
         beaten = max(0, 1 - share(trouble.won) - gave_up - results.unfinished)
         others = f"in {words.percent(beaten)}" if beaten > 1e-9 else "in none"
@@ -72,8 +73,6 @@ def usual(
     # Foes may have come in, and so have a name, before the fight with them begins.
     if trouble and not (trouble.at_hand(state) or trouble.name(state)):
         raise Refused("Nothing stands against the party now. Bring in a foe, and ask again.")
-    question = ask(None, location, at=at, gm=True)
-    fit = habits.fit(habits_shown(campaign.reader, at), question.data, {}, question.scenario)
     deadline = monotonic() + seconds
 
     def progress(done: int, _: int) -> None:
@@ -90,7 +89,6 @@ def usual(
             gm=True,
             runs=runs,
             seed="deadly",
-            set=fit.keys,
             workers=1,
             progress=progress,
         )
@@ -99,14 +97,14 @@ def usual(
     leading = [trouble.won, *trouble.toll] if trouble else []
     metrics = {name: results.metrics[name] for name in leading} | results.metrics
     return {
-        "answer": _lead(results, trouble, bool(fit.habits)),
+        "answer": _lead(results, trouble),
         "done": results.runs,
         "metrics": [
             (each.about, *words.figures(each), bool(each.mean) or name in leading)
             for name, each in metrics.items()
             if each.n
         ],
-        "habits": [*map(str, fit.habits)],
+        "habits": [*map(str, results.habits)],
         "assumptions": results.variants[0].assumptions,
     }, results
 

@@ -47,8 +47,6 @@ class Saga(Scenario):
 METRICS = (
     Metric("won", "the heroes overcome every foe at hand", "proportion"),
     Metric("lost", "the foes at hand prevail", "proportion"),
-    Metric("gave_up", "the heroes give up, though they could fight on", "proportion"),
-    Metric("beaten", "the heroes are beaten", "proportion"),
     Metric("rounds", "rounds until that is decided", cut_short=True),
     Metric("any_overcome", "some hero is overcome", "proportion"),
     Metric("heroes_overcome", "times that a hero is overcome", cut_short=True),
@@ -65,6 +63,8 @@ METRICS = (
     Metric("power_last", "mean Power in the last session"),
     Metric("power_growth", "how far mean Power rises from the first session to the last"),
     Metric("power_tags", "power tags that a hero has at the end"),
+    Metric("gave_up", "the heroes give up, though they could fight on", "proportion"),
+    Metric("beaten", "the heroes are beaten", "proportion"),
 )
 
 

@@ -90,14 +90,14 @@ def answer(result: Result, curve: Sequence[Point]) -> str:
         lowest = min(earlier, key=lambda each: each.mean)
         if lowest.low >= _IN_DOUBT:
             return f"The party won, and it was never in doubt: {chance(lowest)} at worst."
-        if lowest.mean == 1:
-            return f"The party won, as the bots did from each moment: {chance(lowest)} at worst."
+        if lowest.mean >= _IN_DOUBT:
+            return f"The party won. Its chance was {chance(lowest)} at worst."
         return f"The party won. Its chance was down to {chance(lowest)} at #{lowest.seq}."
     highest = max(earlier, key=lambda each: each.mean)
     if highest.high <= 1 - _IN_DOUBT:
         return f"The party lost, and never had much hope: {chance(highest)} at best."
-    if highest.mean == 0:
-        return f"The party lost, as the bots did from each moment: {chance(highest)} at best."
+    if highest.mean <= 1 - _IN_DOUBT:
+        return f"The party lost. Its chance was {chance(highest)} at best."
     end = f", and {chance(earlier[-1])} just before the end" * (highest != earlier[-1])
     return f"The party lost. Its chance was {chance(highest)} at #{highest.seq}{end}."
 

@@ -226,6 +226,16 @@ def test_how_deadly_is_this_counts_hidden_foes_and_holds_nothing_up(table, monke
     assert campaign.head == head
 
 
+def test_how_deadly_is_this_adds_good_play_when_it_is_ready(table):
+    ford = "challenge Ford with deep, cold, fast, wide"
+    lines = "session start seed ford", "rule burning = true", "party from wayfarers", ford
+    _, sit = table(*lines, game="mist")
+    page = sit("Referee")
+    choose(page, "How deadly is this?")
+    expect(page.locator("#popup .figures").first).to_be_visible(timeout=60_000)
+    expect(page.locator("#played-well")).to_contain_text("The tactic that", timeout=300_000)
+
+
 def test_the_recap_the_replay_page_and_a_backup(table, visit, tmp_path):
     campaign, sit = table(*FIGHT, *SECRETS, "note The river rose.")
     page = sit("Referee")
