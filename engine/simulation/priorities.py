@@ -81,6 +81,11 @@ class Rule(NamedTuple):
     always: bool = False
     """Whether it takes the place of the bots' other rolls, even without a condition."""
 
+    def rows(self) -> list[str]:
+        """The labels of the rows that it reads."""
+        by_row = (pick.text for pick in self.picks if pick.how in ("least", "most"))
+        return [*by_row, *(test.row for test in self.tests)]
+
     def __str__(self) -> str:
         words = ["always"] * (self.always and not self.tests)
         words += [self.cls.spec.title.lower(), *(_pick_words(self.cls, p) for p in self.picks)]

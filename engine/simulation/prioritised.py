@@ -1,5 +1,6 @@
 """A run in which creatures follow their priorities before the bots' habits."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -84,11 +85,9 @@ def _seen(sheet: Sheet | None, secret: Collection[tuple[str, str]]) -> Seen:
     return Seen(sheet.seat, numbers, gauges, sheet.down or sheet.ended)
 
 
-def value_of(rows: dict[str, int], label: str) -> int | None:
-    if label in rows:
-        return rows[label]
-    wanted = _plain(label)
-    return next((value for own, value in rows.items() if _plain(own) == wanted), None)
+def finding(row: str) -> str:
+    """The name under which a run's details count how often a priority found a row."""
+    return f"a priority finds the row “{row}”"
 
 
 def _listed(cls: type, ref: Ref, values: dict[str, Any]) -> list[str] | None:
@@ -126,6 +125,8 @@ class Prioritised:
         self.bots_have_habits = simulator_of(game).scenario is not Improvised
         self.followed = [0] * len(rules)
         """How often each rule was followed."""
+        self.found: Counter[str] = Counter()
+        """How often each row that was looked for was there. One that never is may be misspelt."""
         self._sheets: dict[str, Seen] = {}
         self._changes = 0
         self._seats: dict[str, bool] = {}
@@ -144,6 +145,12 @@ class Prioritised:
         if name not in self._sheets:
             self._sheets[name] = _seen(self.game.projector.sheet(self.state, name), self._secrets)
         return self._sheets[name]
+
+    def _value(self, rows: dict[str, int], label: str) -> int | None:
+        if (value := rows.get(label)) is None:
+            value = next((n for own, n in rows.items() if _plain(own) == _plain(label)), None)
+        self.found[label] += value is not None
+        return value
 
     def in_party(self, name: str) -> bool:
         if name not in self._seats:
@@ -237,8 +244,8 @@ class Prioritised:
     def _ways(self, rule: Rule, actor: str, habit: Command) -> Iterator[Command]:
         """The commands that would follow a rule, the best first. The rules may yet refuse them."""
         for test in (test for test in rule.tests if not test.target):
-            own = value_of(self.seen(actor).rows, test.row)
-            if not test.passes((value_of(self.scene(), test.row) or 0) if own is None else own):
+            own = self._value(self.seen(actor).rows, test.row)
+            if not test.passes((self._value(self.scene(), test.row) or 0) if own is None else own):
                 return
         cls: Any = rule.cls
         same = type(habit) is cls
@@ -255,7 +262,7 @@ class Prioritised:
     def _target_passes(self, test: Any, values: dict[str, Any], actor: str) -> bool:
         names = self.game.projector.sheet_names(self.state)
         others = (v for v in values.values() if v != actor and v in names)
-        return bool(test.passes(value_of(self.seen(next(others, actor)).rows, test.row) or 0))
+        return bool(test.passes(self._value(self.seen(next(others, actor)).rows, test.row) or 0))
 
     def _filled(
         self, cls: type, actor: str, values: dict[str, Any], picks: list[Pick]
@@ -293,7 +300,7 @@ class Prioritised:
         return self.in_party(option) != self.in_party(actor)
 
     def _ranked(self, cls: type, actor: str, values: dict[str, Any], choice: Pick) -> list[Any]:
-        """Among equals, the one who came first leads. A row that a creature lacks counts as 0."""
+        """Among equals, the first to come leads. A row that only some have is 0 for the rest."""
         options = self.options(cls, choice.field, actor, values)
         if choice.how == "named":
             texts = {str(option): option for option in options}
@@ -301,9 +308,11 @@ class Prioritised:
         if choice.how in ("any", "yes", "named"):
             return [each for each in options if not self._is_a_fallen_foe(actor, each)]
         if choice.how in ("highest", "lowest"):
-            scores = {option: value_of(self.seen(actor).rows, str(option)) for option in options}
+            scores = {option: self._value(self.seen(actor).rows, str(option)) for option in options}
         else:
             side = self.side(actor, options, choice.ally)
-            scores = {name: value_of(self.seen(name).rows, choice.text) or 0 for name in side}
+            scores = {name: self._value(self.seen(name).rows, choice.text) for name in side}
+            if any(score is not None for score in scores.values()):
+                scores = {name: score or 0 for name, score in scores.items()}
         known = {option: score for option, score in scores.items() if score is not None}
         return sorted(known, key=known.__getitem__, reverse=choice.how in ("highest", "most"))

@@ -26,7 +26,7 @@ from legendlog.engine.simulation.default import declared, simulator_of
 from legendlog.engine.simulation.first import play_line
 from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.priorities import read_rule
-from legendlog.engine.simulation.prioritised import Prioritised
+from legendlog.engine.simulation.prioritised import Prioritised, finding
 from legendlog.engine.simulation.run import BareRun, OutOfCommands
 from legendlog.engine.simulation.tactics import Measure, Steered, Tactics
 from legendlog.engine.syntax.resolving import resolve
@@ -169,6 +169,8 @@ class Runner:
         if ruled and run.detailed:
             details = details or Details()
             followed = dict(zip(variant.scenario.priorities, ruled.followed, strict=True))
+            rows = [row for rule in self._rules for row in rule.rows() if row in ruled.found]
+            followed |= {finding(row): ruled.found[row] for row in rows}
             details = evolve(details, tactics={**followed, **details.tactics})
         merit = simulator_of(game).merit(measured)
         return Outcome(tuple(values), merit, limited, survival, unfinished, details)

@@ -5,6 +5,8 @@ from math import ceil, floor, log10
 
 from legendlog.api.simulation.results import Results
 from legendlog.engine.simulation.default import simulator_of
+from legendlog.engine.simulation.priorities import read_rule
+from legendlog.engine.simulation.prioritised import finding
 from legendlog.engine.simulation.results import (
     Check,
     Difference,
@@ -195,7 +197,13 @@ def absences(results: Results, in_full: bool = True) -> Iterator[str]:
     unused = _never([each for why in whys for each in why.tactics])
     for rule in (name for name in unused if name in rules):
         yield f"Nobody followed the priority “{rule}” in {runs}. Check its names against a sheet."
-    sorts = {"used": [name for name in unused if name not in rules]}
+    read = (
+        read_rule(each.game, line) for each in results.played for line in each.scenario.priorities
+    )
+    rows = {finding(row): row for rule in read for row in rule.rows()}
+    for row in (rows[name] for name in unused if name in rows):
+        yield f"A priority reads the row “{row}”, which no sheet had in {runs}. Is it misspelt?"
+    sorts = {"used": [name for name in unused if name not in (*rules, *rows)]}
     sorts["happened"] = _never([each for why in whys for each in why.happenings])
     for verb, never in sorts.items():
         if never and in_full:

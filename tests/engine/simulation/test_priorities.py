@@ -1,5 +1,7 @@
 """Rules of play in words: how they are read, followed and learned."""
 
+import re
+
 import pytest
 from attrs import evolve
 
@@ -179,3 +181,13 @@ def test_a_game_in_one_file_is_simulated_without_a_folder_of_scenarios(tmp_path)
             campaign.play(line)
         (fight,) = chances(campaign, runs=20, workers=1).troubles
     assert fight.points
+
+
+def test_a_misspelt_row_is_named_and_chooses_nobody(cli):
+    asked = "simulate", "crossfire", "--seed", "a", "--runs", 2, "--workers", 1, "--set"
+    rules = (
+        '["attack the foe with the least Durabilty", "focus if Pois is 0", "block if poise is 1"]'
+    )
+    out = " ".join(cli(*asked, f"priorities={rules}").out.split())
+    assert re.findall("reads the row “(.*?)”", out) == ["Durabilty", "Pois"]
+    assert "Nobody followed the priority “attack the foe" in out
