@@ -261,7 +261,7 @@ class Choices:
         needed = [field for field in self.fields if is_required(self.cls, field)]
         tries = list(islice(self._filled(self.seated, needed), _MOST_TRIES))
         random.shuffle(tries)
-        allowed = filter(self._trial.allows, map(self.command, tries))
+        allowed = filter(self.allows, map(self.command, tries))
         return next(allowed, None) or self.example(self.seated)
 
     def command(self, values: Values) -> Command:

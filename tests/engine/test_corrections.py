@@ -55,7 +55,7 @@ def test_undo_reaches_across_checkpoints(campaign):
     with campaign.batch():
         for n in range(450):
             states.append(len(campaign.projection().state.characters["Ash"].items))
-            campaign.play(f"ash gains pebble {n}")
+            campaign.play(f'ash gains "pebble {n}"')
         for expected in reversed(states[-120:]):
             campaign.play("undo")
             assert len(campaign.projection().state.characters["Ash"].items) == expected

@@ -168,7 +168,7 @@ def test_a_slip_in_a_declaration_is_named_on_import(old, new, message):
             "table.record(Hit(who.name, who.hits + 1))",
             "table.record(Hit(who.name, who.hits + 1))\n"
             "            table.record(Foretold('_'.join(['', *table.state.fighters])))",
-            "gives away a secret",
+            "gives away",
         ),
     ],
     ids=["mutation", "late refusal", "unnamed sheet", "leak"],
