@@ -61,6 +61,8 @@ class Sheet:
     """Whether the players cannot see this sheet. legendlog sets it, and a game never does."""
     down: bool = field(default=False, eq=False)
     """Whether it is out of the fight for now. A priority does not choose such a foe."""
+    ally: bool = field(default=False, eq=False)
+    """Whether it is on the party's side, even if it has no seat."""
 
 
 @frozen

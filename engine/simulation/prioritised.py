@@ -6,12 +6,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from legendlog.engine.declaring.bots import Run
 from legendlog.engine.declaring.command import Command, Ref
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Text, shapes
 from legendlog.engine.inputs.names import matches, plain
 from legendlog.engine.playing.choices import is_required
+from legendlog.engine.playing.hidden import holds
 from legendlog.engine.simulation.default import Improvised, simulator_of
 from legendlog.engine.simulation.priorities import FOES, PARTY, Pick, Rule, choosable
 from legendlog.engine.syntax.resolving import candidates
@@ -82,7 +85,7 @@ def _seen(sheet: Sheet | None, secret: Collection[tuple[str, str]]) -> Seen:
     ]
     numbers = {row.label: 1 if row.value is None else int(row.value) for row in rows}
     gauges = {row.label for row in rows if row.most is not None}
-    return Seen(sheet.seat, numbers, gauges, sheet.down or sheet.ended)
+    return Seen(sheet.seat or sheet.ally, numbers, gauges, sheet.down or sheet.ended)
 
 
 def finding(row: str) -> str:
@@ -158,7 +161,20 @@ class Prioritised:
         return self._seats[name]
 
     def scene(self) -> dict[str, int]:
-        return _seen(self.game.projector.scene(self.state), self._secrets).rows
+        """The scene's rows, without those that tell of a secret. A scene repeats other sheets."""
+        scene = self.game.projector.scene(self.state)
+        if scene and self._secrets:
+            known = (
+                evolve(part, rows=tuple(row for row in part.rows if self._is_known(row.label)))
+                for part in scene.sections
+                if self._is_known(part.title)
+            )
+            scene = evolve(scene, sections=tuple(known))
+        return _seen(scene, ()).rows
+
+    def _is_known(self, label: str) -> bool:
+        names = (each if isinstance(each, str) else each[1] for each in self._secrets)
+        return not any(holds(label, name) for name in names)
 
     def awaited(self, actor: str) -> Collection[type] | None:
         """The moves that the table is waiting for from a creature, or None if any will do."""
@@ -282,9 +298,10 @@ class Prioritised:
             case Text(ref=ref) if ref:
                 if (listed := _listed(cls, ref, values)) is not None:
                     return listed
-                names = candidates(self.game, self.state, ref, values.get(ref.of) or "")
+                owner = values.get(ref.of) or ""
+                names = candidates(self.game, self.state, ref, owner)
                 unknown = self._secrets if self.in_party(actor) else ()
-                return [name for name in names if name not in unknown]
+                return [n for n in names if n not in unknown and (owner, n) not in unknown]
         return [True]
 
     def side(self, actor: str, names: list[str], ally: bool) -> list[str]:

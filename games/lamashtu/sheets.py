@@ -137,5 +137,5 @@ def _sheet(state: State, who: Creature) -> Sheet:
     kind = who.stats.kind or "regular"
     kind_shown = {"party": "ally", "foes": "foe"}[who.side] if kind == "regular" else kind
     status = footing.out or who.status
-    ended, down = who.status == "dead", status != "standing"
-    return Sheet(who.name, kind_shown, status, parts, who.played, ended, down=down)
+    ended, down, ally = who.status == "dead", status != "standing", who.side == "party"
+    return Sheet(who.name, kind_shown, status, parts, who.played, ended, down=down, ally=ally)

@@ -191,3 +191,25 @@ def test_a_misspelt_row_is_named_and_chooses_nobody(cli):
     out = " ".join(cli(*asked, f"priorities={rules}").out.split())
     assert re.findall("reads the row “(.*?)”", out) == ["Durabilty", "Pois"]
     assert "Nobody followed the priority “attack the foe" in out
+
+
+def test_an_ally_without_a_seat_is_of_the_party():
+    first = ["hero Ash", "foe Ferryman kind regular ally"]
+    rules = "attack the foe with the least Durability", "foes: dodge"
+    keys = {"first": first, "encounters": [{"name": "One", "foes": {"Bandit": 1}}]}
+    made = commands(variant_of("crossfire", *rules, **keys))
+    attacks = {(c.who, c.target) for c in made if isinstance(c, lamashtu.Attack)}
+    assert {target for who, target in attacks if who != "Bandit"} == {"Bandit"}
+    assert "Ferryman" in {who for who, _ in attacks}
+
+
+def test_the_party_does_not_read_a_hidden_foe_off_the_scene(tmp_path):
+    path, rule = tmp_path / "a.legend", "help if furious is 1 or more"
+    lines = "party from wayfarers", "session start", "scene Ford", "enemy Wolf limits any-2"
+    with Campaign.create(path, "mist", {"rules": "full"}, gm=True) as campaign:
+        for line in (*lines, "secret enemy Ogre with furious-3 limits any-6"):
+            campaign.play(line)
+    variant = variant_of(None, rule, campaign=path, gm=True)
+    told = evolve(variant, fork=evolve(variant.fork, secrets=frozenset()))
+    helps = [any(isinstance(c, mist.Offer) for c in commands(each)) for each in (variant, told)]
+    assert helps == [False, True]
