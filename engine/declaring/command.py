@@ -249,3 +249,8 @@ class Order:
 
     Their other words are refused if they hold a secret name. It is None for a program's order.
     """
+
+
+def actor_of(command: Command) -> str | None:
+    """The name of whoever makes a move, if it is one that a seat could make."""
+    return getattr(command, command.spec.seat) if command.spec.seat else None

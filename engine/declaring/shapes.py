@@ -135,16 +135,16 @@ def _shapes(cls: type) -> dict[str, Shape]:
 shapes: Callable[[type], dict[str, Shape]] = cache(_shapes)
 
 
-def _marks(kind: Any) -> Iterator[object]:
+def marks_of(kind: Any) -> Iterator[object]:
     """The marks of a type and of its parts, the outermost last."""
     for part in get_args(kind):
-        yield from (*_marks(part), part)
+        yield from (*marks_of(part), part)
 
 
 def _shown(cls: type, field: str) -> Shown:
     """How a field of a command or of the house rules is to be shown."""
     kind = attrs.fields_dict(attrs.resolve_types(cls))[field].type
-    return _mark((*_marks(kind),), Shown) or Shown()
+    return _mark((*marks_of(kind),), Shown) or Shown()
 
 
 shown: Callable[[type, str], Shown] = cache(_shown)

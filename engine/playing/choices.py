@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import chain, groupby, islice
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 import attrs
 from attrs import frozen
@@ -21,6 +21,7 @@ from legendlog.engine.declaring.shapes import (
     Text,
     item_of,
     leaves,
+    marks_of,
     shapes,
     shown,
     templates,
@@ -79,14 +80,11 @@ def file_field(cls: type) -> str | None:
     return next((f for f, s in shapes(cls).items() if isinstance(s, Record) and s.file), None)
 
 
-def _is_granted(kind: object) -> bool:
-    return isinstance(kind, Granted) or any(map(_is_granted, get_args(kind)))
-
-
 @cache
 def granted(cls: type) -> tuple[str, ...]:
     """The fields of a command or a phrase that only the referee may fill."""
-    return tuple(f.name for f in attrs.fields(attrs.resolve_types(cls)) if _is_granted(f.type))
+    fields = attrs.fields(attrs.resolve_types(cls))
+    return tuple(f.name for f in fields if any(isinstance(m, Granted) for m in marks_of(f.type)))
 
 
 def grants_in(value: object) -> list[str]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from legendlog.engine.declaring.bots import Run
-from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.command import Command, actor_of
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Flag, shapes
 from legendlog.engine.playing.choices import is_required
@@ -96,7 +96,7 @@ class Watching(Prioritised):
 
     def do(self, habit: Command) -> None:
         self._sightings.commands[-1] += 1
-        actor = getattr(habit, habit.spec.seat) if habit.spec.seat else None
+        actor = actor_of(habit)
         if actor and self.in_party(actor):
             moves = self.awaited(actor)
             if moves is None or type(habit) in moves:

@@ -38,14 +38,14 @@ class _Bots:
                 run.watch(kind, self._note)
 
     def _note(self, event: Event) -> None:
-        self._happened[_words(event.wire)] += 1
+        self._happened[in_words(event.wire)] += 1
 
     def _take_gauges(self, move: Command | None = None) -> None:
         for metric, measure in self._game.metrics:
             if (value := measure(self._run.state)) is not None:
                 self._gauges.setdefault((metric.name, "in all"), []).append(float(value))
         if move and move.spec.seat:
-            self._moves["moves by", getattr(move, move.spec.seat), _words(move.spec.wire)] += 1
+            self._moves["moves by", getattr(move, move.spec.seat), in_words(move.spec.wire)] += 1
 
     def _options(self) -> list[tuple[type[Command], str | None]]:
         game, state = self._game, self._run.state
@@ -88,7 +88,7 @@ class _Bots:
         game, state = self._game, self._run.state
         seats = [sheet.name for sheet in game.projector.sheets(state) if sheet.seat]
         own = [cls.spec for cls in game.commands.values() if cls.spec.seat and not cls.spec.common]
-        unmade = {("moves by", who, _words(spec.wire)): 0 for who in seats for spec in own}
+        unmade = {("moves by", who, in_words(spec.wire)): 0 for who in seats for spec in own}
         figures = {**unmade, **self._moves}
         return Details(figures=figures, gauges=self._gauges, happenings=self._happened)
 
@@ -99,7 +99,8 @@ def declared(game: Game[Any], state: Any) -> dict[str, float | None]:
     return own or (declared(game.base, state) if game.base else {})
 
 
-def _words(wire: str) -> str:
+def in_words(wire: str) -> str:
+    """A wire name without its game: `skirmish.death_save` is "death save"."""
     return wire.rpartition(".")[2].replace("_", " ")
 
 

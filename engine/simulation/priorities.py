@@ -4,7 +4,7 @@ A rule is a command's title, then choices for its fields, then conditions on a s
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, Literal, NamedTuple, cast
@@ -27,6 +27,7 @@ from legendlog.engine.declaring.shapes import (
 )
 from legendlog.engine.inputs.names import pick, plain, suggestion
 from legendlog.engine.playing.choices import granted, is_typed
+from legendlog.engine.simulation.default import in_words
 from legendlog.engine.syntax.tokens import quote
 from legendlog.events.errors import Refused
 from legendlog.projections.wording import listed
@@ -114,23 +115,21 @@ def _can_be_picked(shape: Shape) -> bool:
     return isinstance(shape, Choice | Flag | Number | Text) and not is_typed(shape)
 
 
-def choosable(cls: type) -> dict[str, str]:
+def _choosable(cls: Any) -> dict[str, str]:
     """The fields that a rule may fill, each with the word that announces it.
 
     Lists and free words are left to the bots' habits, since it is for the referee to say which
     keywords or tags apply. So is all that the referee grants.
     """
-    return _choosable(cls)
-
-
-@cache
-def _choosable(cls: Any) -> dict[str, str]:
     leads = {f: lead for line in reversed(templates(cls)) for f, lead in _lead_words(line)}
     own = (f for f, shape in shapes(cls).items() if f in leads and _can_be_picked(shape))
     found: dict[str, str] = {}
     for field in (f for f in own if f != cls.spec.seat and f not in granted(cls)):
         found[field] = field.replace("_", "-") if leads[field] in found.values() else leads[field]
     return found
+
+
+choosable: Callable[[type], dict[str, str]] = cache(_choosable)
 
 
 def _pick_words(cls: type[Command], choice: Pick) -> str:
@@ -157,7 +156,7 @@ def _command(game: Game[Any], words: list[str]) -> tuple[type[Command], list[str
     """The move whose title or verb the words start with, and the words after it."""
     verbs = {plain(cls.spec.title): cls for cls in moves_of(game)}
     for cls in moves_of(game):
-        verbs.setdefault(cls.spec.wire.rpartition(".")[2].replace("_", " "), cls)
+        verbs.setdefault(in_words(cls.spec.wire), cls)
     for end in range(len(words), 0, -1):
         if found := verbs.get(plain(" ".join(words[:end]))):
             return found, words[end:]

@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
 from legendlog.engine.declaring.bots import Run
-from legendlog.engine.declaring.command import Command, Ref
+from legendlog.engine.declaring.command import Command, Ref, actor_of
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Text, shapes
-from legendlog.engine.inputs.names import matches, plain
+from legendlog.engine.inputs.names import matches, plain, same, without_number
 from legendlog.engine.playing.choices import is_required
 from legendlog.engine.playing.hidden import holds
 from legendlog.engine.simulation.default import Improvised, simulator_of
@@ -26,9 +25,6 @@ from legendlog.projections.view import MISFIT
 
 _MOST_TRIES = 40
 """How many ways of following one rule are tried before it is passed over."""
-
-
-_plain = lru_cache(maxsize=4096)(plain)
 
 
 class _Drew(Exception):
@@ -150,10 +146,9 @@ class Prioritised:
         return self._sheets[name]
 
     def _value(self, rows: dict[str, int], label: str) -> int | None:
-        if (value := rows.get(label)) is None:
-            value = next((n for own, n in rows.items() if _plain(own) == _plain(label)), None)
-        self.found[label] += value is not None
-        return value
+        own = label if label in rows else same(label, rows)
+        self.found[label] += own is not None
+        return None if own is None else rows[own]
 
     def in_party(self, name: str) -> bool:
         if name not in self._seats:
@@ -209,7 +204,7 @@ class Prioritised:
         """A creature's own rules, which also serve its numbered copies, and then its side's."""
         if actor not in self._own:
             side = PARTY if self.in_party(actor) else FOES
-            names = plain(actor), plain(actor).rstrip("0123456789 ")
+            names = plain(actor), plain(without_number(actor))
             own = [(n, r) for n, r in enumerate(self._rules) if plain(r.whose) in names]
             self._own[actor] = own + [(n, r) for n, r in enumerate(self._rules) if r.whose == side]
         return self._own[actor]
@@ -219,7 +214,7 @@ class Prioritised:
 
         Any other comes first, and the habit follows if it is still allowed.
         """
-        actor = getattr(habit, habit.spec.seat) if habit.spec.seat else None
+        actor = actor_of(habit)
         left = [*self._rules_of(actor)] if actor else []
         acted = False
         while actor and left and (found := self._first(actor, left, habit, acted)):
@@ -264,8 +259,7 @@ class Prioritised:
             if not test.passes((self._value(self.scene(), test.row) or 0) if own is None else own):
                 return
         cls: Any = rule.cls
-        same = type(habit) is cls
-        values = {**vars(habit)} if same else {cls.spec.seat: actor}
+        values = {**vars(habit)} if type(habit) is cls else {cls.spec.seat: actor}
         picks = [*rule.picks]
         for field in (f for f in shapes(cls) if f not in values and is_required(cls, f)):
             if field not in choosable(cls):

@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from legendlog.engine.common import ChangeRule
 from legendlog.engine.declaring.bots import Run
-from legendlog.engine.declaring.command import Command, LogCommand, Order
+from legendlog.engine.declaring.command import Command, LogCommand, Order, actor_of
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.choosing import choose
 from legendlog.engine.simulation.default import simulator_of
@@ -76,7 +76,7 @@ class Steered:
 
     def _is_a_players(self, command: Command) -> bool:
         """A monster attacks with the same command as a hero does, so it goes by who gives it."""
-        name = getattr(command, command.spec.seat) if command.spec.seat else None
+        name = actor_of(command)
         if not name:
             return False
         if name not in self._seats:

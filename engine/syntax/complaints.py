@@ -10,11 +10,11 @@ from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
-    Many,
     Number,
     Slot,
     Text,
     Word,
+    item_of,
     shapes,
     templates,
 )
@@ -65,7 +65,7 @@ def _making(game: Game[Any], tried: list[Attempt]) -> Iterator[type[Command]]:
     """The commands that make something new, with a verb that the `tried` templates also have."""
     verbs = {verb for attempt in tried for verb in verbs_of(attempt.template)}
     for cls in game.commands.values():
-        own = (each.item if isinstance(each, Many) else each for each in shapes(cls).values())
+        own = map(item_of, shapes(cls).values())
         shares = any(verbs.intersection(verbs_of(template)) for template in templates(cls))
         if shares and any(isinstance(shape, Text) and shape.new for shape in own):
             yield cls

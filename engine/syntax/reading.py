@@ -9,7 +9,7 @@ from typing import Any
 
 from legendlog.engine.declaring.command import Command, New, Quoted, Tiered
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import Many, Shape, Text, shapes
+from legendlog.engine.declaring.shapes import Shape, Text, item_of, shapes
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import (
     either_number,
@@ -100,7 +100,7 @@ def _refuse_doubtful_names(reader: _Reader, command: Command) -> None:
     values = {field: getattr(command, field) for field in shapes(cls)}
     who = values.get("who") or ""
     for field, whole in shapes(cls).items():
-        shape = whole.item if isinstance(whole, Many) else whole
+        shape = item_of(whole)
         if not (isinstance(shape, Text) and values[field]):
             continue
         new = shape.new or (New() if field == cls.spec.enters else None)
