@@ -41,6 +41,23 @@ export function fill(element, ...children) {
   element.replaceChildren(fragment);
 }
 
+const opens = (element) => element.closest("[data-opens]")?.dataset.opens;
+
+/** Controls that open one menu are twins, whatever figure they now show. Others must look alike. */
+const isTwin = (old, now) => (opens(old) ? opens(old) === opens(now) : old.isEqualNode(now));
+
+/**
+ * Run a `redraw` of an area. If the keyboard was in it, it goes to the twin of the control that it
+ * was on, or else to the nearest thing around the area that can take it.
+ */
+export function keepingFocus(area, redraw) {
+  const focused = area.contains(document.activeElement) && document.activeElement;
+  redraw();
+  if (!focused || focused === document.activeElement) return;
+  const twin = all(area, focused.tagName).find((each) => isTwin(focused, each));
+  for (const each of [area.closest("[tabindex]"), twin]) each?.focus({ preventScroll: true });
+}
+
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   h("a", { href, download: name }).click();

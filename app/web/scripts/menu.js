@@ -2,7 +2,7 @@
 
 import { notice } from "./alarms.js";
 import { drawBeat } from "./beats.js";
-import { $, all, fill, folded, h, present, unbroken } from "./dom.js";
+import { $, all, fill, folded, h, keepingFocus, present, unbroken } from "./dom.js";
 import { close, open } from "./draft.js";
 import { showView } from "./moving.js";
 import { state, update, watch } from "./state.js";
@@ -161,7 +161,6 @@ function drawMenu() {
   const groups = menu?.topic === topic ? complete(topic, menu.groups) : [];
   const rows = groups.flatMap((group) => (group.style === "rows" ? group.moves : []));
   const from = rows.length > LONG_MENU ? 0 : groups.findIndex(({ style }) => style === "tucked");
-  const focused = document.activeElement?.closest("#menu *");
   finder.placeholder = finder.ariaLabel = topic === "rules" ? "Find a rule" : "Find a move";
   fill(
     $("menu"),
@@ -170,9 +169,6 @@ function drawMenu() {
     from >= 0 && h("p.small", { id: "unfound" }, "Nothing else matches."),
   );
   narrow();
-  if (!focused) return;
-  const twin = all($("menu"), focused.tagName).find((each) => each.isEqualNode(focused));
-  for (const each of [$("menu"), twin]) each?.focus({ preventScroll: true });
 }
 
 /** @param {() => unknown} wanted Whether there is a menu to fetch now. */
@@ -184,5 +180,5 @@ export function startMenu(wanted, additions = complete) {
     narrow();
   });
   watch(["epoch", "length", "topic"], () => wanted() && fetchMenu());
-  watch(["topic", "menu"], drawMenu);
+  watch(["topic", "menu"], () => keepingFocus($("menu"), drawMenu));
 }

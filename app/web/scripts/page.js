@@ -2,7 +2,7 @@
 
 import { startAlarms } from "./alarms.js";
 import { startAudit } from "./audit.js";
-import { $, all, fill, h, isShown } from "./dom.js";
+import { $, all, fill, h, isShown, keepingFocus } from "./dom.js";
 import { SCENE } from "./feed.js";
 import { startLuck } from "./luck.js";
 import { showView } from "./moving.js";
@@ -57,7 +57,9 @@ export function startPage(source) {
   watch(["view"], drawView);
   startAlarms();
   startScene();
-  watch(["feed", "length", "at", "view", "character", "subject"], () => drawSheets());
+  watch(["feed", "length", "at", "view", "character", "subject"], () =>
+    keepingFocus($("sheets"), drawSheets),
+  );
   startTools(source);
   startStory(source);
   startTransport();

@@ -1,6 +1,6 @@
 // The scene at a glance: who must act, what threatens, and a row for each combatant, in order.
 
-import { $, fill, h, width } from "./dom.js";
+import { $, fill, h, keepingFocus, width } from "./dom.js";
 import { SCENE } from "./feed.js";
 import { drawRow, drawSecret, isVeiled, topicOf } from "./sheets.js";
 import { PAGE, state, watch } from "./state.js";
@@ -132,6 +132,6 @@ function keepNextInSight() {
 }
 
 export function startScene() {
-  watch(PAGE.live ? ["feed", "length"] : ["feed", "at"], drawScene);
+  watch(PAGE.live ? ["feed", "length"] : ["feed", "at"], () => keepingFocus($("scene"), drawScene));
   new ResizeObserver(keepNextInSight).observe($("combatants"));
 }

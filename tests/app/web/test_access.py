@@ -10,7 +10,7 @@ from legendlog.cli.serve import plain_answer
 from legendlog.web import write_page
 from legendlog.web.server import serving_folder
 from tests.app.web.tales import FIGHT, SECRETS
-from tests.app.web.taps import choose, close_audit, do, rolls, told, waited
+from tests.app.web.taps import catch_up, choose, close_audit, do, rolls, told, waited
 from tests.conftest import missing
 
 pytestmark = pytest.mark.long
@@ -223,3 +223,29 @@ def test_a_referee_acts_for_a_character_with_the_keyboard_alone(table):
     campaign.play("troll leaves")
     waited(page, lambda: page.inner_text("#menu") != before, "another menu")
     expect(page.locator("#menu [data-topic=prepare]")).to_be_focused()
+
+
+@pytest.mark.parametrize(
+    "control",
+    [
+        "[data-combatant=Ash] .who button",
+        "[data-combatant=Ash] button.gauge[title=Savvy]",
+        "#sheets [data-name=Bryn] [data-label=Savvy] button",
+    ],
+)
+def test_news_leaves_the_keyboard_where_it_was_in_the_scene_and_on_a_sheet(table, control):
+    campaign, sit = table(*FIGHT)
+    page = sit("Referee")
+    page.focus(control)
+    campaign.play("troll harms ash in savvy rolled 1")
+    catch_up(page, campaign)
+    expect(page.locator(control)).to_be_focused(timeout=100)
+
+
+def test_the_keyboard_stays_in_the_scene_when_its_combatant_leaves(table):
+    campaign, sit = table(*FIGHT)
+    page = sit("Referee")
+    page.focus("[data-combatant=Troll] .who button")
+    campaign.play("troll leaves")
+    catch_up(page, campaign)
+    expect(page.locator("#scene")).to_be_focused(timeout=100)
