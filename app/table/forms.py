@@ -114,6 +114,9 @@ class Forms(ABC):
             found = Preview(line=self.words(order), rolls=rolls, remarks=warnings)
             found = self._annotated(found, order, parsed)
         except BadInput as refusal:
+            # Any other trouble may name the referee's files.
+            if not (self.campaign.gm or isinstance(refusal, Refused)):
+                raise
             return Preview(problem=str(refusal))
         with suppress(Refused):
             if found.rolls and not order.each:

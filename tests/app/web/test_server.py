@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 from urllib.parse import urljoin, urlsplit
@@ -12,7 +13,9 @@ from urllib.parse import urljoin, urlsplit
 import httpx
 import pytest
 
+from legendlog.engine.common import Roll
 from legendlog.engine.playing.recording import RecordingTable
+from legendlog.events.common import NoteMade
 from legendlog.events.errors import Refused
 from legendlog.web.server import base_url
 from tests.app.web.tales import FIGHT, SECRET_WORDS, SECRETS, assert_no_secrets
@@ -74,6 +77,42 @@ def test_a_roll_that_fails_after_its_draw_tells_no_dice(table, monkeypatch):
     assert failed.text == "That roll cannot be made now. Ask the referee."
     assert campaign.head == head
     assert table.play("Ash", "ash rolls savvy").status_code == 200
+
+
+PLAIN = "The table could not do that. The referee can try it to see why."
+
+
+@pytest.mark.parametrize("fate", ["moved or removed", "replaced by an older copy"])
+def test_only_the_referee_is_told_what_became_of_the_file(found, serve, http, tmp_path, fate):
+    campaign = found(*FIGHT)
+    file = Path(campaign.source.name)
+    older = file.read_bytes()
+    campaign.play("note The copy lacks this.")
+    link = serve(campaign)
+    assert http.get(link("Ash") + "menu").is_success
+    if fate == "moved or removed":
+        file.rename(tmp_path / "elsewhere")
+    else:
+        file.write_bytes(older)
+    move = {"line": "ash rolls d20"}
+    sent = {"preview": move, "play": move | {"request": "1"}}
+    sent["proposals"] = sent["play"] | {"ticket": "a" * 32}
+    for who, paths in {"Ash": sent, "Invitation": ("preview", "proposals")}.items():
+        answers = [http.post(link(who) + path, json=sent[path]) for path in paths]
+        answers.append(http.get(link(who) + "menu"))
+        assert {(each.status_code, each.text) for each in answers} == {(409, PLAIN)}
+    whole = http.post(link("Referee") + "play", json=sent["play"]).text
+    assert whole.startswith(f"{file} was {fate}")
+    assert "played here are safe in" in whole and "\nlegendlog import " in whole
+
+
+def test_only_the_referees_preview_names_a_fault_in_the_game(table, http, monkeypatch):
+    monkeypatch.setattr(Roll, "run", lambda _, dealer: dealer.report(NoteMade("Not its kind.")))
+    move = {"line": "ash rolls d20"}
+    for sent in (move, move | {"proposing": True}):
+        assert http.post(table.link("Ash") + "preview", json=sent).text == PLAIN
+    told = http.post(table.link("Referee") + "preview", json=move).json()["problem"]
+    assert "NoteMade" in told
 
 
 def test_a_seat_does_not_pass_to_a_foe_of_the_same_name(found, serve, http):
