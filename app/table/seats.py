@@ -1,6 +1,5 @@
 """A seat's moves, and what each would come to. They follow from the commands' declarations."""
 
-import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -31,15 +30,6 @@ _BARRED = {
     "dead": f"{{}} is dead, {_FOR_GOOD}",
 }
 """Why a seat has no moves, for each status on its character's sheet."""
-_SENTENCES = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
-_FOR_THE_REFEREE = re.compile(r"`(help|legendlog|session|ruling|secret|reveal)\b|--gm\b")
-
-
-def for_seat(problem: str) -> str:
-    """A refusal without the advice that only the referee can take."""
-    cause, *advice = _SENTENCES.split(problem)
-    useful = [sentence for sentence in advice if not _FOR_THE_REFEREE.search(sentence)]
-    return problem if useful == advice else " ".join([cause, *useful, "Ask the referee."])
 
 
 def _barred(name: str, sheet: Sheet | None) -> str:

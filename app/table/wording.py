@@ -9,6 +9,7 @@ from legendlog.engine.declaring.shapes import Text, item_of, shapes, shown
 from legendlog.events.errors import BadInput
 
 _SENTENCES = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
+_FOR_THE_REFEREE = re.compile(r"`(help|legendlog|session|ruling|secret|reveal)\b|--gm\b")
 _BRACKETS = re.compile(r"(“[^”]*”)| \((?:[^()]|\([^()]*\))*\)(?=[.,])")
 _PLACEHOLDER = re.compile(r"\b[A-Z]{3,}\b")
 _EXAMPLE = ", as in"
@@ -38,6 +39,13 @@ def label_of(cls: type, field: str) -> str:
 def without_brackets(text: str) -> str:
     """What the table is waiting for, less the lines to type that end its sentences in brackets."""
     return _BRACKETS.sub(lambda found: found[1] or "", text)
+
+
+def for_seat(problem: str) -> str:
+    """A refusal without the advice that only the referee can take."""
+    cause, *advice = _SENTENCES.split(problem)
+    useful = [sentence for sentence in advice if not _FOR_THE_REFEREE.search(sentence)]
+    return problem if useful == advice else " ".join([cause, *useful, "Ask the referee."])
 
 
 def _is_a_line(text: str, campaign: Campaign) -> bool:

@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from legendlog.events.errors import LegendlogError, Refused
 from legendlog.table import Phone
-from legendlog.table.seats import for_seat
+from legendlog.table.wording import for_seat
 from legendlog.web import referee_routes
 from legendlog.web.feed import Reach
 from legendlog.web.home_routes import home_routes

@@ -12,7 +12,7 @@ from legendlog.api.plain import to_json
 from legendlog.cli.serve import plain_answer
 from legendlog.events.store import Store
 from legendlog.projections.sheet import Row, Section, Sheet
-from legendlog.table.seats import for_seat
+from legendlog.table.wording import for_seat
 from legendlog.web.differences import difference
 from legendlog.web.feed import Feed
 from legendlog.web.links import Holder
