@@ -34,16 +34,15 @@ _LISTEN_SECONDS = 10
 class Dispatcher:
     def __init__(self, live: ServedCampaign, reports: Reports, links: Links) -> None:
         self.live, self.reports, self.links = live, reports, links
-        self.holders, self.forecaster, self.uploads = (
-            LinkHolders(live, links),
-            Forecaster(),
-            Uploads(),
-        )
+        self.holders = LinkHolders(live, links)
+        self.forecaster, self.uploads = Forecaster(), Uploads()
         self.pages: dict[Holder, str] = {}
         self.previews = Previews(reports.location)
-        self._threads = [ThreadPoolExecutor(1, name) for name in ("table", "reports", "previews")]
+        self._table_thread = ThreadPoolExecutor(1, "table")
+        self._reports_thread = ThreadPoolExecutor(1, "reports")
+        self._previews_thread = ThreadPoolExecutor(1, "previews")
         # A long log is read before the first menu is asked for.
-        self._threads[2].submit(self.previews.catch_up)
+        self._previews_thread.submit(self.previews.catch_up)
         self._change = asyncio.Event()
         self._seen: object = None
         self._trouble = ""
@@ -55,13 +54,13 @@ class Dispatcher:
         self._publish()
 
     async def playing(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._threads[0].submit(work))
+        return await asyncio.wrap_future(self._table_thread.submit(work))
 
     async def trying(self, work: Callable[[], T]) -> T:
         return await self._blaming_the_game(self.playing(work))
 
     async def previewing(self, work: Callable[[], T]) -> T:
-        return await self._blaming_the_game(asyncio.wrap_future(self._threads[2].submit(work)))
+        return await self._blaming_the_game(asyncio.wrap_future(self._previews_thread.submit(work)))
 
     async def _blaming_the_game(self, dry_run: Awaitable[T]) -> T:
         """A dry run may be the first to meet a bug in a game."""
@@ -73,10 +72,10 @@ class Dispatcher:
 
     async def reporting(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.wrap_future(self._threads[1].submit(work))
+            return await asyncio.wrap_future(self._reports_thread.submit(work))
         except Damaged:
             # A reveal that is logged during a long read changes lines that the read has passed.
-            return await asyncio.wrap_future(self._threads[1].submit(work))
+            return await asyncio.wrap_future(self._reports_thread.submit(work))
 
     def wake(self) -> None:
         self._change.set()
@@ -152,7 +151,7 @@ class Dispatcher:
         self.wake()
 
     def close(self) -> None:
-        for thread in self._threads:
+        for thread in (self._table_thread, self._reports_thread, self._previews_thread):
             thread.shutdown(cancel_futures=True)
         parts = self.poster, self.forecaster, self.uploads, self.previews, self.reports, self.live
         for part in parts:
