@@ -103,13 +103,6 @@ async def copy(visit: Visit) -> str:
     return await visit.table.reporting(written)
 
 
-async def recaps(visit: Visit) -> object:
-    """Any reader may ask for these, since they are the players' whoever asks."""
-    table = visit.table
-    seq = table.live.feeds[False].head.seq
-    return await table.reporting(lambda: table.reports.recaps(seq))
-
-
 async def discord(visit: Visit) -> object:
     table, poster = visit.table, visit.table.poster
     if visit.request.method == "POST":

@@ -114,6 +114,13 @@ async def _luck(visit: Visit) -> object:
     return await table.reporting(lambda: table.reports.luck(gm, seq))
 
 
+async def _recaps(visit: Visit) -> object:
+    """Any reader may ask for these, since they are the players' whoever asks."""
+    table = visit.table
+    seq = table.live.feeds[False].head.seq
+    return await table.reporting(lambda: table.reports.recaps(seq))
+
+
 async def _menu(visit: Visit) -> object:
     table, topic = visit.table, visit.request.query_params.get("topic", "")
     return await table.previewing(lambda: table.previews.menu(visit.holder, topic))
@@ -180,7 +187,7 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("earlier", _earlier, _READING, "GET"),
     ("audit", _audit, _READING, "GET"),
     ("luck", _luck, _READING, "GET"),
-    ("recaps", referee_routes.recaps, _READING, "GET"),
+    ("recaps", _recaps, _READING, "GET"),
     ("menu", _menu, (*_PLAYING, "invitation"), "GET"),
     ("preview", _preview, (*_PLAYING, "invitation"), "POST"),
     ("play", _play, _PLAYING, "POST"),
