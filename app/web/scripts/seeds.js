@@ -59,14 +59,14 @@ const ONE_ALPHABET =
   /^(?:[0-\u017f]+|[0-9\u0370-\u03ff]+|[0-9\u0400-\u052f]+|[0-9\u0180-\u036f\u0530-\u{10ffff}]+)$/u;
 
 /** Whether text may stand in a stir, as in stirring.py. */
-export function isPlain(text) {
+function isPlain(text) {
   const lower = [...text.normalize("NFKD")].map((each) => each.toUpperCase().toLowerCase());
   const letters = lower.join("").replace(/[^\p{L}\p{N}]|\u115f|\u1160/gu, "");
   return text === letters.normalize("NFKD") && ONE_ALPHABET.test(text);
 }
 
 /** What a witnessed stir holds of the command after it. */
-const digestOf = ({ events, ...fixed }) => hex(sha256(utf8(canonical(fixed))));
+export const digestOf = ({ events, ...fixed }) => hex(sha256(utf8(canonical(fixed))));
 
 class Wrong extends Error {}
 

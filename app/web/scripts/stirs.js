@@ -1,8 +1,9 @@
 // Holding a phone's record against the log. Only what stands in the log can accuse the table.
 
-import { canonical, hex, isDigest, isWithheld, unhex, utf8, wasSecret } from "./chain.js";
+import { hex, isDigest, isWithheld, unhex, wasSecret } from "./chain.js";
 import { folded } from "./dom.js";
 import { STIR_AFTER_HEAD } from "./record.js";
+import { digestOf } from "./seeds.js";
 import { sha256 } from "./sha256.js";
 
 /** @typedef {import("./feed.js").FeedStore} Feed */
@@ -39,8 +40,7 @@ function faultOf(feed, seq, asked) {
     isDigest(stir.command) && hex(sha256(Uint8Array.of(sealed, ...unhex(stir.command))));
   if (digest !== asked.digest) return "is for another roll than this phone was asked about";
   if (isWithheld(roll)) return "";
-  const { events, ...command } = roll.data ?? {};
-  if (roll.type !== "command.issued" || hex(sha256(utf8(canonical(command)))) !== stir.command)
+  if (roll.type !== "command.issued" || digestOf(roll.data ?? {}) !== stir.command)
     return "is not followed by the roll that this phone was asked about";
   return drawsFromTheStart(feed, seq + 1) ? "" : "is not followed by the first dice that it gave";
 }
