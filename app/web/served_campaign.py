@@ -161,7 +161,8 @@ class ServedCampaign:
         campaign = self.views[True]
         if not (proposed or play.wire or campaign.parse(play.line)):
             return Played()
-        parsed = RefereeForms(campaign).build(proposed or play.given)
+        forms = RefereeForms(campaign)
+        parsed = forms.build(proposed or play.given)
         if parsed.query:
             return Played(answer=self._answer(campaign, parsed.query))
         with campaign.batch():
@@ -172,7 +173,7 @@ class ServedCampaign:
                     "More has happened than your screen showed, so nothing was taken back. "
                     "Read the latest, and then send it again if you still mean it."
                 )
-            if play.shown and play.shown != RefereeForms(campaign).words(order):
+            if play.shown and play.shown != forms.words(order):
                 raise Refused(_CHANGED)
             reveals = campaign.would_reveal(parsed)
             if reveals and reveals != list(play.confirmed):
