@@ -1,15 +1,18 @@
 import shutil
 from contextlib import ExitStack
 from functools import partial
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from legendlog.cli.serve import plain_answer
+from legendlog.table import Witnesses
 from legendlog.web import write_page
 from legendlog.web.server import serving
-from tests.app.web.taps import resize
+from tests.app.web.tales import FIGHT
+from tests.app.web.taps import resize, waited
 from tests.conftest import missing
 
 MADE_UP_HOST = "table.test"
@@ -126,3 +129,35 @@ def table(found, serve, visit):
         return campaign, sit
 
     return start
+
+
+@pytest.fixture
+def tables(monkeypatch):
+    """The witnesses of each table that is served, through which a test can cheat."""
+    made = []
+
+    def make(seat_of):
+        made.append(Witnesses(seat_of))
+        return made[-1]
+
+    monkeypatch.setattr("legendlog.web.link_holders.Witnesses", make)
+    return made
+
+
+@pytest.fixture
+def live(tables, found, serve, visit):
+    """A table, at which the test's own `campaign` asks the phones as the table's writer does."""
+    campaign = found(*FIGHT)
+    link = serve(campaign)
+    campaign.writer.witness = ask = tables[0].ask
+
+    def awake(page, *seats):
+        waited(page, lambda: tables[0].seats() == [*seats], f"the phones of {seats}")
+        return page
+
+    def sit(seat="Ash", **how):
+        page = visit(link(seat), phone=True, **how)
+        waited(page, lambda: seat in tables[0].seats(), f"the phone of {seat}")
+        return page
+
+    return SimpleNamespace(campaign=campaign, link=link, ask=ask, sit=sit, awake=awake)
