@@ -83,7 +83,7 @@ class Act(Command):
     against: Annotated[str, Called("enemy"), Shown(place="nowhere")] | None = None
 
     def understood(self, table: Table) -> Command:
-        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
+        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose, (t.tag for t in self.tags))
         return _aimed(table.state, self)
 
     def form_warnings(self, table: Table) -> Iterator[str]:
@@ -125,7 +125,9 @@ class Together(Command):
     def understood(self, table: Table) -> Command:
         state = table.state
         party = tuple(hero.name for hero in state.present() if not state.overcome_by(hero))
-        refuse_a_tag_as_purpose(state, self.heroes or party, self.purpose)
+        refuse_a_tag_as_purpose(
+            state, self.heroes or party, self.purpose, (t.tag for t in self.tags)
+        )
         return _aimed(state, altered(self, heroes=self.heroes or party))
 
     def form_warnings(self, table: Table) -> Iterator[str]:

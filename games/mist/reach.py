@@ -76,15 +76,33 @@ def _out_of_reach(state: State, who: str, typed: str) -> str | None:
     return None
 
 
-def refuse_a_tag_as_purpose(state: State, heroes: Iterable[str], purpose: str) -> None:
-    """Refuse an unquoted purpose that is just a tag, which would count for nothing in the roll."""
-    for _, _, tag in (each for who in heroes for each in within_reach(state, who)):
-        if not isinstance(purpose, Quoted) and plain(purpose) == plain(tag.name):
-            sign = "-" if tag.kind == "weakness" else "+"
-            raise Refused(
-                f"“{tag.name}” is a tag, and counts only with its sign: {sign}{tag.name}. "
-                "If it is what the roll is for, put it in quotes."
-            )
+def _tags_meant(state: State, who: str, typed: str) -> list[Tag]:
+    """The tags within reach that these words could name after a sign."""
+    known = labels(state, who)
+    found = matches(typed, known, fragment=True)
+    found = found or matches(without_article(typed), known, fragment=True)
+    return [reached(state, who, label)[1] for label in found]
+
+
+def refuse_a_tag_as_purpose(
+    state: State, heroes: Iterable[str], purpose: str, signed: Iterable[str]
+) -> None:
+    """Refuse an unquoted purpose that is just a tag, which would count for nothing in the roll.
+
+    So is a clear part of one, unless that tag is among those that were `signed`.
+    """
+    if not purpose or isinstance(purpose, Quoted):
+        return
+    counted = {label.partition(" (")[0] for label in signed}
+    for who in heroes:
+        for tag in (found := _tags_meant(state, who, purpose)):
+            clear = len(found) == 1 and tag.name not in counted
+            if clear or plain(purpose) == plain(tag.name):
+                sign = "-" if tag.kind == "weakness" else "+"
+                raise Refused(
+                    f"“{tag.name}” is a tag, and counts only with its sign: {sign}{tag.name}. "
+                    f"If “{purpose}” is what the roll is for, put it in quotes."
+                )
 
 
 def _suits(tag: Tag, earlier: Mapping[str, Any]) -> bool:

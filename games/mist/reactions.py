@@ -54,7 +54,7 @@ class React(Command):
     allowing: Annotated[Allowable | None, Granted(), Shown("weakness that helps", "tucked")] = None
 
     def understood(self, table: Table) -> Command:
-        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose)
+        refuse_a_tag_as_purpose(table.state, [self.who], self.purpose, (t.tag for t in self.tags))
         return self
 
     def form_warnings(self, table: Table) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """A line does what was plainly meant, or is refused with the right line."""
 
+import re
+
 import pytest
 
 from legendlog import Campaign
@@ -55,6 +57,30 @@ def test_a_status_is_read_however_its_tier_is_typed_and_goes_to_the_foe_with_tha
 )
 def test_doubtful_words_are_refused_with_the_right_line(game, line, reason):
     game.refuses(line, reason)
+
+
+@pytest.mark.parametrize(
+    ("line", "signed"),
+    [
+        ("bram acts shoulders like an ox", "+shoulders like an ox"),
+        ("bram acts shoulders", "+shoulders like an ox"),
+        ("bram acts his hammer +mends", "+cold iron hammer"),
+        ("bram acts heavy", "-heavy-footed"),
+        ("oriel reacts knots", "+knots that hold"),
+        ("oriel, bram act together shoulders +pole", "+shoulders like an ox"),
+    ],
+)
+def test_a_purpose_that_is_a_clear_part_of_a_tag_is_refused(game, line, signed):
+    game.refuses(line, re.escape(f"counts only with its sign: {signed}"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    ['bram acts "shoulders"', "bram tries to shoulder the door", "bram tries to mend +mends"],
+)
+def test_a_purpose_may_share_words_with_a_tag(game, line):
+    game.when(line, MIXED)
+    assert game.state.heroes["Bram"].owed
 
 
 def test_a_threat_ends_in_either_order_of_words(game):
