@@ -178,6 +178,8 @@ class _Rolling(Command):
     dice: Annotated[str, Length(1_000), Rest(dice=True)]
     counter: Gained | None = None
     by: Annotated[Dealer | None, Shown("dealt by")] = None
+    needs_counter: Annotated[bool | None, Shown(place="nowhere")] = None
+    """The line's verb is `gains` or `loses`, which does not imply hp. It is never logged."""
 
     sign: ClassVar[int]
 
@@ -186,15 +188,21 @@ class _Rolling(Command):
         words = re.search(r"(?i)(?<=[\w)\]]) ([^\W\d]+(?: [^\W\d]+)*)$", self.dice)
         dice, what = (self.dice[: words.start()], words[1]) if words else (self.dice, None)
         dice = read_dice(dice)
+        if self.needs_counter and not what:
+            line = f"{self.who} {'loses' if self.sign < 0 else 'gains'}"
+            raise Refused(f"Say what {line}, as in: {line} {dice} hp")
         damage = what and self.sign < 0 and _DAMAGE.fullmatch(what) and not same(what, known)
         label = None
         if what and not damage:
             label = (figure_gained if self.sign > 0 else figure_meant)(table.state, self.who, what)
             label = label or pick(what, known, "number or counter", self.who)
-        return altered(self, dice=dice, counter=label)
+        return altered(self, dice=dice, counter=label, needs_counter=None)
 
     def as_typed(self) -> Command:
-        return altered(self, dice=f"{self.dice} {self.counter or ''}".strip(), counter=None)
+        if not self.counter:
+            return self
+        dice = f"{self.dice} {self.counter}"
+        return altered(self, dice=dice, counter=None, needs_counter=None if self.by else True)
 
     def run(self, table: Table) -> None:
         label = self.counter or _health(table.state.creatures[self.who])
@@ -209,7 +217,8 @@ class _Rolling(Command):
 
 @game.command(
     "freeform.lose_rolled",
-    "{who} loses|takes {dice}",
+    "{who} loses {needs_counter} {dice}",
+    "{who} takes {dice}",
     "{by} hits {who} for {dice}",
     examples=("thorin loses 2d6 hp",),
     dice=True,
@@ -224,7 +233,8 @@ class LoseRolled(_Rolling):
 
 @game.command(
     "freeform.gain_rolled",
-    "{who} gains|regains|heals|recovers {dice}",
+    "{who} gains {needs_counter} {dice}",
+    "{who} heals|regains|recovers {dice}",
     "{by} heals {who} for {dice}",
     examples=("thorin gains 1d8+2 hp",),
     dice=True,
