@@ -142,6 +142,21 @@ def _bring_fellowship(table: Table, card: FellowshipCard) -> None:
         table.record(TagScratched(FELLOWSHIP, same(name, shared.tags) or name, FROM_THE_START))
 
 
+def _additions(state: State, card: FellowshipCard | None) -> list[Command]:
+    """The command for what is new on a card that `_bring_fellowship` passes over for its Quest."""
+    shared = state.fellowship
+    theme, known = shared.themes[FELLOWSHIP], [*shared.tags, *shared.gone]
+    if not (card and card.quest and card.quest == theme.quest):
+        return []
+    power, weakness = (
+        tuple(tag for tag in tags if not same(tag, known)) for tags in (card.power, card.weakness)
+    )
+    special = tuple(text for text in card.special or () if text not in theme.specials)
+    scratched = tuple(tag for tag in card.scratched if tag in power)
+    new = FellowshipCard(power, weakness, special=special or None, scratched=scratched)
+    return [] if new == FellowshipCard() else [AdoptFellowship(new)]
+
+
 def _bring_belongings(table: Table, own: Belongings) -> None:
     """What the Fellowship already has stays as it was played here."""
     shared, who = table.state.fellowship, FELLOWSHIP
@@ -239,10 +254,12 @@ class Gather(Command):
         return [card for card in cards if card.name in names or not names]
 
     def stands_for(self, table: Table) -> list[Command] | None:
-        if not any(card.hidden for card in self.party.hero):
+        more = _additions(table.state, self.party.fellowship)
+        if not (more or any(card.hidden for card in self.party.hero)):
             return None
         seen = evolve(self.party, hero=tuple(evolve(c, hidden=None) for c in self.party.hero))
-        return [Gather(seen, self.only), *(s for card in self._chosen() for s in card.secrets())]
+        secrets = (secret for card in self._chosen() for secret in card.secrets())
+        return [Gather(seen, self.only), *more, *secrets]
 
     def run(self, table: Table) -> None:
         if not self.party.hero:
@@ -262,9 +279,8 @@ class AdoptFellowship(Command):
     hidden: Hidden | None = None
 
     def stands_for(self, table: Table) -> list[Command] | None:
-        if not self.hidden:
-            return None
-        return [altered(self, hidden=None), *self.hidden.commands(FELLOWSHIP)]
+        secrets = self.hidden.commands(FELLOWSHIP) if self.hidden else []
+        return [altered(self, hidden=None), *_additions(table.state, self.fellowship), *secrets]
 
     def run(self, table: Table) -> None:
         _bring_fellowship(table, self.fellowship)
@@ -281,9 +297,8 @@ class Adopt(Command):
     fellowship: FellowshipCard | None = None
 
     def stands_for(self, table: Table) -> list[Command] | None:
-        if not self.hero.hidden:
-            return None
-        return [altered(self, hero=evolve(self.hero, hidden=None)), *self.hero.secrets()]
+        shown = altered(self, hero=evolve(self.hero, hidden=None))
+        return [shown, *_additions(table.state, self.fellowship), *self.hero.secrets()]
 
     def run(self, table: Table) -> None:
         _admit(table, self.hero, self.source)

@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from attrs import evolve
 
 from legendlog import BadInput, Campaign
+from legendlog.games.mist import AdoptFellowship, FellowshipCard, Gather, Party
 from legendlog.games.mist import game as GAME
 
 ACTORS = Path(__file__).parent / "actors"
@@ -57,6 +59,50 @@ def test_what_a_fellowship_hides_stays_secret(campaign, tmp_path):
     state = bring(campaign, changed(tmp_path, "litmv2-fellowship.json", hide))
     assert {"shared map", "hunted"} <= state.fellowship.tags.keys()
     assert "shared map" not in seen(campaign) and "hunted" not in seen(campaign)
+
+
+@pytest.mark.parametrize("source", ["itself", "hero", "party"])
+def test_a_fellowship_with_the_same_quest_brings_only_what_is_new(campaign, source):
+    card = FellowshipCard(("old songs", "one purse"), ("quarrels",), "Reach the sea")
+    campaign.run(AdoptFellowship(card))
+    campaign.play("fellowship scratches old songs")
+    campaign.play('ruling 2 "spent": set fellowship lacks one purse')
+    grown = evolve(
+        card,
+        power=(*card.power, "sea legs"),
+        weakness=(*card.weakness, "homesick"),
+        special=("A second wind",),
+        scratched=("sea legs",),
+        improve=2,
+    )
+    hero = GAME.hooks.adopt(ACTORS / "litmv2-scarred.json")
+    commands = {
+        "itself": AdoptFellowship(grown),
+        "hero": evolve(hero, fellowship=grown),
+        "party": Gather(Party(name="Crew", hero=(hero.hero,), fellowship=grown)),
+    }
+    campaign.run(commands[source])
+    shared = campaign.state().fellowship
+    assert {tag.name: (tag.kind, tag.scratched) for tag in shared.tags.values()} == {
+        "old songs": ("fellowship", True),
+        "quarrels": ("weakness", False),
+        "sea legs": ("fellowship", True),
+        "homesick": ("weakness", False),
+    }
+    theme = shared.themes["Fellowship"]
+    assert ([*theme.specials], theme.improve) == (["A second wind"], 0)
+    assert campaign.verify().ok
+
+
+def test_importing_a_fellowship_again_adds_its_new_tag_once(cli, tmp_path):
+    actor = json.loads((ACTORS / "engine-rote.json").read_text("utf-8"))["items"][0]
+    actor["type"], actor["system"]["quest"] = "litm-fellowship-themecard", "Reach the sea"
+    (path := tmp_path / "crew.json").write_text(json.dumps(actor))
+    cli("import", "ours.legend", path)
+    actor["system"]["powertags"].append({"name": "sea legs"})
+    path.write_text(json.dumps(actor))
+    assert "gains the new tag “sea legs”" in cli("import", "ours.legend", path).out
+    assert "Nothing is new" in cli("import", "ours.legend", path).out
 
 
 def test_a_scarred_hero_plays_with_three_themes(campaign):
