@@ -39,7 +39,9 @@ DEAD = "dead"
 _MOST_MEMBERS = 100
 _LONGEST_NAME = 60
 
-Traits = Annotated[Prose, Rest()]
+Traits = Annotated[
+    Prose, Rest(), Shown("numbers, counters and tags", hint="such as hp 12/12, strength 3, elf")
+]
 
 
 @game.event("freeform.entered")
@@ -63,9 +65,7 @@ class Entered(Event):
 @frozen(slots=False)
 class _Making(Command):
     who: Annotated[Name, New()]
-    has: Annotated[
-        Traits, Shown("numbers, counters and tags", hint="such as hp 12/12, strength 3, elf")
-    ] = ""
+    has: Traits = ""
 
     def understood(self, table: Table) -> Command:
         has = f'"{self.has}"' if isinstance(self.has, Quoted) else self.has

@@ -100,9 +100,7 @@ class Have(Command):
     """Add numbers, counters, clocks and tags to a sheet, or set those that are there."""
 
     who: Who
-    has: Annotated[
-        Traits, Shown("numbers, counters and tags", hint="such as hp 12/12, strength 3, elf")
-    ]
+    has: Traits
 
     def understood(self, table: Table) -> Command:
         if isinstance(self.has, Quoted):

@@ -40,6 +40,8 @@ _TRADING = "[cautiously {cautious}] [hedging {hedging}]"
 _ACTION = f"[{{tags}}] {_THREATS} [during {{challenge}}] [against|vs {{against}}] {FULL} {_TRADING}"
 _SIMPLE = f"[to] {{purpose}} [with consequences {{costly}}] {_THREATS}"
 
+Addressing = Annotated[tuple[Standing, ...], Shown("Threats that it addresses")]
+Ignoring = Annotated[tuple[Standing, ...], Shown("Threats that it ignores")]
 Cautious = Annotated[bool | None, Shown("caution: -1 to the roll, +1 to spend", "in sight")]
 Hedging = Annotated[bool | None, Shown("hedging: +1 to the roll, -1 to spend", "in sight")]
 
@@ -72,11 +74,11 @@ class Act(Command):
     who: Who
     purpose: str = ""
     tags: InvokedTags = ()
-    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
-    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
+    addressing: Addressing = ()
+    ignoring: Ignoring = ()
     challenge: During | None = None
     burning: Annotated[Burnable | None, Shown("burn a tag for +3", "tucked")] = None
-    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    might: Might = 0
     allowing: Annotated[Allowable | None, Granted(), Shown("weakness that helps", "tucked")] = None
     cautious: Cautious = None
     hedging: Hedging = None
@@ -112,11 +114,11 @@ class Together(Command):
     heroes: Annotated[tuple[Annotated[Who, Called("hero")], ...], Shown("heroes", "first")] = ()
     purpose: str = ""
     tags: PooledTags = ()
-    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
-    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
+    addressing: Addressing = ()
+    ignoring: Ignoring = ()
     challenge: During | None = None
     burning: Annotated[Poolable | None, Shown("burn a tag for +3", "tucked")] = None
-    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    might: Might = 0
     allowing: Annotated[Poolable | None, Granted(), Shown("weakness that helps", "tucked")] = None
     cautious: Cautious = None
     hedging: Hedging = None
@@ -280,8 +282,8 @@ class Decide(Command):
     purpose: str
     fails: bool = False
     costly: Annotated[bool, Shown("with Consequences")] = False
-    addressing: Annotated[tuple[Standing, ...], Shown("Threats that it addresses")] = ()
-    ignoring: Annotated[tuple[Standing, ...], Shown("Threats that it ignores")] = ()
+    addressing: Addressing = ()
+    ignoring: Ignoring = ()
 
     def run(self, table: Table) -> None:
         hero = able(table.state, self.who)

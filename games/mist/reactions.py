@@ -50,7 +50,7 @@ class React(Command):
     purpose: str = ""
     tags: InvokedTags = ()
     burning: Annotated[Burnable | None, Shown("burn a tag for +3", "tucked")] = None
-    might: Annotated[Might, Shown("Might", "tucked")] = 0
+    might: Might = 0
     allowing: Annotated[Allowable | None, Granted(), Shown("weakness that helps", "tucked")] = None
 
     def understood(self, table: Table) -> Command:

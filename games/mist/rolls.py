@@ -19,6 +19,7 @@ from legendlog.kit import (
     Part,
     Range,
     Refused,
+    Shown,
     Told,
     Words,
     listed,
@@ -27,7 +28,7 @@ from legendlog.kit import (
 )
 
 Names = tuple[str, ...]
-Might = Annotated[int, Range(-6, 6), Granted()]
+Might = Annotated[int, Range(-6, 6), Granted(), Shown("Might", "tucked")]
 FULL = "[burning|burn {burning}] [might {might}] [allowing {allowing}]"
 _OUTCOMES: dict[Outcome, Told] = {
     "success": Told("a success", "good"),
