@@ -26,7 +26,7 @@ def _challenges(state: State, _: str) -> list[str]:
     return [feature.name for feature in state.stage.values() if feature.kind == "challenge"]
 
 
-def _foes(state: State, _: str) -> list[str]:
+def foe_names(state: State, _: object) -> list[str]:
     return [foe.name for foe in state.foes()]
 
 
@@ -52,9 +52,8 @@ def known_statuses(state: State) -> list[str]:
     """The statuses that anyone in the scene has or is limited by, and the commonest of all."""
     if not state.rules.on("statuses"):
         return []
-    limits = [limit.status for foe in state.foes() for limit in foe.limits if limit.status]
     tags = (tag for who in holders(state) for tag in state.holder(who).tags.values())
-    return ["hurt", *limits, *(tag.name for tag in tags if tag.boxes)]
+    return ["hurt", *_limits(state, {}), *(tag.name for tag in tags if tag.boxes)]
 
 
 @game.hook
@@ -83,8 +82,8 @@ Who = Annotated[Name, Ref("hero", lambda state, _: state.heroes, missing=_no_her
 Anyone = Annotated[Name, Ref("hero, enemy, place or challenge", holders)]
 Target = Annotated[Name, _after("on", "hero, enemy, place or challenge", holders)]
 Challenge = Annotated[Name, Ref("challenge", _challenges)]
-During = Annotated[Name, _after("during", "challenge", _foes), Shown("against", "first")]
-Foe = Annotated[Name, Ref("enemy or challenge", _foes)]
+During = Annotated[Name, _after("during", "challenge", foe_names), Shown("against", "first")]
+Foe = Annotated[Name, Ref("enemy or challenge", foe_names)]
 Standing = Annotated[str, Ref("Threat", lambda state, _: state.threats, fragment=True)]
 Grower = Annotated[Name, Ref("hero", lambda state, _: [*state.heroes, *_shared(state)])]
 Which = Annotated[str, Ref("theme", _themes, of="who", fragment=True)]

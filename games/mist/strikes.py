@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any
 
 from legendlog.games.mist.consequences import Pay, Suffer, owe
-from legendlog.games.mist.fields import Foe, Target, Who, in_play
+from legendlog.games.mist.fields import Foe, Target, Who, foe_names, in_play
 from legendlog.games.mist.state import Consequence, Feature, State, Table, game
 from legendlog.kit import (
     Command,
@@ -39,10 +39,6 @@ def _a_foe(state: State, _: str, typed: str) -> str | None:
     return pick(name, foes, "foe") if matches(name, foes) else None
 
 
-def _foes(state: State, _: object) -> list[str]:
-    return [foe.name for foe in state.foes()]
-
-
 @game.command(
     "mist.strike",
     "{threat} strikes|attacks|hits|harms|hurts {who}",
@@ -57,7 +53,7 @@ class Strike(Command):
     threat: Annotated[
         str,
         Ref("Threat or foe", lambda state, _: state.threats, fragment=True, beyond=_a_foe),
-        Suggested(_foes),
+        Suggested(foe_names),
         Shown("Threat or foe"),
     ]
     who: Who
