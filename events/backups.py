@@ -128,12 +128,17 @@ def seeds_for(records: Iterable[Record], live: Tables) -> dict[str, str]:
     return seeds
 
 
+def batches_after(head: Head, live: Tables) -> Iterator[tuple[list[Record], dict[str, str]]]:
+    """The sound records that follow `head`, some at a time, each batch with its seeds."""
+    records = sound(live.records(head.seq), head)
+    while batch := list(islice(records, _BATCH)):
+        yield batch, seeds_for(batch, live)
+
+
 def _add_latest(live: Tables, path: Path) -> Head:
     with closing(Tables.open(path)) as target, target.writing():
-        head = target.head()
-        records = sound(live.records(head.seq), head)
-        while batch := list(islice(records, _BATCH)):
-            target.keep_seeds(seeds_for(batch, live))
+        for batch, seeds in batches_after(target.head(), live):
+            target.keep_seeds(seeds)
             target.append(batch)
         return target.head()
 

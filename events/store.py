@@ -4,7 +4,6 @@ import logging
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from time import monotonic
 from typing import Self, cast
@@ -14,9 +13,9 @@ import orjson
 from legendlog.events.backups import (
     Rotation,
     back_up,
+    batches_after,
     folder_for,
     seeds_for,
-    sound,
     unused,
     users_folder,
 )
@@ -31,7 +30,6 @@ from legendlog.events.spare import Spare
 from legendlog.events.tables import Tables
 
 _RETRY_SECONDS = 600
-_BATCH = 5_000
 _warn = logging.getLogger("legendlog").warning
 
 
@@ -142,10 +140,8 @@ class Store(Tables):
 
     def _fill(self, spare: Spare) -> None:
         """Add what other programs have written."""
-        head = spare.head()
-        records = sound(self.records(head.seq), head)
-        while batch := list(islice(records, _BATCH)):
-            spare.add(batch, seeds_for(batch, self))
+        for batch, seeds in batches_after(spare.head(), self):
+            spare.add(batch, seeds)
 
     def append(self, records: Sequence[Record]) -> None:
         if not records:
