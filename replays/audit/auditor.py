@@ -156,7 +156,8 @@ class Auditor:
         rolls, verdict = [], self.verdict(step)
         # Of all the commands in a log, only the rolls are looked at beside their sheets.
         sheets: list[Sheet | None] | None = None if self._rules or step.checks else []
-        named, projector = names_in(*(line.event for line in group)), projection.projector
+        named = names_in(*(line.event for line in group)) if sheets is None else set()
+        projector = projection.projector
         drawn: list[tuple[Line, Recomputed]] = []
         told = False
         for line in group:
