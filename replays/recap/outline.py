@@ -6,7 +6,7 @@ from fractions import Fraction
 from attrs import frozen
 
 from legendlog.events.base import Tone
-from legendlog.projections.wording import listed
+from legendlog.projections.wording import count, listed
 from legendlog.replays.recap.record import Clash, Happening, NotableRoll, Outcome, Recap
 
 _ENDINGS = {
@@ -49,7 +49,7 @@ def _happening(told: Happening) -> Point:
 
 
 def _clash(clash: Clash) -> Point:
-    rolls = f"{clash.rolls:,} roll{'s' * (clash.rolls > 1)}" if clash.rolls else "no roll"
+    rolls = count(clash.rolls, "roll") if clash.rolls else "no roll"
     toll = f", and left {'; '.join(clash.toll)}" * bool(clash.toll)
     took = "So far it has taken" if clash.ending == "open" else "It took"
     lead = f"{_ENDINGS[clash.ending]} {clash.name or 'trouble'}"
