@@ -1,0 +1,1 @@
+"""A 5E compatible game: fights, and what carries from one to the next."""

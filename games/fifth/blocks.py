@@ -1,0 +1,301 @@
+"""A stat block as data. Characters and monsters are both one of these, and spells are actions."""
+
+from typing import Annotated, Literal, get_args
+
+from attrs import frozen
+
+from legendlog.kit import Length, Name, Range
+
+Ability = Literal["str", "dex", "con", "int", "wis", "cha"]
+DamageType = Literal[
+    "acid",
+    "bludgeoning",
+    "cold",
+    "fire",
+    "force",
+    "lightning",
+    "necrotic",
+    "piercing",
+    "poison",
+    "psychic",
+    "radiant",
+    "slashing",
+    "thunder",
+]
+Condition = Literal[
+    "blinded",
+    "charmed",
+    "deafened",
+    "exhaustion",
+    "frightened",
+    "grappled",
+    "incapacitated",
+    "invisible",
+    "paralyzed",
+    "petrified",
+    "poisoned",
+    "prone",
+    "restrained",
+    "stunned",
+    "unconscious",
+]
+Edge = Literal["advantage", "disadvantage"]
+Knack = Literal["pack tactics", "magic resistance", "undead fortitude", "evasion"]
+"""A trait that is played by its name alone."""
+Takes = Literal["action", "bonus action", "reaction", "legendary action", "hit"]
+"""What using an action costs. One that takes a `hit` is extra damage, once a turn."""
+Until = Literal["start of user's turn", "end of user's turn", "start of turn", "end of turn"]
+"""The next such moment in the turns of whoever used the action, or else of whoever it is on."""
+
+ABILITIES: tuple[Ability, ...] = get_args(Ability)
+SKILLS: dict[str, Ability] = {
+    "acrobatics": "dex",
+    "animal handling": "wis",
+    "arcana": "int",
+    "athletics": "str",
+    "deception": "cha",
+    "history": "int",
+    "insight": "wis",
+    "intimidation": "cha",
+    "investigation": "int",
+    "medicine": "wis",
+    "nature": "int",
+    "perception": "wis",
+    "performance": "cha",
+    "persuasion": "cha",
+    "religion": "int",
+    "sleight of hand": "dex",
+    "stealth": "dex",
+    "survival": "wis",
+}
+
+Bonus = Annotated[int, Range(-50, 50)]
+Few = Annotated[int, Range(1, 99)]
+HitPoints = Annotated[int, Range(1, 100_000)]
+Text = Annotated[str, Length(8_000)]
+
+
+@frozen
+class Dice:
+    """Some dice and a bonus. A plain number has no dice, and a negative count is subtracted."""
+
+    count: Annotated[int, Range(-100, 100)] = 0
+    sides: Annotated[int, Range(0, 100)] = 0
+    bonus: Annotated[int, Range(-1_000, 10_000)] = 0
+
+    @property
+    def mean(self) -> float:
+        return self.count * (self.sides + 1) / 2 + self.bonus
+
+    def __str__(self) -> str:
+        if not self.count:
+            return str(self.bonus)
+        return f"{self.count}d{self.sides}" + (f"{self.bonus:+}" if self.bonus else "")
+
+
+@frozen
+class Damage:
+    """Dice of one type. Without a type, extra damage has that of the attack which it goes with."""
+
+    dice: Dice
+    type: DamageType | None = None
+    only: Literal["with advantage", "while bloodied", "until bloodied"] | None = None
+    """It counts only if the attack had advantage, or the attacker is or is not bloodied."""
+
+
+@frozen
+class Effect:
+    """Something that stays on a creature: a condition by its name, or the work of a spell.
+
+    Unless it has an end of its own, it lasts until it is removed, the concentration behind it ends,
+    or the creature rests.
+    """
+
+    name: Name
+    until: Until | None = None
+    rounds: Annotated[int, Range(1, 1_000)] | None = None
+    save_ends: bool = False
+    """The save that let it in is repeated at the end of each of the creature's turns."""
+    once: bool = False
+    """It ends with the first attack roll that it counts in."""
+    attacks: Dice | None = None
+    """What it adds to the creature's attack rolls."""
+    saves: Dice | None = None
+    ac: Bonus = 0
+    damage: Damage | None = None
+    """What it adds to each of the creature's hits."""
+    own_attacks: Edge | None = None
+    attacks_on_it: Edge | None = None
+    resists: tuple[DamageType, ...] = ()
+
+
+@frozen
+class Save:
+    """A saving throw, and what failing it brings."""
+
+    ability: Ability
+    dc: Few
+    damage: tuple[Damage, ...] = ()
+    half: bool = False
+    """A success still takes half of the damage."""
+    effects: tuple[Effect, ...] = ()
+
+
+@frozen
+class Limit:
+    """How often an action can be used."""
+
+    uses: Few = 1
+    refills: Literal["short rest", "long rest"] = "long rest"
+    recharge: Annotated[int, Range(2, 6)] | None = None
+    """It also comes back at the start of a turn, on a d6 that shows at least this."""
+    shared: Name | None = None
+    """The name of its uses, if other actions draw on the same ones."""
+
+
+@frozen
+class Spell:
+    """What makes an action a spell."""
+
+    level: Annotated[int, Range(0, 9)] = 0
+    """The lowest slot that it takes. It takes none at level 0, or if the action has a `limit`."""
+    concentration: bool = False
+    more_dice: Annotated[int, Range(0, 99)] = 0
+    """The dice that each higher slot adds to its first damage, or to its healing."""
+    more_targets: Annotated[int, Range(0, 99)] = 0
+    """What each higher slot adds to its `times` if that is above 1, or else to its `targets`."""
+    again: Literal["action", "bonus action"] | None = None
+    """What it takes to use it on later turns, with no slot, while the concentration lasts."""
+
+
+@frozen
+class Strike:
+    """Some of a multiattack's parts, each of which may be any of the actions named."""
+
+    count: Few
+    among: tuple[Name, ...]
+
+
+@frozen(cache_hash=True)
+class Action:
+    """One thing that a creature can do. Each of its parts has one rule.
+
+    With `to_hit` it is an attack, and the rest comes on a hit. Without, its `damage` and `effects`
+    come at once. A `save` is made by each target who is reached. A reaction with `guard` is used
+    when an attack hits: its `effects` stay, and with none it counts for that attack alone.
+    """
+
+    name: Name
+    takes: Takes = "action"
+    to_hit: Bonus | None = None
+    ranged: bool = False
+    magical: bool = False
+    damage: tuple[Damage, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    save: Save | None = None
+    heals: Dice | None = None
+    temp_hp: Dice | None = None
+    guard: Literal["armor", "melee armor", "half damage"] | None = None
+    guard_ac: Bonus = 0
+    routines: tuple[tuple[Strike, ...], ...] = ()
+    """A multiattack's ways to go, or for another kind of action the one attack that it makes."""
+    aim: Literal["enemy", "area", "ally", "self"] = "enemy"
+    targets: Few = 1
+    """The most creatures that it can be used on, unless it is aimed at an area."""
+    times: Few = 1
+    """How many rays or darts it has, which are shared among its targets."""
+    cost: Few = 1
+    """How many legendary actions it takes."""
+    limit: Limit | None = None
+    spell: Spell | None = None
+    text: Text | None = None
+    """What is not played, and is left to the referee."""
+
+    @property
+    def is_played(self) -> bool:
+        parts = self.damage, self.effects, self.save, self.heals, self.temp_hp, self.guard
+        return self.to_hit is not None or any(parts) or bool(self.routines)
+
+
+@frozen
+class Defence:
+    """A resistance, an immunity or a vulnerability to one type of damage."""
+
+    type: DamageType
+    kind: Literal["resistance", "immunity", "vulnerability"]
+    unless_magical: bool = False
+
+
+@frozen
+class Regeneration:
+    """Hit points regained at the start of each turn, while it has any."""
+
+    amount: HitPoints
+    stopped_by: tuple[DamageType, ...] = ()
+    """Damage of these types stops it for the next turn."""
+    from_zero: bool = False
+    """The creature dies only if it starts a turn at 0 hit points and does not regenerate."""
+
+
+@frozen
+class Trait:
+    """Something on a stat block that is kept as text."""
+
+    name: Name
+    text: Text = ""
+    in_fights: bool = True
+    """A forecast names it as not played. It is false for such things as speed and languages."""
+
+
+@frozen(cache_hash=True)
+class Block:
+    """All that does not change about a creature in the course of a day."""
+
+    hp: HitPoints
+    ac: Few
+    scores: tuple[Few, Few, Few, Few, Few, Few] = (10, 10, 10, 10, 10, 10)
+    """In the order of `ABILITIES`."""
+    saves: tuple[tuple[Ability, Bonus], ...] = ()
+    """The whole bonus of each save that is not just the ability's modifier."""
+    skills: tuple[tuple[Name, Bonus], ...] = ()
+    initiative: Bonus | None = None
+    actions: tuple[Action, ...] = ()
+    defences: tuple[Defence, ...] = ()
+    immune_to: tuple[Condition, ...] = ()
+    knacks: tuple[Knack, ...] = ()
+    regeneration: Regeneration | None = None
+    legendary_actions: Annotated[int, Range(0, 99)] = 0
+    legendary_resistance: Annotated[int, Range(0, 99)] = 0
+    slots: Annotated[tuple[Annotated[int, Range(0, 99)], ...], Length(9)] = ()
+    """The spell slots of each level, from the first."""
+    slots_refill: Literal["short rest", "long rest"] = "long rest"
+    hit_dice: Dice | None = None
+    """Those that a character can spend in a short rest. Their bonus is not used."""
+    level: Annotated[int, Range(1, 20)] | None = None
+    challenge: Name | None = None
+    """Its challenge rating, such as 1/4."""
+    xp: Annotated[int, Range(0, 10_000_000)] = 0
+    """What defeating it is worth."""
+    death_saves: bool = False
+    """Whether a foe makes death saves at 0 hit points. A character always does."""
+    traits: tuple[Trait, ...] = ()
+
+    def modifier(self, ability: Ability) -> int:
+        return self.scores[ABILITIES.index(ability)] // 2 - 5
+
+    def save(self, ability: Ability) -> int:
+        return dict(self.saves).get(ability, self.modifier(ability))
+
+    @property
+    def not_played(self) -> list[str]:
+        """The names of the traits and actions that a forecast leaves out, whole or in part."""
+        traits = (trait.name for trait in self.traits if trait.in_fights)
+        return [*traits, *(action.name for action in self.actions if action.text)]
+
+
+@frozen
+class Entry:
+    """A stat block with its name."""
+
+    name: Name
+    block: Block
