@@ -14,6 +14,9 @@ Document = NewType("Document", Mapping[str, object])
 Tone = Literal["plain", "good", "bad", "fate", "heading", "note", "correction", "quiet"]
 """`fate` is a turning point, `heading` opens a scene, and `quiet` is left out of the story."""
 
+Screen = Literal["enters", "changes", "proves"]
+"""What an effect has to do with hidden figures. `Game.event` explains each."""
+
 
 class Told(NamedTuple):
     """An event's words, with the tone in which to show them."""
@@ -32,6 +35,7 @@ class Traits(NamedTuple):
     private: bool = False
     wide: bool | None = None
     aside: bool = False
+    screen: Screen | None = None
 
 
 T = TypeVar("T")
@@ -90,7 +94,7 @@ class Event(metaclass=_Plain):
         """Its words, where the declaration's template will not do."""
 
     def stays_hidden(self) -> bool:
-        """Whether its `part` is a secret of its own, which revealing its holder leaves sealed."""
+        """Whether its `part`, or the figures that it gives, stay sealed if its holder is known."""
         return False
 
     def explain(self, state: Any) -> Any:

@@ -39,3 +39,10 @@ class Damaged(LegendlogError):
 
     def __str__(self) -> str:
         return f"The log is damaged at event {self.seq}: {self.problem}."
+
+
+class Screened(Refused):
+    """A rule needs figures that the state lacks, since they are hidden from the players."""
+
+    def __init__(self, who: str) -> None:
+        super().__init__(f"That depends on the figures of {who}, which only the referee knows.")

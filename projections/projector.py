@@ -76,6 +76,8 @@ class Projector(Generic[S]):
     scene: Callable[[S], Sheet] = lambda state: Sheet("The table", "scene", "", ())
     awaited: Callable[[S], Waiting] = nobody
     other_names: Callable[[S], Iterable[str]] = lambda state: ()
+    screen: Callable[[S], dict[str, Any]] | None = None
+    """Where a game keeps the figures that can be hidden, by the name of whose they are."""
 
     def sheet_names(self, state: S) -> list[str]:
         return [*chain.from_iterable(shelf.things(state) for shelf in self.shelves)]

@@ -160,6 +160,7 @@ class Spec:
     rank: Rank = "usual"
     rows: tuple[str, ...] = ()
     asks: bool = False
+    screened: bool = False
 
 
 @dataclass_transform(frozen_default=True)

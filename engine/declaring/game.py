@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy, deepcopy
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from attrs import evolve
 
@@ -14,6 +14,7 @@ from legendlog.engine.declaring.bots import Metric, Simulator
 from legendlog.engine.declaring.checks import check_game
 from legendlog.engine.declaring.command import Command
 from legendlog.engine.declaring.editions import Choice, Editions
+from legendlog.engine.declaring.part import GamePart, T
 from legendlog.engine.declaring.rulebook import COMMON, Rulebook
 from legendlog.engine.declaring.steps import F
 from legendlog.engine.declaring.table import Table
@@ -25,14 +26,15 @@ from legendlog.projections.state import S, Settings
 DECLARED: dict[str, "Game[Any]"] = {}
 """The games that this process has imported, by name."""
 
-_SHOWING = {"scene": "scene", "waiting": "awaited", "names": "other_names"}
+_SHOWING = {"scene": "scene", "waiting": "awaited", "names": "other_names", "screen": "screen"}
 
 
 class Hooks(Generic[S]):
     """What a game may add with `@game.hook`, as a function of the same name less `self`.
 
-    There are also `scene(state) -> Sheet`, `waiting(state) -> Waiting`, and `names(state)` for
-    what has no sheet but can be secret, such as a scene's title.
+    There are also `scene(state) -> Sheet`, `waiting(state) -> Waiting`, `names(state)` for what
+    has no sheet but can be secret, such as a scene's title, and `screen(state)` for the dict of
+    figures that can be hidden.
     """
 
     def setup(self) -> Iterable[Command]:
@@ -85,6 +87,24 @@ class Hooks(Generic[S]):
         """The commands that make characters of the speakers in another tool's history."""
         return ()
 
+    def takes_turns(self, state: S, who: str) -> bool:
+        """With `TURNS`: whether someone in the order gets their turn, or is passed over."""
+        return True
+
+    def turn_begins(self, table: Table[S], who: str) -> None:
+        """Records what starts a turn. It can be called twice if a hidden foe goes just before."""
+
+    def turn_ends(self, table: Table[S], who: str) -> None:
+        """Records what happens at the end of a turn."""
+
+    def fight_ends(self, table: Table[S]) -> bool:
+        """Records what `end fight` changes, and says whether it changed anything."""
+        return False
+
+    def time_is_up(self, table: Table[S], who: str, label: str) -> None:
+        """Records the loss of a timed thing, in an event that calls `state.stop_timers`."""
+        raise GameError("A game that times things needs the hook `time_is_up`.")
+
 
 _HOOKS = [name for name in vars(Hooks) if not name.startswith("_")]
 
@@ -122,6 +142,9 @@ class Game(Rulebook[S]):
         self.projector: Projector[S] = evolve(
             shown, settings=settings, folds=self.folds, shelves=self.shelves
         )
+        self._taken: dict[type, Any] = {**extends._taken} if extends else {}
+        self.own = cast(Callable[[T], T], self._taken.__getitem__)
+        """Given an event or a command of a part that the game has taken: its own class for that."""
         DECLARED[name] = self
 
     def __repr__(self) -> str:
@@ -140,6 +163,16 @@ class Game(Rulebook[S]):
             has_rules=self.has_rules,
             extends=self,
         )
+
+    def take(self, part: GamePart, *, screened: bool = False) -> None:
+        """Declare a part's events and commands. With `screened`, they are about hidden figures."""
+        for base, wire, lines, options in part.declared:
+            about = {"__module__": self.module.__name__, "__doc__": base.__doc__}
+            declare: Any = self.command if issubclass(base, Command) else self.event
+            hidden = {"screen": "changes", "part": None} if screened else {}
+            cls = type(base.__name__, (base,), about)
+            self._taken[base] = declare(f"{self.name}.{wire}", *lines, **options | hidden)(cls)
+            setattr(self.module, base.__name__, self._taken[base])
 
     def replaces(self, step: Callable[..., Any]) -> Callable[[F], F]:
         """Replace a named step. The function gets the usual step, and then its arguments."""

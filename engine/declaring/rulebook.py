@@ -10,7 +10,7 @@ from legendlog.engine.declaring.checks import check_command, check_event
 from legendlog.engine.declaring.command import C, Command, Rank, Spec
 from legendlog.engine.declaring.shapes import Choice, Flag, Many, Number, Shape, Text, shapes
 from legendlog.events import base
-from legendlog.events.base import E, Event, Tone, Traits, place_of
+from legendlog.events.base import E, Event, Screen, Tone, Traits, place_of
 from legendlog.events.errors import GameError
 from legendlog.projections.projector import Folds, Shelf
 from legendlog.projections.sheet import Sheet
@@ -52,6 +52,7 @@ class Rulebook(Generic[S]):
         private: bool = False,
         wide: bool | None = None,
         aside: bool = False,
+        screen: Screen | None = None,
     ) -> Callable[[type[E]], type[E]]:
         """Declare an event, to be logged for ever under the name `wire`.
 
@@ -61,8 +62,13 @@ class Rulebook(Generic[S]):
         note, is not revealed along with what it is about. An `aside` is an effect that keeps words
         of its line, and so is sealed and revealed with that line. An effect changes only the sheets
         that it names, or any sheet if it names none. `wide` says otherwise.
+
+        `screen` is for a game with hidden figures. An effect that `enters` brings in a foe without
+        them, one that `changes` gives or alters them and nothing else, and one that `proves` has
+        them published.
         """
-        declare = base.event(wire, traits=Traits(words, tone, about, part, private, wide, aside))
+        traits = Traits(words, tone, about, part, private, wide, aside, screen)
+        declare = base.event(wire, traits=traits)
 
         def add(cls: type[E]) -> type[E]:
             if not issubclass(cls, Event):
@@ -94,6 +100,7 @@ class Rulebook(Generic[S]):
         rank: Rank = "usual",
         rows: tuple[str, ...] = (),
         asks: bool = False,
+        screened: bool = False,
     ) -> Callable[[type[C]], type[C]]:
         """Declare a command, with the lines that give it.
 
@@ -102,7 +109,8 @@ class Rulebook(Generic[S]):
         accepted only within one. `each` is a field that may name several, or `party`. `enters`
         is the field that names what it brings in, which can then be prepared ahead. `loads` makes
         it the line behind `--party` or `--world`. A `sealed` one is always secret. One that `joins`
-        makes a player's character, and so is offered to a newcomer with an invitation.
+        makes a player's character, and so is offered to a newcomer with an invitation. A `screened`
+        one states figures in its line, which is sealed if they are hidden ones.
 
         `title` is the text of its button, which by default is its class's name in words. A menu
         shows those of the `rank` "first" before the "usual" ones, and leaves the "rare" to its
@@ -121,7 +129,8 @@ class Rulebook(Generic[S]):
                     f"{place_of(cls)}: the wire name {wire} is taken by {place_of(taken)}."
                 )
             cls = attrs.frozen(cls, slots=False)
-            cls.spec = Spec(wire, lines, examples, *how, title or _in_words(cls), rank, rows, asks)
+            shown = title or _in_words(cls), rank, rows, asks
+            cls.spec = Spec(wire, lines, examples, *how, *shown, screened)
             check_command(cls, self.name)
             self.commands[wire] = cls
             self._arrange(lambda command: command.spec.common)

@@ -36,6 +36,12 @@ class Table(Protocol[S_co]):
         by hand types in that worth or, if it is `numbered`, the number on the face.
         """
 
+    def may_draw(self) -> None:
+        """From here on, draw dice if those typed in have run out, as for another's saving throw."""
+
+    def spare(self, count: int) -> None:
+        """Allow so many of the dice typed in to go unused, as the damage dice do after a miss."""
+
     def bonuses(self) -> tuple[tuple[int, str], ...]:
         """The one-off modifiers and help that came with the line, each with its reason.
 

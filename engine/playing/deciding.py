@@ -9,11 +9,12 @@ from legendlog.engine.common import ChangeRule, EndSession, PassedOver, StartSes
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.recording import BadDice, RecordingTable
+from legendlog.engine.playing.screen import screened_names, take_out, with_figures
 from legendlog.engine.syntax.resolving import check_text, resolve
 from legendlog.events.base import Event
 from legendlog.events.codec import encode
 from legendlog.events.common import CommandIssued, CommandRetracted, DiceRolled
-from legendlog.events.errors import Refused
+from legendlog.events.errors import Refused, Screened
 from legendlog.events.log import Line
 from legendlog.events.references import texts
 from legendlog.projections.copying import copy_of
@@ -56,6 +57,15 @@ def starting_state(projection: Projection[S], order: Order, view: View[S] | None
     if undone := target(projection, order):
         return (view or projection.own).state_before(undone.first)
     return (view or projection).state
+
+
+def table_state(projection: Projection[S], order: Order, view: View[S]) -> tuple[S, set[str]]:
+    """The state that an order's rule runs on, and whose hidden figures were added to make it."""
+    theirs = starting_state(projection, order, view)
+    if view is projection.own or not projection.projector.screen:
+        return theirs, set()
+    states = projection.projector, starting_state(projection, order), theirs
+    return with_figures(*states), screened_names(*states)
 
 
 def refuse_if_away(state: State, order: Order) -> None:
@@ -127,7 +137,7 @@ def _run_again(table: RecordingTable[S], order: Order, name: str) -> None:
         _run_one(table, evolve(order, command=again))
     except Refused as refusal:
         rolled = any(isinstance(event, DiceRolled) for event in table.events[recorded:])
-        if rolled or isinstance(refusal, BadDice):
+        if rolled or isinstance(refusal, BadDice | Screened):
             raise
         table.state, table.offered, table.events[recorded:] = before, (), [PassedOver(name)]
 
@@ -175,17 +185,21 @@ def decide(
     supply: Supply,
     *,
     open_dice: bool = False,
+    so_far: list[Event] | None = None,
 ) -> list[Event]:
     """A resolved order's own line and its events, which `view` then shows.
 
-    With `open_dice`, an amendment reuses no secret die. Call it within `projection.changing()`.
+    With `open_dice`, an amendment reuses no secret die. `so_far` gets the rule's events, even if
+    it stops half way. Call it within `projection.changing()`.
     """
     _check(projection, order)
     undone, command = target(projection, order), order.command
     draws = undone.draws if undone else ()
     reuse = [line for line in draws if not (open_dice and line.seq in projection.sealed)]
     supply = supply if projection.session else _OutOfSession(supply)
-    table = run(game, starting_state(projection, order, view), order, supply, reuse)
+    state, hidden = table_state(projection, order, view)
+    table = run(game, state, order, supply, reuse, so_far)
+    take_out(game.projector, table.state, table.events, hidden)
     view.state = table.state
     events = (
         [CommandRetracted(undone.first, undone.last), *table.events] if undone else table.events

@@ -11,7 +11,7 @@ from legendlog.engine.playing.deciding import NoSession, run
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event
 from legendlog.events.common import DiceRolled
-from legendlog.events.errors import Refused
+from legendlog.events.errors import Refused, Screened
 from legendlog.projections.copying import copy_of
 from legendlog.projections.state import S
 
@@ -52,7 +52,7 @@ class DryRun(Generic[S]):
             self.state = copy_of(self._saved)
 
     def rolls(self, order: Order) -> bool:
-        """Whether it would draw dice. It may raise `Refused`."""
+        """Whether it would draw dice, or might if it needs hidden figures. It may be `Refused`."""
         order = _resolved(self, order)
         if self.state.common.awaiting_referee and not order.command.spec.common:
             raise Refused("The table is waiting for the referee.")
@@ -63,6 +63,8 @@ class DryRun(Generic[S]):
             if not self._in_session:
                 raise NoSession from None
             return True
+        except Screened:
+            return order.command.spec.dice
         finally:
             if any(type(event) in self.game.folds for event in recorded):
                 self.state = copy_of(self._saved)

@@ -30,6 +30,7 @@ from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import hidden_names
 from legendlog.engine.playing.reader import LogReader
+from legendlog.engine.playing.screen import behind
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import altered
@@ -90,7 +91,9 @@ def _another(reader: LogReader, projection: Projection[Any], order: Order, typed
         cls = game.commands.get(issued.command)
         if cls and cls.spec.enters and not projection.retractions.of(line.seq):
             name = re.sub(r" [0-9]+$", "", str(issued.args.get(cls.spec.enters)))
-            found = order_of(game, issued, line.seq in projection.sealed)
+            # A line that was sealed only for its figures brought its foe in openly.
+            shown = bool(game.projector.screen) and name in projection.named_openly
+            found = order_of(game, issued, line.seq in projection.sealed and not shown)
             if not found.secret or earlier.get(name, found).secret:
                 earlier[name] = found
     prepared = projection.state.common.prepared
@@ -179,7 +182,8 @@ def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list
             revealed = projection.players is projection.own
             secret |= _is_private(game, state.common.prepared[command.who][0]) and not revealed
             secret |= command.who in hidden_names(projection)
-            if lines := () if secret else _open_steps(projection, command.who):
+            unseals = not (secret or _hides_figures(game, state, command))
+            if lines := _open_steps(projection, command.who) if unseals else ():
                 steps.append(Expanded(Order(Reveal(command.who)), lines))
         steps.append(Expanded(evolve(order, command=command, secret=secret, prepare=False)))
     commands = [step.order for step in steps if not step.unseals]
@@ -190,6 +194,11 @@ def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list
         for each in commands:
             trial.events(each, keep=True)
     return steps
+
+
+def _hides_figures(game: Game[Any], state: Any, command: Command) -> bool:
+    trial = DryRun(game, state).events(Order(command)) if game.projector.screen else ()
+    return any(behind(trial, set()))
 
 
 def _open_steps(projection: Projection[Any], name: str) -> tuple[int, ...]:

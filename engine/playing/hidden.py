@@ -112,8 +112,8 @@ def drift(
 ) -> list[Change]:
     """How the referee's sheet differs from the players', beyond what is marked secret on it.
 
-    A secret part may change the figures beside it, and a private note adds a row. Neither takes a
-    row away. `theirs` is the players' state, and `sealed` is the effects that it lacks.
+    A secret part may change the figures beside it, and a private note or hidden figures add rows.
+    None takes a row away. `theirs` is the players' state, and `sealed` the effects that it lacks.
     """
     sheets = [projection.projector.sheet(state, name) for state in (theirs, projection.state)]
     if not (found := [*changes([sheets[0]], [sheets[1]])] if sheets[0] and sheets[1] else []):
@@ -125,5 +125,5 @@ def drift(
     ]
     if any(part_of(event) and not event.traits.private for event in on_it):
         return [change for change in found if change.after is None]
-    noted = any(event.traits.private or event.traits.aside for event in on_it)
+    noted = any(e.traits.private or e.traits.aside or e.traits.screen for e in on_it)
     return [change for change in found if not (noted and change.before is None)]

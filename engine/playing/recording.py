@@ -43,7 +43,8 @@ class RecordingTable(Generic[S]):
         self.events: list[Event] = []
         self._draw = draw
         self._typed = typed
-        self._used = 0
+        self._used = self._spare = 0
+        self._may_draw = False
         self._pool: dict[int, list[tuple[int, int]]] = {}
         for line in reuse:
             assert isinstance(line.event, DiceRolled)
@@ -54,6 +55,12 @@ class RecordingTable(Generic[S]):
     def bonuses(self) -> tuple[tuple[int, str], ...]:
         taken, self.offered = self.offered, ()
         return taken
+
+    def may_draw(self) -> None:
+        self._may_draw = True
+
+    def spare(self, count: int) -> None:
+        self._spare += count
 
     def record(self, event: Event) -> None:
         if not (fold := self.game.folds.get(type(event))):
@@ -83,7 +90,8 @@ class RecordingTable(Generic[S]):
             DiceRolled("reused", tuple((sides, face) for _, face in same), None, seq, values)
             for seq, same in groupby(reused, key=lambda die: die[0])
         ]
-        if (wanted := count - len(reused)) and self._typed:
+        by_hand = self._typed[self._used :] if self._may_draw else self._typed
+        if (wanted := count - len(reused)) and by_hand:
             dice = self._physical(sides, wanted, None if numbered else values)
             rolls.append(DiceRolled("physical", dice, None, None, values))
         elif wanted:
@@ -108,6 +116,6 @@ class RecordingTable(Generic[S]):
         return tuple((sides, values.index(n) + 1 if values else n) for n in typed)
 
     def finish(self) -> None:
-        if self._used < len(self._typed):
+        if self._used + self._spare < len(self._typed):
             used = counted(self._used, "physical die", "physical dice")
             raise BadDice(f"That takes {used}, and {len(self._typed)} came after `rolled`.")

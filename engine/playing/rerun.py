@@ -17,14 +17,14 @@ from legendlog.engine.common import (
 from legendlog.engine.declaring.command import LogCommand
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.dice.stirring import plain_words
-from legendlog.engine.playing.deciding import decide, starting_state
+from legendlog.engine.playing.deciding import decide, table_state
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events import common
 from legendlog.events.base import Event, altered
 from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.common import CommandIssued, DiceRolled
-from legendlog.events.errors import BadInput, GameError
+from legendlog.events.errors import BadInput, GameError, Screened
 from legendlog.projections.projection import Projection
 from legendlog.projections.view import MISFIT, View
 
@@ -113,10 +113,14 @@ def rerun(
     events: Sequence[Event],
     open_dice: bool = False,
 ) -> Mismatch | None:
-    """Check a command and its rules' events. `view` then shows them, unless they are wrong."""
+    """Check a command and its rules' events. `view` then shows them, unless they are wrong.
+
+    It raises `Screened` if they are right as far as the figures that this reader lacks.
+    """
     issued = events[0]
     if not isinstance(issued, CommandIssued):
         return 0, "no command caused it"
+    so_far: list[Event] = []
     try:
         with projection.changing():
             order = order_of(game, issued)
@@ -124,13 +128,19 @@ def rerun(
             if (args, caused) != (issued.args, issued.events):
                 issued = altered(issued, args=args, events=caused)
             events = [issued, *(_spelled_out(game, event) for event in events[1:])]
-            exact = resolve(game, starting_state(projection, order, view), order.command)
+            exact = resolve(game, table_state(projection, order, view)[0], order.command)
             if exact != order.command:
                 order = evolve(order, command=exact)
-            due = decide(game, projection, view, order, LoggedDice(events), open_dice=open_dice)
+            dice = LoggedDice(events)
+            due = decide(game, projection, view, order, dice, open_dice=open_dice, so_far=so_far)
     except GameError:
         raise
     except (BadInput, *MISFIT) as error:
+        if isinstance(error, Screened) and not projection.complete:
+            due = [*events[: 1 + (issued.amends is not None)], *so_far]
+            if mismatch := _compare(events[: len(due)], due):
+                return mismatch
+            raise
         return 0, f"the rules do not allow this command: {str(error).rstrip('.')}"
     if events == due:
         return None

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 from legendlog.engine.common import NoteAttached, Prepare, Reveal
-from legendlog.engine.inputs.names import plain
+from legendlog.engine.inputs.names import group, matches, plain
 from legendlog.engine.playing.hidden import (
     Sensitive,
     drift,
@@ -16,10 +16,12 @@ from legendlog.engine.playing.hidden import (
     unknown_names,
     without_namesakes,
 )
+from legendlog.engine.playing.screen import sealed_figures
 from legendlog.engine.playing.secret_index import Sealed, Secret, SecretIndex, Thing
 from legendlog.events.base import subject
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import Refused
+from legendlog.events.log import Line
 from legendlog.events.references import names_in, references
 from legendlog.projections.projection import Projection
 from legendlog.projections.view import Misfit
@@ -36,6 +38,8 @@ def lines_to_reveal(index: SecretIndex, now: Projection[Any], command: Reveal) -
         choice.ask_for(choice.numbered(int(number[1])))
     elif things := [] if command.notes else choice.named(command.what):
         choice.shown.update(things)
+    elif figures := set() if command.notes else choice.figures_of(command.what):
+        return figures
     else:
         choice.ask_for(choice.notes(command))
     return choice.settled()
@@ -48,6 +52,9 @@ class _Choice:
         self._index, self._now = index, now
         self._asked: set[int] = set()
         self.shown: set[Thing] = set()
+        self._figures = sealed_figures(now)
+        self._kept_back = {seq for _, seqs in self._figures for seq in seqs}
+        """Hidden figures stay so when whose they are is revealed."""
 
     @cached_property
     def _unknown(self) -> set[str]:
@@ -80,13 +87,21 @@ class _Choice:
 
     def named(self, typed: str) -> list[Thing]:
         key = plain(typed)
-        if (exact := self._spelled(key)) or self._notes_on(key):
+        has_figures = any(plain(name) == key for name, _ in self._figures)
+        if (exact := self._spelled(key)) or self._notes_on(key) or has_figures:
             return [*exact]
         fitting = [self._spelled(spelling) for spelling in self._index.spellings if key in spelling]
         names = {next(iter(found)): next(iter(found.values())) for found in fitting if found}
         _refuse_if_unclear(typed, [*names.values()])
         starts = any(f" {key}" in f" {plain(name)}".replace("-", " ") for name in names.values())
         return [thing for found in fitting for thing in found] if starts else []
+
+    def figures_of(self, typed: str) -> set[int]:
+        """The lines of the hidden figures of one known thing, or of all whom a plural names."""
+        known = {name: seqs for name, seqs in self._figures if name not in self._unknown}
+        if not (names := group(typed, known)):
+            _refuse_if_unclear(typed, names := matches(typed, known))
+        return {seq for name in names for seq in known[name]}
 
     def _all_notes(self) -> dict[str, list[tuple[Secret, Sealed]]]:
         """The secret notes that still stand, by the present name of their subject."""
@@ -127,6 +142,11 @@ class _Choice:
             name = self._now.name_now(subject(line.event) or "", line.seq)
             later = self._index.thing((name, "")) if line.event.traits.private else None
             self.shown.update(thing for thing in (*things, later) if thing)
+        for name, seqs in self._figures:
+            # Some of a thing's figures would be of no use without the rest.
+            if not seqs.isdisjoint(self._asked):
+                self._asked |= seqs
+                self.shown.update(filter(None, [self._index.thing((name, ""))]))
         self.shown = set(filter(self._is_secret, self.shown))
 
     def settled(self) -> set[int]:
@@ -185,7 +205,7 @@ class _Choice:
                 each for each in lines if each.line.seq in self._now.sealed_effects
             ):
                 event = line.event
-                if things.isdisjoint(self.shown) or event.traits.private or event.traits.aside:
+                if things.isdisjoint(self.shown) or self._is_private(line) or event.traits.aside:
                     continue
                 others = self._still_hidden(things)
                 if all(thing.entry == line.seq and not event.stays_hidden() for thing in others):
@@ -196,6 +216,9 @@ class _Choice:
                     left_out.add(line.seq)
             seqs.update(self._accounts(secret, lines))
         return seqs, left_out - seqs
+
+    def _is_private(self, line: Line) -> bool:
+        return line.event.traits.private or line.seq in self._kept_back
 
     def _still_hidden(self, things: set[Thing]) -> set[Thing]:
         return set(filter(self._is_secret, things - self.shown))
@@ -210,7 +233,7 @@ class _Choice:
         if not self.shown.issuperset(others):
             return []
         first = secret.lines[0].line.event
-        private = any(each.line.event.traits.private for each in lines)
+        private = any(self._is_private(each.line) for each in lines)
         ruling = isinstance(first, CommandIssued) and first.ruling
         if not (private or ruling or any(self._still_hidden(each.things) for each in lines)):
             return [each.line.seq for each in lines]

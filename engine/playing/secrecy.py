@@ -7,15 +7,23 @@ open. What a command or an event refers to is read from the declarations of its 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NamedTuple
 
 from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.inputs.names import plain, same
+from legendlog.engine.inputs.names import numbered, plain, same, without_number
 from legendlog.engine.playing import refusing
-from legendlog.engine.playing.deciding import Supply, decide, run, starting_state, target
+from legendlog.engine.playing.deciding import (
+    Supply,
+    decide,
+    run,
+    starting_state,
+    table_state,
+    target,
+)
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import (
     NO_REASON,
@@ -29,6 +37,7 @@ from legendlog.engine.playing.hidden import (
     rows_of,
     unknown_names,
 )
+from legendlog.engine.playing.screen import behind, screened_names
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event, altered, subject
 from legendlog.events.common import (
@@ -136,7 +145,8 @@ class Secrecy(Generic[S]):
         corrects_a_secret = corrected in projection.sealed
         alone = projection.players is projection.own
         refers_to_a_secret = not (alone or order.secret) and self._refers_to_a_secret(openly)
-        if not (order.secret or corrects_a_secret or refers_to_a_secret):
+        states_figures = not (order.secret or refers_to_a_secret) and self._states_figures()
+        if not (order.secret or corrects_a_secret or refers_to_a_secret or states_figures):
             try:
                 with projection.changing():
                     return self._open(openly)
@@ -149,12 +159,38 @@ class Secrecy(Generic[S]):
         end = Marked(CommandSealed(projection.head.seq + 1))
         with projection.changing():
             hiding = order.secret or (corrects_a_secret and not refers_to_a_secret)
-            return [*self._secret(hiding), end]
+            if states_figures and self._undone and self._brought_in_openly(self._undone.first):
+                hiding = False
+            return [*self._secret(hiding, states_figures and not hiding), end]
+
+    def _brought_in_openly(self, seq: int) -> bool:
+        players, names = self._projection.players, self._game.projector.names
+        return not {*names(players.state)} <= {*names(players.state_before(seq))}
+
+    def _screened(self) -> set[str]:
+        """The known things whose figures are hidden, as the order finds them."""
+        if not self._game.projector.screen:
+            return set()
+        views = self._projection.own, self._projection.players
+        states = (starting_state(self._projection, self._order, view) for view in views)
+        return screened_names(self._game.projector, *states)
+
+    def _states_figures(self) -> bool:
+        """Whether the command's own line would give hidden figures away."""
+        command = self._order.command
+        may = command.spec.screened or command.spec.enters or isinstance(command, BringIn)
+        if may and self._game.projector.screen:
+            with suppress(Refused):
+                trial = DryRun(self._game, starting_state(self._projection, self._order))
+                return any(behind(trial.events(self._order), self._screened()))
+        return False
 
     def _refers_to_a_secret(self, openly: bool) -> bool:
         """Whether the order means something else on the players' state, or nothing at all."""
         game, projection, order = self._game, self._projection, self._order
-        ours, theirs = (starting_state(projection, order, view) for view in projection.views)
+        ours, theirs = (table_state(projection, order, view)[0] for view in projection.views)
+        if isinstance(order.command, BringIn) and self._states_figures():
+            return False
         if not {*order.helpers, *order.each} <= {*game.projector.names(theirs)}:
             return True
         for text in () if openly else texts(order.command):
@@ -184,13 +220,13 @@ class Secrecy(Generic[S]):
         hidden, unknown = hidden_names(projection), unknown_names(projection)
         parts, known = hidden_parts(projection), {*game.projector.names(players.state)}
         unseen = {pair for pair in parts if not rows_of(projection, players.state, *pair)}
+        screened = self._screened()
         events = self._run(players, secret=False)
         new = {*game.projector.names(players.state)} - known
         for name in filter(None, (same(name, hidden) for name in new)):
             if openly or same(name, (text.value for text in texts(command))):
                 raise Conflict
-            advice = "Put `secret` before the line, reveal that one, or give this one another name."
-            raise Sensitive(f"The next of that name, {name}, is a secret. {advice}", NO_REASON)
+            raise _next_is_secret(name)
         unknown -= new
         if not openly:
             if _any_refers(events[1:], unknown, unseen):
@@ -207,6 +243,8 @@ class Secrecy(Generic[S]):
                 return _is_on(event, hidden, known, parts if part_of(event) else set())
 
             marked = _merged(events, whole, is_hidden, private_steps)
+        figures = behind((event for event, _ in marked), screened)
+        marked = [Marked(event, next(figures) or sealed) for event, sealed in marked]
         marked = show(projection.own, projection, marked)
         # What comes back into play may have changed in secret since the players last saw it.
         pending = ((projection.head.seq, event) for event, sealed in marked if sealed)
@@ -216,11 +254,15 @@ class Secrecy(Generic[S]):
             raise Conflict
         return marked
 
-    def _secret(self, hiding: bool) -> list[Marked]:
-        """With `hiding`, the items, tags and statuses that the command gives are secret too."""
+    def _secret(self, hiding: bool, arrivals_show: bool) -> list[Marked]:
+        """With `hiding`, the items, tags and statuses that the command gives are secret too.
+
+        If only its figures are secret, then what it brings in is open, as `arrivals_show` says.
+        """
         game, projection, order = self._game, self._projection, self._order
         start = projection.before(self._undone.first) if self._undone else projection
         unknown, parts = unknown_names(start), hidden_parts(start)
+        hidden, screened = hidden_names(start), self._screened()
         events = self._run(projection.own, secret=True)
         if not any(type(e) in projection.folds or isinstance(e, CommandRetracted) for e in events):
             return [Marked(event, self._is_sealed_account(event)) for event in events]
@@ -229,8 +271,13 @@ class Secrecy(Generic[S]):
             players.state = players.state_before(self._undone.first)
         known = {*game.projector.names(players.state)}
         unknown = (unknown | {*game.projector.names(projection.state)}) - known
+        for name in _arrivals(events) if arrivals_show else ():
+            if taken := same(numbered(without_number(name), known), hidden):
+                raise _next_is_secret(taken)
+            unknown.discard(name)
+            known.add(name)
         marked, moving = [], set()
-        for event in events:
+        for event, figures in zip(events, behind(events, screened), strict=True):
             if not (fold := projection.folds.get(type(event))):
                 marked.append(Marked(event, self._is_sealed_account(event)))
                 continue
@@ -242,7 +289,9 @@ class Secrecy(Generic[S]):
             if hides and not rows_of(projection, players.state, owner, part):
                 parts.add((owner, part))
             traits = event.traits
-            sealed = traits.private or traits.aside or _is_on(event, unknown, known, parts)
+            sealed = (
+                figures or traits.private or traits.aside or _is_on(event, unknown, known, parts)
+            )
             if not sealed:
                 try:
                     fold(event, players.state)
@@ -262,6 +311,15 @@ class Secrecy(Generic[S]):
         if isinstance(event, DiceRolled) and event.of:
             return event.of in self._projection.sealed
         return not isinstance(event, CommandRetracted)
+
+
+def _arrivals(events: Sequence[Event]) -> list[str]:
+    return [subject(event) or "" for event in events if event.traits.screen == "enters"]
+
+
+def _next_is_secret(name: str) -> Sensitive:
+    advice = "Put `secret` before the line, reveal that one, or give this one another name."
+    return Sensitive(f"The next of that name, {name}, is a secret. {advice}", NO_REASON)
 
 
 def _any_refers(events: Sequence[Event], unknown: set[str], parts: set[tuple[str, str]]) -> bool:

@@ -22,10 +22,11 @@ from legendlog.engine.playing.expanding import expand
 from legendlog.engine.playing.hidden import NO_REASON
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.revealing import lines_to_reveal
+from legendlog.engine.playing.screen import sealed_figures
 from legendlog.engine.playing.secrecy import Marked, Secrecy, finished
 from legendlog.engine.playing.secret_index import SecretIndex
 from legendlog.engine.syntax.resolving import resolve
-from legendlog.events.base import Event
+from legendlog.events.base import Event, subject
 from legendlog.events.chain import START, Record, now, seal
 from legendlog.events.codec import canonical, decode, encode
 from legendlog.events.common import (
@@ -152,6 +153,7 @@ class CampaignWriter:
                         lines += self._reveal(each, known or self.to_reveal(each.command))
                     else:
                         lines += self._commit(each, order, given, openly)
+                lines += self._prove(lines)
             except Refused as refusal:
                 # A plain refusal promises that nothing changed, so an outer transaction goes on.
                 if lines:
@@ -160,6 +162,14 @@ class CampaignWriter:
             except MISFIT as error:
                 raise fault_in(error, f"{self.game.title} has a bug") from error
             return lines
+
+    def _prove(self, lines: list[Line]) -> list[Line]:
+        """Reveal the hidden figures of those whom the open lines have done with."""
+        proving = (n.event for n in lines if n.event.traits.screen == "proves" and not n.secret)
+        names = {subject(event) for event in proving}
+        figures = dict(sealed_figures(self.projection())) if names else {}
+        seqs = {seq for name in figures if name in names for seq in figures[name]}
+        return self._reveal(Order(Reveal("figures")), self._records(seqs)) if seqs else []
 
     def _decide(
         self,

@@ -58,6 +58,8 @@ class _Probe:
     def report(self, *_: object, **__: object) -> None:
         pass
 
+    may_draw = spare = report
+
 
 class Seen(NamedTuple):
     """What a rule can read of a sheet."""

@@ -44,6 +44,8 @@ class BareRun(Generic[S]):
         self.detailed = False
         self.game, self._master, self._number, self._left = game, master, number, limit
         self.report: Callable[..., Any] = _ignore
+        self.may_draw: Callable[..., Any] = _ignore
+        self.spare: Callable[..., Any] = _ignore
         self._folds = dict(game.projector.folds)
         self._observers: dict[object, Callable[[Any], None]] = {}
         self.roll: Callable[..., tuple[int, ...]] = _no_dice

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from attrs import evolve, frozen
 
+from legendlog.events.base import subject
 from legendlog.events.codec import canonical
 from legendlog.events.common import (
     CommandIssued,
@@ -40,8 +41,17 @@ class Notable(Generic[T]):
 
 
 def open_effect(group: Sequence[Line]) -> int | None:
-    """The first of a secret command's lines that tells the reader of something that it did."""
-    return next((line.seq for line in group if line.event.wire not in _TELL_NOTHING), None)
+    """The first of a secret command's lines that tells the reader of something that it did.
+
+    A referee may bring in any foe, so that tells of nothing which the rules could check.
+    """
+    entered = {subject(line.event) for line in group if line.event.traits.screen == "enters"}
+    for line in group:
+        event = line.event
+        arrives = event.traits.screen and subject(event) in entered
+        if event.wire not in _TELL_NOTHING and not arrives:
+            return line.seq
+    return None
 
 
 def roll_number(draws: Collection[int]) -> int:

@@ -7,10 +7,11 @@ from typing import Any
 from legendlog.engine.declaring.registry import code_version
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.rerun import LoggedDice, rerun
+from legendlog.engine.playing.screen import behind, screened_names
 from legendlog.engine.playing.secrecy import Conflict, Marked, behind_the_screen, show
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.events.common import CommandIssued, CommandSealed, RefereeAwaited, Withheld
-from legendlog.events.errors import BadInput, Damaged
+from legendlog.events.errors import BadInput, Damaged, Screened
 from legendlog.events.log import Line
 from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.view import MISFIT, View
@@ -31,6 +32,8 @@ class RulesCheck:
         self._checked = self._imports = 0
         self._unexplained: list[int] = []
         """A line of each command that rests on a secret, and that shows the reader something."""
+        self._screened: list[int] = []
+        """The open commands that need figures which this reader lacks."""
         self.damage: Damaged | None = None
 
     @cached_property
@@ -41,6 +44,8 @@ class RulesCheck:
         unchecked = []
         if self._unexplained:
             unchecked.append(f"what secret commands did in the open: {some(self._unexplained)}")
+        if self._screened:
+            unchecked.append(f"what came of figures that are still hidden: {some(self._screened)}")
         if self._imports:
             unchecked.append(
                 f"{count(self._imports, 'imported entry', 'imported entries')}, "
@@ -62,7 +67,13 @@ class RulesCheck:
         secrets = secrets or self._projection.awaiting_referee
         if isinstance(lines[-1].event, RefereeAwaited) and secrets and lines[1:]:
             lines.pop()
-        found = self._secret(lines) if _sealed(first) else self._open(lines)
+        try:
+            found = self._secret(lines) if _sealed(first) else self._open(lines)
+        except Screened:
+            if _sealed(first):
+                return self._leave(lines)
+            self._screened += [first.seq] * (not self._retractions.of(first.seq))
+            return False
         if found is not True:
             return found
         issued = first.event
@@ -79,7 +90,7 @@ class RulesCheck:
     def _open(self, lines: list[Line]) -> bool | Damaged:
         """An open command answers to what the players knew at the time."""
         projection = self._projection
-        hidden, shown = [n for n in lines if _sealed(n)], [n for n in lines if not _sealed(n)]
+        shown, hidden = self._apart(lines)
         if hidden and projection.complete and not projection.sealed_effects:
             return self._fail(hidden[0].seq, "it is secret, though nothing was hidden")
         known = [n for n in hidden if not isinstance(n.event, Withheld)]
@@ -91,8 +102,24 @@ class RulesCheck:
         view = projection.split() if known else projection.players
         events = [line.event for line in shown]
         if mismatch := rerun(self._reader.game, projection, view, events, open_dice=True):
+            # A reveal leaves out the changes to hidden figures that were taken back.
+            if not projection.complete and self._figures() and self._retractions.of(lines[0].seq):
+                return False
             return self._fail(shown[mismatch[0]].seq, mismatch[1] + self._versions())
         return view is projection.own or self._show(projection.own, lines)
+
+    def _figures(self) -> set[str]:
+        """Whose figures were hidden at this point, and are known to this reader."""
+        projection = self._projection
+        return screened_names(projection.projector, projection.state, projection.players.state)
+
+    def _apart(self, lines: list[Line]) -> tuple[list[Line], list[Line]]:
+        """The lines that the rule gives on the players' state with figures added, and the rest."""
+        if not any(map(_sealed, lines)):
+            return lines, []
+        marks = zip(lines, behind((line.event for line in lines), self._figures()), strict=True)
+        hidden = {line.seq for line, figures in marks if _sealed(line) and not figures}
+        return [n for n in lines if n.seq not in hidden], [n for n in lines if n.seq in hidden]
 
     def _stray(self, shown: list[Line], hidden: list[Line]) -> Line | None:
         """The first sealed line of an open command that the rules do not give the referee."""

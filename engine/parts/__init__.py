@@ -1,0 +1,1 @@
+"""Events, commands and rules that many games need. A game takes them with `game.take`."""

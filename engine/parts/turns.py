@@ -1,0 +1,185 @@
+"""The lines that make a turn order, move it on and end it."""
+
+from typing import Annotated
+
+from legendlog.engine.declaring.command import Command, Ref, Shown
+from legendlog.engine.declaring.table import Table
+from legendlog.engine.parts.timers import TURNS, Place, TurnState, in_order, run_out, whose_turn
+from legendlog.events.base import Event
+from legendlog.events.errors import Refused
+from legendlog.events.fields import Name, Range
+from legendlog.projections.sheet import Row, Section
+
+Fighter = Annotated[Name, Ref("character or foe", lambda state, _: state.fighters())]
+
+
+@TURNS.declare("placed", wide=False)
+class Placed(Event):
+    who: str
+    initiative: int | None
+    turns: int
+
+    def apply(self, state: TurnState) -> None:
+        if self.who not in state.fighters():
+            raise KeyError(self.who)
+        state.order[self.who] = Place(self.initiative, self.turns)
+
+    def told(self) -> str:
+        at = "" if self.initiative is None else f" at {self.initiative}"
+        return f"{self.who} joins the turn order{at}."
+
+
+def take_place(table: Table[TurnState], who: str, initiative: int | None) -> None:
+    """Put someone in the turn order. One whose place in this round has gone by acts in the next."""
+    order, turns = table.state.order, 0
+    if any(place.turns for place in order.values()):
+        present = [order[name] for name in in_order(table.state) if name != who]
+        if any(place.turns for place in present):
+            now = min(present, key=lambda place: place.turns)
+            under_way = any(place.turns > now.turns for place in present)
+            turns = now.turns + (under_way and (initiative or 0) > (now.initiative or 0))
+    table.record(table.game.own(Placed)(who, initiative, turns))
+
+
+@TURNS.declare(
+    "act_at",
+    "{who} acts at {initiative}",
+    examples=("goblin acts at 12",),
+    each="who",
+    title="Set initiative",
+    rank="rare",
+)
+class ActAt(Command):
+    """Take a place in the turn order without rolling."""
+
+    who: Fighter
+    initiative: Annotated[int, Range(-1_000_000_000, 1_000_000_000)]
+
+    def run(self, table: Table[TurnState]) -> None:
+        take_place(table, self.who, self.initiative)
+
+
+@TURNS.declare("order_ended", "The turn order ends.", wide=False)
+class OrderEnded(Event):
+    def apply(self, state: TurnState) -> None:
+        state.order.clear()
+
+
+@TURNS.declare(
+    "order",
+    "order {names}",
+    examples=("order thorin, goblin, mira",),
+    title="Set the turn order",
+    rank="rare",
+)
+class SetOrder(Command):
+    """Start a turn order, from first to last."""
+
+    names: Annotated[tuple[Fighter, ...], Shown("in this order")]
+
+    def run(self, table: Table[TurnState]) -> None:
+        if len(set(self.names)) < len(self.names) or not self.names:
+            raise Refused("Name each of them once.")
+        if table.state.order:
+            run_out(table, every=True)
+            table.record(table.game.own(OrderEnded)())
+        for name in self.names:
+            table.record(table.game.own(Placed)(name, None, 0))
+
+
+@TURNS.declare("turn_ended", "{who}'s turn ends.", wide=False)
+class TurnEnded(Event):
+    who: str
+
+    def apply(self, state: TurnState) -> None:
+        state.order[self.who].turns += 1
+
+
+@TURNS.declare("turn_skipped", "{who} takes no turn.", wide=False, tone="quiet")
+class TurnSkipped(TurnEnded):
+    pass
+
+
+def begin_turn(table: Table[TurnState]) -> None:
+    """Start the turn of whoever is next and can take one. Call it if the one acting drops out."""
+    state, hooks = table.state, table.game.hooks
+    for _ in range(len(state.order)):
+        if state.timers:
+            run_out(table)
+        if not (who := whose_turn(state)):
+            return
+        if hooks.takes_turns(state, who):
+            hooks.turn_begins(table, who)
+            return
+        table.record(table.game.own(TurnSkipped)(who))
+
+
+def _end_turn(table: Table[TurnState], asked: str | None = None) -> None:
+    if not (who := whose_turn(table.state)):
+        raise Refused("There is no turn order. Start one with `order A, B`, or roll initiative.")
+    if asked and asked != who:
+        raise Refused(f"It is {who}'s turn.")
+    table.game.hooks.turn_ends(table, who)
+    if who in table.state.order:
+        table.record(table.game.own(TurnEnded)(who))
+    begin_turn(table)
+
+
+@TURNS.declare(
+    "next",
+    "next [turn]",
+    "end turn",
+    examples=("next",),
+    dice=True,
+    title="Next turn",
+    rank="first",
+)
+class Next(Command):
+    """End the turn of whoever has it."""
+
+    def run(self, table: Table[TurnState]) -> None:
+        _end_turn(table)
+
+
+@TURNS.declare(
+    "end_turn",
+    "{who} is done",
+    examples=("thorin is done",),
+    dice=True,
+    seat="who",
+    title="End turn",
+)
+class EndTurn(Command):
+    """Hand the turn to whoever is next."""
+
+    who: Fighter
+
+    def run(self, table: Table[TurnState]) -> None:
+        _end_turn(table, self.who)
+
+
+@TURNS.declare(
+    "end_order",
+    "end [the] fight|combat|order",
+    examples=("end fight",),
+    title="End the fight",
+    rank="last",
+)
+class EndOrder(Command):
+    """Stop taking turns. Whatever lasts for rounds or until a turn ends too."""
+
+    def run(self, table: Table[TurnState]) -> None:
+        if not (table.game.hooks.fight_ends(table) or table.state.order):
+            raise Refused("There is no turn order.")
+        run_out(table, every=True)
+        table.record(table.game.own(OrderEnded)())
+
+
+def turn_order(state: TurnState) -> Section:
+    """The order as a section of the scene's sheet, with a mark on whoever has the turn."""
+    acting = None if state.common.awaiting_referee else whose_turn(state)
+    rows = (
+        Row(name, state.order[name].initiative, mark="good" if name == acting else "")
+        for name in in_order(state)
+    )
+    return Section("Turn order", tuple(rows))
