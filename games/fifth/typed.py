@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, get_args
+from unicodedata import normalize
 
 from attrs import asdict, define, evolve, field
 
@@ -255,7 +256,8 @@ def read_items(items: Iterable[tuple[str, str]], base: Block | None) -> tuple[Bl
     for n, (item, where) in enumerate(items):
         if n >= _MOST_ITEMS or len(item) > _LONGEST_LINE:
             raise Refused(f"The most is {_MOST_ITEMS} items, of {_LONGEST_LINE:,} characters.")
-        draft.read(" ".join(item.translate(_MARKS).split()), where)
+        words = normalize("NFKC", item).translate(_MARKS).split()
+        draft.read(" ".join(words).removesuffix("."), where)
     if base is None and (missing := [key for key in ("hp", "ac") if key not in draft.said]):
         raise Refused(f"A creature needs its {' and '.join(missing)}, as in: hp 33, ac 15.")
     draft.settle_hit_dice(start)
@@ -272,7 +274,7 @@ def read_typed(text: str, base: Block | None = None) -> tuple[Block, int | None]
     text = text.translate(_MARKS)
     if text.count('"') % 2:
         raise Refused('A quotation mark is not closed. Text goes between two: "Darkvision".')
-    items = filter(None, (item.strip().removesuffix(".") for item in _ITEM.findall(text)))
+    items = filter(None, (item.strip() for item in _ITEM.findall(text)))
     return read_items(((item, f"“{item:.60}”") for item in items), base)
 
 

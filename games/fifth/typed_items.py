@@ -15,6 +15,7 @@ from legendlog.games.fifth.blocks import SKILLS, Action, Condition, DamageType, 
 from legendlog.kit import Refused, structure, suggestion
 
 LONGEST_NAME = 60
+_MOST_HARMS = 20
 _N = r"\d{1,9}"
 _IS = "(?: ?[:=] ?| )"
 _BONUS = rf"{_IS}([-+]?{_N})"
@@ -49,7 +50,7 @@ _PARTS = {
     "temp_hp": rf"(?:gives )?({_DICE}) temp hp",
     "heals": rf"heals ({_DICE})",
     "targets": rf"({_N}) targets",
-    "damage": rf"(?:plus )?({_DICE})(?: ({_TYPE}))?(?: damage)?",
+    "damage": rf"(?:plus |or )?({_DICE})(?: ({_TYPE}))?(?: damage)?",
     "save": rf"dc ({_N}) {ABILITY}(?: save)?",
     "effects": rf"(?:or|and) ({'|'.join(get_args(Condition))})( until it saves)?",
     "takes": "(bonus action|reaction|once (?:a|per) turn)",
@@ -105,7 +106,14 @@ def _read_parts(text: str, where: str) -> dict[str, Any]:
         if not found or found[0] in seen - {"damage", "effects"}:
             raise Refused(f"{where}: cannot read “{text:.40}”. Items look like this: {_EXAMPLE}.")
         kind, words, length = found
-        text, brings = text[length:], action.get("save", action)
+        brings = action.get("save", action)
+        if kind == "damage" and kind in brings and not text.lower().startswith("plus "):
+            raise Refused(f"{where}: more damage follows “plus”, as in 1d8+3 plus 1d6 fire.")
+        if len(brings.get("damage", ())) + len(brings.get("effects", ())) >= _MOST_HARMS:
+            raise Refused(
+                f"{where} must have fewer than {_MOST_HARMS} damage rolls and conditions."
+            )
+        text = text[length:]
         seen.add(kind)
         match kind:
             case "damage":
@@ -155,6 +163,8 @@ def typed_action(item: str, where: str) -> Action:
         sound = harms and lands if harms or lands else action.is_played
     if not sound or (re.search(r'[\d"]', name) and not item.startswith(f'"{name}"')):
         labels = (*spells.names(), *SKILLS, *get_args(Knack), "initiative", "level", "slots")
-        close = suggestion(name, labels)
+        close = (
+            f" {known.name} takes only a limit or a cost." if known else suggestion(name, labels)
+        )
         raise Refused(f"Cannot read {where}.{close} Items look like this: {_EXAMPLE}.")
     return action

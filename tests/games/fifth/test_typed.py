@@ -106,6 +106,7 @@ def test_figures(text, fields):
                 "Claw", to_hit=5, damage=(SLASH,), save=Save("str", 11, effects=(Effect("prone"),))
             ),
         ),
+        ("ｂｌａｓｔ DC 13 Dex save or 6d6 fire.", Action("Blast", save=Save("dex", 13, (FIRE,)))),
         ("dodge halves damage", Action("Dodge", "reaction", guard="half damage", aim="self")),
     ],
 )
@@ -143,6 +144,9 @@ def test_a_creature_needs_sound_hit_points_and_armor(text, cause):
         ("axe +5 1d8 slashng", "cannot read “slashng”"),
         ("axe +1 +5 1d8", "cannot read “[+]5 1d8”"),
         ("axe 1d8+3", "Cannot read “axe 1d8"),
+        ("bite +4 7 1d8+3", "more damage follows “plus”"),
+        ("axe +5 1" + " plus 1" * 20, "fewer than 20"),
+        ("shield +2", "Shield takes only a limit"),
         ("axe +5 1d8 half", "needs a save"),
         ("glare dc 12 wis", "Cannot read"),
         ("speed 30", "Cannot read “speed 30”"),
