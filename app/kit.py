@@ -48,6 +48,7 @@ from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.packages import gather
 from legendlog.engine.declaring.steps import step
 from legendlog.engine.declaring.table import Table
+from legendlog.engine.expressions.named import read_dice
 from legendlog.engine.inputs.assigning import with_values
 from legendlog.engine.inputs.files import load, loader, locate, read_text, read_toml
 from legendlog.engine.inputs.names import (
@@ -72,6 +73,7 @@ from legendlog.engine.parts.counters import (
     refill,
     refuse_if_short,
 )
+from legendlog.engine.parts.dice import throw
 from legendlog.engine.parts.timers import (
     LASTING,
     TURNS,
@@ -215,6 +217,7 @@ __all__ = [
     "plain",
     "play_line",
     "prepared",
+    "read_dice",
     "read_text",
     "read_toml",
     "refill",
@@ -234,6 +237,7 @@ __all__ = [
     "structure",
     "suggestion",
     "take_place",
+    "throw",
     "time_left",
     "totals",
     "turn_order",

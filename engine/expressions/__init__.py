@@ -2,6 +2,7 @@
 
 from legendlog.engine.expressions.habits import spelt_out
 from legendlog.engine.expressions.limits import bounds
+from legendlog.engine.expressions.named import filled, is_pool, names_in, with_edge
 from legendlog.engine.expressions.parsing import parse, read_strict
 from legendlog.engine.expressions.pool import Die, Draw
 from legendlog.engine.expressions.rolling import Result, roll, roller
@@ -15,6 +16,9 @@ __all__ = [
     "Result",
     "TypedRoll",
     "bounds",
+    "filled",
+    "is_pool",
+    "names_in",
     "parse",
     "read_strict",
     "read_typed",
@@ -22,4 +26,5 @@ __all__ = [
     "roller",
     "spelt_out",
     "starts_with_dice",
+    "with_edge",
 ]

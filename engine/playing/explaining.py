@@ -87,14 +87,18 @@ def explain(game: Game[Any], state: Any, event: Event, faces: Sequence[int]) -> 
     return found
 
 
+def _before_rolling(who: str | None, text: str, versus: int | None) -> Explanation:
+    shares = tuple((str(total), chance) for total, chance in totals(text).items())
+    odds = shares if versus is None else _against(text, versus)
+    return Explanation(who, text, "", "", odds=odds, notes=_depth_note(text))
+
+
 def forecast(game: Game[Any], state: Any, order: Order) -> Explanation:
     """The odds of an order's first roll. No real die is drawn, and nothing changes."""
     command = order.command
     if isinstance(command, Roll):
         text = with_bonuses(command.expression, bonuses(game, state, order))
-        shares = tuple((str(total), chance) for total, chance in totals(text).items())
-        odds = shares if command.versus is None else _against(text, command.versus)
-        return Explanation(command.who, text, "", "", odds=odds, notes=_depth_note(text))
+        return _before_rolling(command.who, text, command.versus)
     if isinstance(command, Again):
         raise Refused("Type the roll's own line after `odds`.")
     if isinstance(command, Query | LogCommand):
@@ -108,6 +112,8 @@ def forecast(game: Game[Any], state: Any, order: Order) -> Explanation:
 def _first_roll(trial: DryRun[Any], order: Order) -> Explanation:
     game, rolled = trial.game, False
     for event in trial.events(evolve(order, rolled=(), each=())):
+        if isinstance(event, RollTotalled):
+            return _before_rolling(event.who, event.expression, event.versus)
         if (found := event.explain(trial.state)) and found.odds:
             return cast(Explanation, evolve(found, outcome="", dropped=(), notes=()))
         if fold := game.folds.get(type(event)):

@@ -8,7 +8,6 @@ from typing import Annotated
 
 from attrs import evolve, frozen
 
-from legendlog.games.freeform.dice import can_total, filled, names_in, read_dice
 from legendlog.games.freeform.outcomes import NamedRoll, Outcome, read_outcomes
 from legendlog.games.freeform.state import State, Table, every_name, game
 from legendlog.kit import (
@@ -29,8 +28,10 @@ from legendlog.kit import (
     load,
     locate,
     plain,
+    read_dice,
     refuse_taken,
     same,
+    totals,
 )
 
 _MOST_OUTCOMES = 20
@@ -41,8 +42,15 @@ Dice = Annotated[str, Called("dice")]
 Listing = Annotated[str, Length(20_000), Rest()]
 
 
+def can_total(dice: str, numbers: range) -> bool:
+    """Whether dice might come to one of the numbers. Any might, if they are open-ended or named."""
+    if expressions.names_in(dice) or "!" in dice:
+        return True
+    return any(total in numbers for total in totals(dice))
+
+
 def _refuse_unless_counted(dice: str, why: str) -> None:
-    spelt = re.sub(r"\[[^\]]*\]", "", filled(dice, lambda name: (2, "")))
+    spelt = re.sub(r"\[[^\]]*\]", "", expressions.filled(dice, lambda name: (2, "")))
     if _OPEN_ENDED.search(spelt):
         raise Refused(f"Dice that explode or are rerolled cannot {why}.")
 
@@ -65,7 +73,7 @@ class RollEntry:
             False,
             lambda gap: bool(self.against) or can_total(self.dice, gap),
         )
-        if not re.search("[0-9]d", filled(self.dice, lambda name: (2, ""))):
+        if not re.search("[0-9]d", expressions.filled(self.dice, lambda name: (2, ""))):
             raise Refused(f"“{self.dice}” has no dice in it.")
         if any(outcome.faces for outcome in outcomes):
             _refuse_unless_counted(self.dice, "have a condition on their faces")
@@ -94,7 +102,7 @@ class TableEntry:
             outcomes, targeted = read_outcomes(
                 self.entries, False, True, lambda gap: can_total(self.dice, gap)
             )
-            if targeted or names_in(self.dice):
+            if targeted or expressions.names_in(self.dice):
                 raise Refused("A table takes plain dice and plain numbers.")
             return NamedRoll(self.name, str(expressions.parse(self.dice)), outcomes, table=True)
         entries = enumerate(self.entries)

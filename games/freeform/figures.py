@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar
 
 from attrs import frozen
 
-from legendlog.games.freeform.dice import read_dice, throw
 from legendlog.games.freeform.state import (
     HEALTH,
     WHY,
@@ -36,7 +35,9 @@ from legendlog.kit import (
     altered,
     pick,
     plain,
+    read_dice,
     same,
+    throw,
 )
 
 _DAMAGE = re.compile(r"(?i)([^\W\d]+ )?(damage|dmg)")

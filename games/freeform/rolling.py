@@ -8,7 +8,6 @@ from attrs import evolve, field
 
 from legendlog.games.freeform.chances import kept, odds_of
 from legendlog.games.freeform.defining import described
-from legendlog.games.freeform.dice import filled, is_pool, names_in, with_edge
 from legendlog.games.freeform.outcomes import NamedRoll, Outcome
 from legendlog.games.freeform.state import State, Table, Value, Who, figures_of, game, numbers
 from legendlog.kit import (
@@ -208,15 +207,15 @@ class RollByName(Command):
             raise Refused(f"{roll.name} has outcomes of its own, and takes no target.")
         if self.advantage and self.disadvantage:
             raise Refused("Give adv or dis once. If they cancel out, leave both out.")
-        extra = self.stat is not None and STAT not in map(plain, names_in(roll.dice))
+        extra = self.stat is not None and STAT not in map(plain, expressions.names_in(roll.dice))
         dice, bonuses = roll.dice + f" + {STAT}" * extra, table.bonuses()
         bonuses = ((self.modifier, "modifier"), *bonuses) if self.modifier else bonuses
-        more_dice, bonuses = (bonuses, ()) if is_pool(dice) else ((), bonuses)
-        text = filled(
+        more_dice, bonuses = (bonuses, ()) if expressions.is_pool(dice) else ((), bonuses)
+        text = expressions.filled(
             dice, lambda name: self._number(table.state, name), sum(n for n, _ in more_dice)
         )
         if self.advantage or self.disadvantage:
-            text = with_edge(text, "kh" if self.advantage else "kl")
+            text = expressions.with_edge(text, "kh" if self.advantage else "kl")
         text = with_bonuses(text, bonuses)
         _roll(table, self.who, roll, text, self.target, more_dice, self.purpose)
 

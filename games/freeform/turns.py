@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from legendlog.games.freeform.attacks import Attack
-from legendlog.games.freeform.dice import read_dice, throw
 from legendlog.games.freeform.state import Place, State, Table, Value, Who, game, numbers
 from legendlog.kit import (
     Command,
@@ -16,8 +15,10 @@ from legendlog.kit import (
     Waiting,
     Words,
     expressions,
+    read_dice,
     same,
     sentence,
+    throw,
 )
 
 

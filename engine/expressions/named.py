@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from legendlog.games.freeform.state import Table, numbers
-from legendlog.kit import Refused, RollTotalled, expressions, same, suggestion, totals, with_bonuses
+from legendlog.engine.expressions.habits import spelt_out
+from legendlog.engine.expressions.parsing import parse, read_strict
+from legendlog.events.errors import Refused
 
 _NAME = r"(?!d[fF](?![^\W\d]{3}))[^\W\d]+(?:[ '’][^\W\d]+)*"
 _POOL = re.compile(rf"\(\s*({_NAME})\s*\)\s*(?=d[0-9%{{f])", re.I)
@@ -13,11 +14,12 @@ _D20 = re.compile(r"\[[^\]]*\]|(?<![0-9])(1d20)(?![0-9!kdrc])")
 
 
 def is_pool(dice: str) -> bool:
+    """Whether a name gives the number of dice."""
     return bool(_POOL.search(dice))
 
 
 def filled(dice: str, number: Callable[[str], tuple[int, str]], more_dice: int = 0) -> str:
-    """`number` gives the value and the label for a name. A pool gets `more_dice`."""
+    """The dice with the value and label that `number` gives each name. A pool gets `more_dice`."""
 
     def pool(found: re.Match[str]) -> str:
         value, label = number(found[1])
@@ -34,47 +36,27 @@ def filled(dice: str, number: Callable[[str], tuple[int, str]], more_dice: int =
             sign, value = "-", -value
         return f"{sign} {value} [{label}] " if label else f"{sign} {value} "
 
-    return str(expressions.parse(_ADDED.sub(added, _POOL.sub(pool, dice))))
+    return str(parse(_ADDED.sub(added, _POOL.sub(pool, dice))))
 
 
 def names_in(dice: str) -> list[str]:
+    """The names that the dice hold, as they are written."""
     rest = _POOL.sub("1", dice)
     return [*_POOL.findall(dice), *(name for _, name in _ADDED.findall(rest) if name)]
 
 
-def can_total(dice: str, numbers: range) -> bool:
-    """Whether dice might come to one of the numbers. Any might, if they are open-ended or named."""
-    return bool(names_in(dice)) or "!" in dice or any(total in numbers for total in totals(dice))
-
-
 def read_dice(typed: str) -> str:
     """Typed dice as a log may hold them. What other tools would read otherwise is refused."""
-    dice = expressions.spelt_out(typed)
+    dice = spelt_out(typed)
     bare = _ADDED.sub(lambda found: f"{found[1]} 1" if found[2] else found[0], _POOL.sub("2", dice))
     if bare:
-        expressions.read_strict(bare)
+        read_strict(bare)
     return dice
 
 
 def with_edge(expression: str, keep: str) -> str:
-    """Its one d20 thrown twice. `keep` is kh or kl."""
+    """The expression with its one d20 thrown twice. `keep` is kh or kl."""
     d20s = [found for found in _D20.finditer(expression) if found[1]]
     if len(d20s) != 1:
         raise Refused("Advantage and disadvantage need a roll with one d20.")
     return f"{expression[: d20s[0].start()]}2d20{keep}1{expression[d20s[0].end() :]}"
-
-
-def throw(table: Table, who: str, dice: str, purpose: str) -> int:
-    """Roll dice that may name the numbers of `who`."""
-    known = numbers(table.state, who)
-
-    def number(name: str) -> tuple[int, str]:
-        if not (label := same(name, known)):
-            raise Refused(f"{who} has no number “{name}”.{suggestion(name, known)}")
-        return known[label], label
-
-    text = with_bonuses(filled(dice, number), table.bonuses())
-    result = expressions.roll(expressions.parse(text), table.roll)
-    if result.working != str(result.total):
-        table.report(RollTotalled, who, text, result.working, result.total, purpose)
-    return result.total
