@@ -147,7 +147,7 @@ class Limit:
 
     uses: Few = 1
     refills: Literal["short rest", "long rest"] = "long rest"
-    recharge: Annotated[int, Range(2, 6)] | None = None
+    recharge: Annotated[int, Range(1, 6)] | None = None
     """It also comes back at the start of a turn, on a d6 that shows at least this."""
     shared: Name | None = None
     """The name of its uses, if other actions draw on the same ones."""

@@ -1,0 +1,60 @@
+"""Reads stat blocks as people have them: pasted, as Markdown, or as 5e-database's JSON."""
+
+import re
+
+from attrs import asdict, evolve
+
+from legendlog.games.fifth.blocks import Action, Entry
+from legendlog.games.fifth.reading.assembly import blank_action, block_of, read_prose
+from legendlog.games.fifth.reading.database import monsters_in
+from legendlog.games.fifth.reading.layout import blocks_in, starts, with_breaks
+from legendlog.games.fifth.reading.markup import TITLE, joined, plain_lines, plain_signs
+from legendlog.games.fifth.reading.terms import clipped
+from legendlog.kit import Refused, structure
+
+LONGEST = 4_000_000
+"""The most characters that are read at once."""
+_JSON = r'[\s\ufeff]*(?:\[\s*)?\{\s*"'
+
+
+def looks_like_blocks(text: str) -> bool:
+    """Whether a stat block starts within the first 100,000 characters of some text."""
+    text = text[:100_000]
+    if re.match(_JSON, text):
+        return '"armor_class"' in text and '"hit_points"' in text
+    return bool(re.search("(?i)dex", text) and starts(with_breaks(plain_lines(text))))
+
+
+def read_blocks(text: str, where: str) -> list[Entry]:
+    """Every stat block in some text. A problem raises `Refused`, which names `where`."""
+    if len(text) > LONGEST:
+        raise Refused(
+            f"{where} is too long: {len(text):,} characters, where {LONGEST:,} is the most."
+        )
+    if re.match(_JSON, text):
+        found = monsters_in(text.lstrip("\ufeff"), where)
+    else:
+        found = list(blocks_in(with_breaks(plain_lines(text)), where))
+    if not found:
+        raise Refused(
+            f"{where} holds no stat block. One starts with a name, and then has lines for "
+            "Armor Class (or AC) and Hit Points (or HP)."
+        )
+    return [
+        structure(asdict(Entry(each.name, block_of(each))), Entry, each.where) for each in found
+    ]
+
+
+def read_action(name: str, prose: str) -> Action:
+    """One action from its prose. Its name may end with its uses, as in “Roar (2/Day)”.
+
+    A weapon's other grip would be an action of its own, and so here it is left as text.
+    """
+    prose = clipped(joined([line.lstrip(TITLE) for _, line in plain_lines(prose[:LONGEST])]))
+    action, *others = read_prose(blank_action(plain_signs(name)), prose)
+    for other in others:
+        damage = " plus ".join(f"{each.dice} {each.type}" for each in other.damage)
+        action = evolve(
+            action, text=clipped(f"{other.name}: {damage}. {action.text or ''}".strip())
+        )
+    return structure(asdict(action), Action, name)

@@ -1,0 +1,206 @@
+"""Reads an action's prose. Each clause is wholly understood, or else is kept as text.
+
+Whatever follows words that are not understood may depend on them, and so it is kept too.
+"""
+
+import re
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from legendlog.games.fifth.blocks import Action, Damage, Dice, Limit
+from legendlog.games.fifth.reading.clauses import ANYONE, AREA, ASIDE, CLAUSES, effects_of
+from legendlog.games.fifth.reading.terms import (
+    ATTACK,
+    DAMAGES,
+    FEET,
+    ITS,
+    RULE_TERM,
+    USER,
+    Mismatch,
+    N,
+    as_text,
+    clipped,
+    damage_in,
+    pattern,
+)
+
+_ATTACK = (
+    rf"(?P<kind>{ATTACK}) ?(?P<bonus>[+-] ?{N})(?: to hit)?(?: \((?P<note>[^()]{{1,120}})\))?"
+    rf"(?:,? (?:or |and )?(?:reach|ranged?) {FEET}(?:/{FEET})?){{0,2}}"
+    rf"(?:,? one {ANYONE})?[.,]? hit: ?"
+)
+_HIT = (
+    rf"(?P<first>{DAMAGES})"
+    rf"(?:(?: in melee)?(?:,? |—)or (?P<other>{DAMAGES}) "
+    rf"(?P<when>[^.,—]{{1,120}}?)(?=[.,—]|$| plus ))?"
+    rf"(?:(?:,? |—)plus (?P<more>{DAMAGES})(?P<edge> if the attack roll had advantage)?)?"
+    rf"(?P<unread>(?:,? |—)plus (?:[^.,]{{1,200}}))?"
+)
+_BLOODIED = f"if {USER} (?:is bloodied|has half (?:of )?{ITS} hit points or fewer)"
+_GRIPS = {
+    r"(?:if|when) (?:used|wielded) (?:with|in) two hands(?: to make a melee attack)?": "Two-Handed",
+    r"at range|(?:if|when) (?:thrown|used as a ranged attack)": "Ranged",
+}
+_SCENERY = rf"(?P<words>{USER} (?:[^.]|ft\.){{1,200}}?)\.\s+(?=(?-i:[A-Z]))"
+_NOT_SCENERY = (
+    r"\b(?:must|grappl|swallow|up to|two|three|four|that (?:has|was|is (?!\d))|can't|not)"
+)
+_PLACING = (
+    rf"(?!.*\b(?:teleport|move|jump|leap|fl[iy]|appear)).*?(?:{AREA}|within {FEET}|{FEET} long)"
+)
+_JOINT = r"(?P<stop>\.?$|\.\s+(?=(?-i:[A-Z])))|,? and |(?<=turn), (?=when |at which point )"
+_CONDITIONAL = r"\b(?:if|unless|until|while|when|whenever|for \d|instead|only|provided)\b"
+_ENDING = (
+    r"\b(?:(?<!poison )(?<!grapple )ends?(?! of)|ending|lasts|repeats?|wakes?|escap\w+"
+    r"|second failure)\b"
+)
+_IMMUNE = "is immune to [^.]{1,80} 24 hours"
+MOST_CLAUSES = 40
+
+
+def actions_from(blank: Action, prose: str) -> list[Action]:
+    """The action that some prose describes, and after it a weapon's other grip if it has one."""
+    try:
+        actions = [_read(start, rest, kept) for start, rest, kept in _openings(blank, prose)]
+    except Mismatch as mismatch:
+        return [evolve(blank, text=clipped(f"It is not played, since {mismatch}. {prose}"))]
+    if actions[0].is_played:
+        return actions
+    return [evolve(blank, text=clipped(prose) or "It has no description.")]
+
+
+def _openings(blank: Action, prose: str) -> Iterator[tuple[Action, str, list[str]]]:
+    """The action as far as its attack and that attack's damage, the prose left, and text kept."""
+    if not (attack := pattern(_ATTACK).match(prose)):
+        yield blank, *_after_scenery(prose)
+        return
+    kind, rest = attack["kind"].lower(), prose[attack.end() :]
+    action = evolve(
+        blank,
+        to_hit=int(attack["bonus"].replace(" ", "")),
+        ranged=kind.startswith("ranged"),
+        magical="spell" in kind,
+    )
+    kept = [f"To hit: {attack['note']}"] if attack["note"] else []
+    hit = pattern(_HIT).match(rest)
+    if not hit or not (joint := pattern(_JOINT).match(rest, hit.end())):
+        yield action, rest, kept
+        return
+    rest, when = rest[joint.end() :], hit["when"] or ""
+    first, other, more = (damage_in(hit[part] or "") for part in ("first", "other", "more"))
+    if hit["edge"]:
+        more = tuple(evolve(each, only="with advantage") for each in more)
+    if hit["unread"]:
+        kept.append(f"On a hit: {hit['unread'].lstrip(', —')}")
+    grip = next((name for words, name in _GRIPS.items() if pattern(words).fullmatch(when)), None)
+    if other and len(other) != len(first):
+        # It is unclear which of the parts the other damage stands in for.
+        grip, when = None, f"{when} "
+    if pattern(_BLOODIED).fullmatch(when):
+        first = tuple(evolve(each, only="until bloodied") for each in first)
+        first += tuple(evolve(each, only="while bloodied") for each in other)
+    elif pattern(f"if {USER} had advantage on the attack roll").fullmatch(when) and (
+        extra := _extra(first, other)
+    ):
+        first += (extra,)
+    elif other and not grip:
+        kept.append(f"On a hit: or {hit['other']} {hit['when']}")
+    yield evolve(action, damage=first + more), rest, kept
+    if grip:
+        name = f"{action.name:.48} {grip}"
+        yield evolve(action, name=name, ranged=grip == "Ranged", damage=other + more), rest, kept
+
+
+def _after_scenery(prose: str) -> tuple[str, list[str]]:
+    """The prose after an opening that has no rule in it, which is kept unless it gives an area."""
+    found = pattern(_SCENERY).match(prose)
+    if not found or pattern(f"{RULE_TERM}|{_CONDITIONAL}|{_NOT_SCENERY}").search(found["words"]):
+        return prose, []
+    return prose[found.end() :], [] if pattern(_PLACING).match(found["words"]) else [found["words"]]
+
+
+def _extra(first: tuple[Damage, ...], other: tuple[Damage, ...]) -> Damage | None:
+    """The dice that the `other` damage has beyond the `first`, if they differ in nothing else."""
+    less, more = first[0].dice, other[0].dice
+    if other != (evolve(first[0], dice=evolve(less, count=more.count)),):
+        return None
+    return Damage(Dice(more.count - less.count, less.sides), first[0].type, "with advantage")
+
+
+def _read(start: Action, prose: str, kept: list[str]) -> Action:
+    """Read the clauses. One that turns out to hang on unread words is the end of a second try."""
+    stop = len(prose)
+    while True:
+        action, left, steps = _clauses(start, prose, stop)
+        save = action.save
+        if save and not (save.damage or save.effects):
+            stop = next(at for at, step in steps if step.save)
+        elif pattern(_ENDING).search(" ".join(left)) and _is_open(action):
+            stop = next(at for at, step in steps if _is_open(step))
+        else:
+            if action.aim == "area" and pattern(_IMMUNE).search(" ".join(left)):
+                # Who has become immune is not tracked, and so it is played on a group only once.
+                action = evolve(action, limit=action.limit or Limit())
+            return evolve(action, text=as_text([*kept, *left]))
+
+
+def _is_open(action: Action) -> bool:
+    """Whether it brings a condition that could be played for too long, if an end was not read."""
+    names = {effect.name for effect in effects_of(action) if not (effect.save_ends or effect.until)}
+    return bool(names - {"prone"}) and "grappled" not in names
+
+
+def _clauses(
+    action: Action, prose: str, stop: int
+) -> tuple[Action, list[str], list[tuple[int, Action]]]:
+    """The action, the text kept, and the action after each clause with where that clause starts."""
+    kept: list[str] = []
+    steps: list[tuple[int, Action]] = []
+    at = opening = 0
+    lost = False
+    for _ in range(MOST_CLAUSES):
+        if at >= len(prose):
+            return action, kept, steps
+        lost |= at >= stop
+        if read := _clause(action, prose, at, lost):
+            steps.append((opening, action := read[0]))
+            at = read[1]
+            # A lead-in such as “Failure:” stays with the clause that it leads to.
+            opening = opening if read[2] else at
+            continue
+        aside = None if lost else pattern(f"(?P<words>{ASIDE})(?:{_JOINT})").match(prose, at)
+        found = aside or pattern(r"(?P<words>.+?)(?:\.?$|\.\s+(?=(?-i:[A-Z])))").match(prose, at)
+        assert found
+        words = prose[opening : found.end("words")]
+        kept.append(words if words[0].isupper() else f"… {words}")
+        lost |= not aside
+        at = opening = found.end()
+    return action, [*kept, prose[opening:].removesuffix(".")], steps
+
+
+def _clause(action: Action, prose: str, at: int, lost: bool) -> tuple[Action, int, bool] | None:
+    """The action after the longest clause at `at`, where that ends, and if it only leads in."""
+    best = None
+    for clause in CLAUSES:
+        if lost and not clause.stands_alone:
+            continue
+        words = clause.words.replace("$", r"(?=\.|$)")
+        ends = rf"(?:{_JOINT}|(?P<lead>(?:(?<=[:,])|(?<= or)) ))"
+        found = pattern(f"(?:{words}){ends}").match(prose, at)
+        if not found or (best and found.end() <= best[1]):
+            continue
+        if (after := clause.rule(action, found)) and not _is_qualified(action, after, found):
+            best = after, found.end(), found["lead"] is not None
+    return best
+
+
+def _is_qualified(before: Action, after: Action, found: re.Match[str]) -> bool:
+    """Whether the rest of the sentence, as in “is blinded and slowed until dawn”, may govern it."""
+    if found["stop"] is not None or not re.search(r"[^,] and $", found[0]):
+        return False
+    added = effects_of(after)[len(effects_of(before)) :]
+    if all(e.until or e.rounds or e.name in ("prone", "grappled") for e in added):
+        return False
+    rest = found.string[found.end() :].partition(". ")[0]
+    return bool(pattern(_CONDITIONAL).search(rest))
