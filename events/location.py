@@ -5,7 +5,7 @@ import shlex
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 from subprocess import list2cmdline
 from typing import Protocol
 
@@ -52,7 +52,7 @@ def as_typed(location: Location) -> str:
     return list2cmdline([name]) if os.name == "nt" else shlex.quote(name)
 
 
-def sqlite_uri(absolute: PurePath, query: str) -> str:
+def sqlite_uri(absolute: Path, query: str) -> str:
     """SQLite refuses a host in a URI, so the server of a Windows share goes into the path."""
     uri = absolute.as_uri()
     return f"{uri if uri.startswith('file:///') else uri.replace('//', '////', 1)}?{query}"

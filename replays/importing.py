@@ -47,6 +47,11 @@ class Added:
     characters: tuple[str, ...] = ()
     """The characters that a new campaign made of those who rolled."""
 
+    def omissions(self) -> list[str]:
+        """Sentences on all that the file holds and the campaign does not."""
+        words = "Left out: any words that came with a roll, such as what it was for."
+        return self.read.omissions() + ([] if self.read.transcribed else [words])
+
 
 def refuse_if_live(writer: CampaignWriter) -> None:
     if session := writer.projection().session:

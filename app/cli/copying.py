@@ -130,7 +130,8 @@ def _told_copied(copied: Copied) -> Iterator[str]:
 
 
 def _told_added(added: Added) -> Iterator[str]:
-    yield from added.read.sentences()
+    yield str(added.read)
+    yield from added.omissions()
     if added.known:
         yield f"Already in the campaign: {count(added.known, 'roll')}."
     if not added.rolls:

@@ -113,6 +113,7 @@ class Folder:
                 words = "Nothing in it is new."
             case Added():
                 words = f"Added {count(found.rolls, 'roll')} in {count(found.sessions, 'session')}."
+                words = "\n".join([words, *found.omissions()])
             case Copied() if not file and is_campaign(source):
                 words = _restored(path, found)
             case Copied():

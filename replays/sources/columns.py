@@ -73,6 +73,10 @@ class Columns:
         single = self.die, self.total, self.formula, self.secret, self.kept, self.source
         return [at for at, _ in self.faces + self.flags] + [at for at in single if at is not None]
 
+    @property
+    def used(self) -> set[int | None]:
+        return {*self.of_the_roll, self.who, self.date, self.time, self.session}
+
 
 def find_header(head: str, options: ReadOptions) -> Header | None:
     """The line, near the top, that looks most like a header under any of the separators."""

@@ -59,7 +59,7 @@ def read(
         _check(source.options)
         kind, entries = _in_folder(source) if source.path.is_dir() else _in_file(source)
         rolls = Spool(kind, entries)
-        history = ImportedRolls(rolls, rolls.summary())
+        history = ImportedRolls(rolls, evolve(rolls.summary(), left_out=tuple(source.left_out)))
     except Unreadable as error:
         problem = str(error)
     except UnicodeError:

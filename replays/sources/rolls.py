@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from attrs import frozen
 
-from legendlog.projections.wording import count
+from legendlog.projections.wording import count, listed
 
 Kind = Literal["foundry-nedb", "foundry-leveldb", "roll20-archive", "roll20-paste", "table", "list"]
 
@@ -73,17 +73,25 @@ class Summary:
     unrecorded: int
     """Dice without a face. They are not among `dice`."""
     skipped: tuple[Skipped, ...]
+    left_out: tuple[str, ...] = ()
+    """The parts of the file that were not read for rolls, such as a table's other columns."""
 
     @property
     def transcribed(self) -> bool:
         """Whether someone wrote these rolls down, rather than a virtual tabletop logging them."""
         return self.kind in ("table", "list")
 
-    def sentences(self) -> list[str]:
+    def __str__(self) -> str:
         rolls, dice = count(self.rolls, "roll"), count(self.dice, "die", "dice")
+        return f"Read {rolls} with {dice} from {KIND_NAMES[self.kind]}."
+
+    def sentences(self) -> list[str]:
+        return [str(self), *self.omissions()]
+
+    def omissions(self) -> list[str]:
         return [
-            f"Read {rolls} with {dice} from {KIND_NAMES[self.kind]}.",
             *(f"Skipped {s.reason}: {s.count:,} (first at {s.first})." for s in self.skipped),
+            *([f"Left out: {listed(self.left_out)}."] if self.left_out else []),
         ]
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from legendlog.events.errors import BadInput
 
@@ -18,6 +18,7 @@ MAX_ENTRIES = 10_000_000
 MAX_LINE = 32_000_000
 CHUNK = 1 << 18
 LINE = re.compile(r".*\n|.+")
+COMMENTS = "the comments after #"
 
 Overlap = Literal["skip", "add"]
 """What an import does with rolls that may or may not be in the campaign already."""
@@ -67,6 +68,11 @@ class Source:
     path: Path
     options: ReadOptions
     progress: Progress
+    left_out: list[str] = Factory(list)
+
+    def leave_out(self, *parts: str) -> None:
+        """Note, in a few words each, parts of the file that are not read for rolls."""
+        self.left_out.extend([part for part in parts if part not in self.left_out])
 
     def advance(self, done: int, total: int) -> None:
         self.progress("Reading", done, total)

@@ -7,12 +7,13 @@ from functools import lru_cache
 from itertools import chain, islice, repeat
 from operator import itemgetter
 
+from legendlog.projections.wording import listed
 from legendlog.replays.sources import cells
 from legendlog.replays.sources.columns import Columns, Header, choose
 from legendlog.replays.sources.dates import CLOCK, DateOrder, any_date, order_shown
 from legendlog.replays.sources.entries import MAX_LOST, OFF_THE_DIE, Entry, Throw, text
 from legendlog.replays.sources.rolls import UNKNOWN_SIZE, Die
-from legendlog.replays.sources.source import MAX_SIDES, Source, Unreadable
+from legendlog.replays.sources.source import COMMENTS, MAX_SIDES, Source, Unreadable
 
 OPEN = cells.NO | cells.BLANK
 SUM = re.compile(r"\s*(grand |sub-?)?(totals?|sum|average|mean)\b", re.I)
@@ -20,12 +21,14 @@ NO_FACE = "rows where the face was not noted"
 # A column of faces has a few slips of the pen; a column of totals has far more.
 TOLERATED_SLIPS = 0.05
 REMEMBERED = 10_000
+MOST_NAMED = 20
 
 
 def entries(source: Source, header: Header) -> Iterator[Entry]:
     if not header.sample:
         raise Unreadable(f"it has a header on line {header.line}, but no rows below it")
     columns = choose(header, source.options)
+    source.leave_out(*_unread(header, columns))
     order = source.options.date_order or _date_order(source, header, columns)
     rows, slips, first_slip = 0, 0, ""
     spellings: dict[str, str] = {}
@@ -55,6 +58,20 @@ def entries(source: Source, header: Header) -> Iterator[Entry]:
         )
 
 
+def _unread(header: Header, columns: Columns) -> Iterator[str]:
+    if header.line > 1:
+        yield f"what stands above the header on line {header.line}"
+    names = [
+        f"“{heading[:40]}”" if heading else f"number {at + 1}"
+        for at, heading in enumerate(header.headings)
+        if at not in columns.used and (heading or any(_cell(row, at) for row in header.sample))
+    ]
+    if len(names) > MOST_NAMED:
+        names[MOST_NAMED - 1 :] = [f"{len(names) - MOST_NAMED + 1:,} more"]
+    if names:
+        yield f"the column{'s' * (len(names) > 1)} {listed(names)}"
+
+
 def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     width, ended = len(header.headings), True
 
@@ -68,7 +85,10 @@ def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             line = header.line + reader.line_num
-            if not "".join(row).strip() or (len(row) < max(2, width) and row[0].startswith("#")):
+            if not "".join(row).strip():
+                continue
+            if len(row) < max(2, width) and row[0].startswith("#"):
+                source.leave_out(COMMENTS)
                 continue
             if len(row) < width and not ended and _is_a_start(row, header):
                 raise Unreadable(f"line {line} is cut off: it has {len(row)} of {width} cells")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from legendlog.replays.sources import cells
 from legendlog.replays.sources.entries import Entry, Throw, text
 from legendlog.replays.sources.rolls import Die
-from legendlog.replays.sources.source import Source, Unreadable
+from legendlog.replays.sources.source import COMMENTS, Source, Unreadable
 
 TITLE_LINES = 10
 WORD = re.compile(r"[^\s,;]+")
@@ -29,6 +29,8 @@ def entries(source: Source) -> Iterator[Entry]:
     top_faces: set[int] = set()
     for number, line in enumerate(source.lines(), 1):
         place, words = f"line {number}", _words(line)
+        if "#" in line:
+            source.leave_out(COMMENTS)
         if words and not started and _is_title(words):
             yield Entry(place, skipped=["title lines"])
             continue

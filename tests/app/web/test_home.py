@@ -1,9 +1,10 @@
 """`serve` with a folder: the referee's campaigns."""
 
 import json
+import ntpath
 import shutil
 from contextlib import contextmanager
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from urllib.parse import quote, urlsplit
 
 import pytest
@@ -13,6 +14,8 @@ from playwright.sync_api import expect
 from legendlog import Campaign, fairness
 from legendlog.cli.serve import plain_answer
 from legendlog.engine.declaring.registry import game_named
+from legendlog.replays.sources import ReadOptions
+from legendlog.web.folder import Folder
 from legendlog.web.server import serving_folder
 from tests.app.web.tales import FIGHT
 from tests.app.web.taps import free_port
@@ -200,6 +203,9 @@ def test_a_foundry_folder_is_judged_as_on_the_command_line(home, visit, samples)
             expect(page.locator("#judgement")).to_contain_text(sentence, timeout=60_000)
 
 
+# Python 3.13 moved this check.
+is_reserved = getattr(ntpath, "isreserved", lambda name: PureWindowsPath(name).is_reserved())
+
 TITLES = [
     "Curse of the Marsh: Part 2",
     'Who? What*/Why\\ <"Us"> | [Them] #1, 100%3A',
@@ -218,7 +224,7 @@ def test_a_title_may_hold_what_a_files_name_cannot(home, http, tmp_path, title):
     with home() as url:
         file = http.post(url + "campaigns", json={"title": title, "game": "rising"}).json()
         assert (tmp_path / file).is_file() and not file.startswith(".")
-        assert not (set(file) & set('<>:"/\\|?*') or PureWindowsPath(file).is_reserved())
+        assert not (set(file) & set('<>:"/\\|?*') or is_reserved(file))
         assert [each["title"] for each in http.get(url + "campaigns").json()["campaigns"]] == [
             title
         ]
@@ -284,3 +290,11 @@ def test_no_refusal_names_an_option_of_the_command_line(found, home, http, tmp_p
             assert (refusal.status_code, "--" in refusal.text) == (409, False), refusal.text
         shown = http.post(url + "campaigns/tale.legend/preview", json={"line": "reveal zebra"})
         assert "zebra" in shown.json()["problem"] and "--" not in shown.text
+
+
+def test_an_import_of_chat_lists_what_it_leaves_out_in_both_places(cli, tmp_path):
+    chat = Path(__file__).parents[2] / "replays" / "sources" / "cases" / "pf1-take-ten.db"
+    in_browser = Folder(tmp_path).bring_in(chat, ReadOptions(), "", "Old", "")["words"]
+    for words in in_browser, cli("import", "new.legend", chat).out:
+        assert "Take 10 and Take 20: 40" in words
+        assert "Left out: any words that came with a roll" in words

@@ -119,3 +119,25 @@ def test_lists_that_cannot_be_trusted_are_refused(refusal):
     assert 'line 2 has "7"' in refusal("3\n7\n", sides=6)
     assert 'line 2 has "four"' in refusal("3\nfour\n2\n", sides=6)
     assert "--face-column" in refusal("1,4\n2,6\n3,1\n", sides=6)
+
+
+@pytest.mark.parametrize(
+    ("saved", "left_out"),
+    [
+        (CLEAN, []),
+        (CLEAN.replace("\n", ",,\n"), []),
+        ("Who,Die,Face,Damage\nAsh,d20,17,5\n", ["Left out: the column “Damage”."]),
+        ("Who,Die,Face,Notes,\nAsh,d20,17,,ow\n", ["Left out: the columns “Notes” and number 5."]),
+        ("Who,Face,Sides,d6\nAsh,17,20,4\n", ["Left out: the column “d6”."]),
+        (
+            f"Our rolls\n{CLEAN}# a break\n# and another\n",
+            ["Left out: what stands above the header on line 2 and the comments after #."],
+        ),
+    ],
+)
+def test_a_table_lists_what_is_not_read(load, saved, left_out):
+    assert load(saved).summary.sentences()[1:] == left_out
+
+
+def test_a_list_says_that_its_comments_are_not_read(load):
+    assert load("3 # cocked\n4\n", sides=6).summary.left_out == ("the comments after #",)
