@@ -11,7 +11,7 @@ from legendlog.engine.common import (
 from legendlog.engine.common.counts import Buy, Carried, GiveSome, change_count
 from legendlog.engine.common.people import bring_back
 from legendlog.engine.common.preparation import prepared
-from legendlog.engine.common.rolls import Roll, totals, with_bonuses
+from legendlog.engine.common.rolls import Roll, named_terms, totals, with_bonuses
 from legendlog.engine.declaring.bots import (
     Chance,
     Details,
@@ -74,24 +74,30 @@ from legendlog.engine.parts.counters import (
     refuse_if_short,
 )
 from legendlog.engine.parts.dice import throw
+from legendlog.engine.parts.rests import RESTS
 from legendlog.engine.parts.timers import (
     LASTING,
     TURNS,
+    Owner,
+    Place,
     Timed,
     TurnState,
     in_order,
     last_for,
     last_until,
+    pass_timer,
     run_out,
     time_left,
     whose_turn,
 )
 from legendlog.engine.parts.turns import (
+    INITIATIVE,
     EndOrder,
     EndTurn,
     Next,
     OrderEnded,
     TurnEnded,
+    awaited_turn,
     begin_turn,
     take_place,
     turn_order,
@@ -119,7 +125,9 @@ from legendlog.projections.wording import added, count, listed, sentence
 
 __all__ = [
     "COUNTERS",
+    "INITIATIVE",
     "LASTING",
+    "RESTS",
     "SET_FIGURE",
     "SET_STATUS",
     "TURNS",
@@ -157,8 +165,10 @@ __all__ = [
     "NoteAttached",
     "Odds",
     "OrderEnded",
+    "Owner",
     "Part",
     "Person",
+    "Place",
     "Prose",
     "Quoted",
     "Range",
@@ -192,6 +202,7 @@ __all__ = [
     "Words",
     "added",
     "altered",
+    "awaited_turn",
     "begin_turn",
     "bring_back",
     "change_count",
@@ -210,8 +221,10 @@ __all__ = [
     "loader",
     "locate",
     "matches",
+    "named_terms",
     "numbered",
     "odds",
+    "pass_timer",
     "phrase",
     "pick",
     "plain",

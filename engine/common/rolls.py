@@ -78,13 +78,30 @@ class PassedOver(Event):
     who: str
 
 
+def named_terms(table: Table[Any], who: str) -> dict[str, int | str]:
+    """What each name stands for in the rolls of `who`: a number, or dice as one term of a sum."""
+    numbers = table.game.hooks.numbers(table.state, who) or {}
+    terms: dict[str, int | str] = {**numbers}
+    for name, dice in table.game.hooks.named_dice(table.state, who).items():
+        if all(same(inner, numbers) for inner in expressions.names_in(dice)):
+            text = expressions.filled(dice, lambda inner: (numbers[same(inner, numbers) or ""], ""))
+            terms[name] = f"({text})" if " " in text else text
+    return terms
+
+
 @frozen
 class SheetNumber:
     name: str
     value: Annotated[int, Range(-(10**15), 10**15)]
+    dice: str | None = None
+    """The dice that the name stands for, if it is no number."""
+
+    @classmethod
+    def of(cls, name: str, term: int | str) -> "SheetNumber":
+        return cls(name, 0, term) if isinstance(term, str) else cls(name, term)
 
     def __str__(self) -> str:
-        return f"{self.value} [{self.name.replace('[', '').replace(']', '')}]"
+        return f"{self.dice or self.value} [{self.name.replace('[', '').replace(']', '')}]"
 
     def within(self, expression: str) -> bool:
         return self.replaced(expression, "") != expression
@@ -123,12 +140,12 @@ class Roll(Command):
     """The number on the sheet of `foe` that `versus` was taken from. A repeat reads it afresh."""
 
     def understood(self, table: Table[Any]) -> Command:
-        numbers = table.game.hooks.numbers(table.state, self.who) if self.who else None
+        numbers = named_terms(table, self.who) if self.who else {}
         typed = expressions.read_typed(self.expression, numbers)
         if re.fullmatch(r"-?[0-9]+", typed.expression):
             raise Refused(f"{typed.expression} has no dice in it. A roll reads like 2d6 + 1.")
         times = typed.times if typed.times > 1 else None
-        used = (SheetNumber(name, value) for name, value in (numbers or {}).items())
+        used = (SheetNumber.of(name, term) for name, term in numbers.items())
         taken = (n for n in used if n.within(typed.expression) and not n.within(self.expression))
         roll = Roll(typed.expression, self.who, times, typed.versus, typed.purpose)
         roll = altered(roll, numbers=tuple(taken) or None)
@@ -159,10 +176,10 @@ class Roll(Command):
 
 
 def _number_of(table: Table[Any], who: str, typed: str) -> SheetNumber:
-    own = table.game.hooks.numbers(table.state, who) or {}
+    own = named_terms(table, who)
     if not (name := same(typed, own)):
         raise Refused(f"{who} has no number {typed}.")
-    return SheetNumber(name, own[name])
+    return SheetNumber.of(name, own[name])
 
 
 def _against_a_sheet(table: Table[Any], roll: Roll) -> Roll:

@@ -1,7 +1,7 @@
 """A game: its state, events, commands and sheets, and the hooks that it cares to fill."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy, deepcopy
 from pathlib import Path
 from types import ModuleType
@@ -64,6 +64,10 @@ class Hooks(Generic[S]):
     def numbers(self, state: S, who: str) -> dict[str, int] | None:
         """The named numbers that may stand in that character's dice expressions."""
         return None
+
+    def named_dice(self, state: S, who: str) -> Mapping[str, str]:
+        """The named dice that may stand there too, which may themselves name those numbers."""
+        return {}
 
     def own_words(self, state: S) -> Iterable[str]:
         """The game's own words that no template holds, such as its skills.
@@ -164,15 +168,24 @@ class Game(Rulebook[S]):
             extends=self,
         )
 
-    def take(self, part: GamePart, *, screened: bool = False) -> None:
-        """Declare a part's events and commands. With `screened`, they are about hidden figures."""
+    def take(self, part: GamePart, *, screened: bool = False, dice: bool = True) -> None:
+        """Declare a part's events and commands, and fill its hooks.
+
+        With `screened`, its events are about hidden figures. Without `dice`, none of the game's
+        hooks rolls, so that lines such as `next` take no dice.
+        """
         for base, wire, lines, options in part.declared:
             about = {"__module__": self.module.__name__, "__doc__": base.__doc__}
             declare: Any = self.command if issubclass(base, Command) else self.event
-            hidden = {"screen": "changes", "part": None} if screened else {}
+            changes: dict[str, object] = {"screen": "changes", "part": None} if screened else {}
+            if issubclass(base, Command):
+                changes = {} if dice else {"dice": False}
             cls = type(base.__name__, (base,), about)
-            self._taken[base] = declare(f"{self.name}.{wire}", *lines, **options | hidden)(cls)
-            setattr(self.module, base.__name__, self._taken[base])
+            cls = declare(f"{self.name}.{wire}", *lines, **options | changes)(cls)
+            self._taken[base] = self._taken[cls] = cls
+            setattr(self.module, base.__name__, cls)
+        for function in part.hooks:
+            self.hook(function)
 
     def replaces(self, step: Callable[..., Any]) -> Callable[[F], F]:
         """Replace a named step. The function gets the usual step, and then its arguments."""

@@ -22,6 +22,8 @@ class GamePart:
 
     def __init__(self) -> None:
         self.declared: list[Declared] = []
+        self.hooks: list[Callable[..., Any]] = []
+        """A game that takes the part has these, unless it then gives its own."""
 
     def declare(self, wire: str, *lines: str, **options: Any) -> Callable[[T], T]:
         """Add an event or a command. Its wire name is to follow the game's name and a dot."""

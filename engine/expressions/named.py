@@ -18,11 +18,13 @@ def is_pool(dice: str) -> bool:
     return bool(_POOL.search(dice))
 
 
-def filled(dice: str, number: Callable[[str], tuple[int, str]], more_dice: int = 0) -> str:
+def filled(dice: str, number: Callable[[str], tuple[int | str, str]], more_dice: int = 0) -> str:
     """The dice with the value and label that `number` gives each name. A pool gets `more_dice`."""
 
     def pool(found: re.Match[str]) -> str:
         value, label = number(found[1])
+        if isinstance(value, str):
+            raise Refused(f"{label} is dice, and the size of a pool must be a number.")
         if value + more_dice < 1:
             raise Refused(f"That leaves no dice to roll: {label} is {value + more_dice}.")
         return str(value + more_dice)
@@ -32,7 +34,7 @@ def filled(dice: str, number: Callable[[str], tuple[int, str]], more_dice: int =
             return found[0]
         value, label = number(found[2])
         sign, label = found[1], re.sub(r"[\[\]]", "", label)
-        if sign == "+" and value < 0:
+        if sign == "+" and isinstance(value, int) and value < 0:
             sign, value = "-", -value
         return f"{sign} {value} [{label}] " if label else f"{sign} {value} "
 

@@ -71,8 +71,8 @@ def starts_with_dice(text: str) -> bool:
     return bool(_START.match(unicodedata.normalize("NFKC", text[:100])))
 
 
-def read_typed(text: str, names: Mapping[str, int] | None = None) -> TypedRoll:
-    """Read a roll, in which `names` may stand for numbers, or raise `Refused`."""
+def read_typed(text: str, names: Mapping[str, int | str] | None = None) -> TypedRoll:
+    """Read a roll, in which `names` may stand for numbers or dice, or raise `Refused`."""
     check_length(text)
     text = " ".join(re.sub("[\u200b\ufeff]", " ", text).split())
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
@@ -185,7 +185,7 @@ def _with_edge(expression: Expression, keep: Select) -> Expression:
     return read_strict(str(changed(expression)))
 
 
-def _split(text: str, names: Mapping[str, int]) -> tuple[str, str]:
+def _split(text: str, names: Mapping[str, int | str]) -> tuple[str, str]:
     """The sum, with a number in place of each name, and the words that follow it."""
     written, at = "", 0
     while token := _TOKEN.search(text, at):
@@ -207,7 +207,7 @@ def _split(text: str, names: Mapping[str, int]) -> tuple[str, str]:
     return written.strip(), ""
 
 
-def _named(text: str, names: Mapping[str, int]) -> tuple[str, int] | None:
+def _named(text: str, names: Mapping[str, int | str]) -> tuple[str, int] | None:
     """The longest name that starts the text, and its length there."""
     for name in sorted(names, key=len, reverse=True):
         pattern = r"\s+".join(map(re.escape, narrowed(name).split()))
@@ -216,7 +216,7 @@ def _named(text: str, names: Mapping[str, int]) -> tuple[str, int] | None:
     return None
 
 
-def _shortened(word: str, names: Mapping[str, int]) -> tuple[str, int] | None:
+def _shortened(word: str, names: Mapping[str, int | str]) -> tuple[str, int] | None:
     """The one name that a word begins, as `str` does strength."""
     found = [name for name in names if name.casefold().startswith(word.casefold())]
     return (found[0], len(word)) if len(found) == 1 and len(word) > 2 and _is_word(word) else None
@@ -235,7 +235,7 @@ def _starts_words(before: str, rest: str, token: str) -> bool:
     return _is_word(token) and before.endswith((" ", "]", ")"))
 
 
-def _check_words(words: str, expression: Expression, names: Mapping[str, int]) -> None:
+def _check_words(words: str, expression: Expression, names: Mapping[str, int | str]) -> None:
     if option := dice_maidens_option(words):
         raise Refused(f"{option}. If it is only a remark, put it in round brackets.")
     named = _named(words, names)

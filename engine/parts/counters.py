@@ -27,7 +27,7 @@ class Figure:
     most: Annotated[int, Range(1, MOST)] | None = None
     clock: bool = False
     refills: Words | None = None
-    """The name of the rest that fills it again."""
+    """The rest that fills it again, such as "short rest"."""
 
     def __str__(self) -> str:
         return str(self.value) if self.most is None else f"{self.value}/{self.most}"
@@ -40,7 +40,8 @@ class Figure:
     def row(self, label: str) -> Row:
         """Its row on a sheet, which is marked if it has run out or, for a clock, is full."""
         spent = self.value == self.most if self.clock else self.most and not self.value
-        return Row(label, self.value, self.most, self.refills or "", "bad" if spent else "")
+        note = f"per {self.refills}" if self.refills else ""
+        return Row(label, self.value, self.most, note, "bad" if spent else "")
 
 
 class Counting(Protocol):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from legendlog.engine import expressions
-from legendlog.engine.common.rolls import RollCompared, with_bonuses
+from legendlog.engine.common.rolls import RollCompared, named_terms, with_bonuses
 from legendlog.engine.declaring.table import Table
 from legendlog.engine.inputs.names import same, suggestion
 from legendlog.events.common import RollTotalled
@@ -13,12 +13,12 @@ from legendlog.events.errors import Refused
 def throw(table: Table[Any], who: str, dice: str, purpose: str, versus: int | None = None) -> int:
     """Roll dice such as `d20 + attack`, tell the table, and return the total.
 
-    A name is one of the numbers that the `numbers` hook gives `who`. The first throw of a line gets
-    its bonuses. With `versus`, the roll is told and audited as a success if it reaches that.
+    A name is one that the hook `numbers` or `named_dice` gives `who`. The first throw of a line
+    gets its bonuses. With `versus`, the roll is told and audited as a success if it reaches that.
     """
-    known = table.game.hooks.numbers(table.state, who) or {}
+    known = named_terms(table, who)
 
-    def number(name: str) -> tuple[int, str]:
+    def number(name: str) -> tuple[int | str, str]:
         if not (label := same(name, known)):
             raise Refused(f"{who} has no number “{name}”.{suggestion(name, known)}")
         return known[label], label

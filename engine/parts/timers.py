@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Annotated, Literal
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from legendlog.engine.declaring.command import Command, Ref, Shown
 from legendlog.engine.declaring.part import GamePart
@@ -32,14 +32,15 @@ class Place:
 
 @frozen
 class Timer:
-    """The `label` on `who` lasts until the start or the end of one of the turns of `of`."""
+    """The `label` on `who` lasts until the start or the end of a turn of `of`, in some round."""
 
     who: str
     label: Words
-    of: str
-    edge: Edge
     turn: int
-    """How many turns they will have had before that one."""
+    """How many rounds go by before that one."""
+    of: str | None = None
+    """Without anyone, it lasts to the end of the round."""
+    edge: Edge = "end"
 
 
 @define
@@ -54,8 +55,14 @@ class TurnState(State):
         raise NotImplementedError
 
     def stop_timers(self, who: str, label: str | None = None) -> None:
-        """Call this in the `apply` that takes away a timed thing, or its holder."""
+        """Call this in the `apply` that takes away a timed thing, or all that someone has."""
         self.timers = [t for t in self.timers if t.who != who or label not in (None, t.label)]
+
+    def forget(self, who: str) -> None:
+        """Call this in the `apply` that takes someone out of the game for good."""
+        self.order.pop(who, None)
+        self.stop_timers(who)
+        self.timers = [evolve(t, of=None) if t.of == who else t for t in self.timers]
 
 
 def in_order(state: TurnState) -> list[str]:
@@ -66,7 +73,12 @@ def in_order(state: TurnState) -> list[str]:
 
 def whose_turn(state: TurnState) -> str | None:
     """The first in the order of those who have had the fewest turns, if there is an order."""
-    away, first, turns, initiative = state.common.away, None, 0, 0
+    return first_of(state, state.common.away)
+
+
+def first_of(state: TurnState, away: Collection[str]) -> str | None:
+    """Whose turn it would be, if only those were away."""
+    first, turns, initiative = None, 0, 0
     for name, place in state.order.items():
         if first and place.turns > turns:
             continue
@@ -76,8 +88,24 @@ def whose_turn(state: TurnState) -> str | None:
     return first
 
 
-@TURNS.declare("timer_set", wide=False, tone="quiet")
+@TURNS.declare("timer_set", part="label", wide=False, tone="quiet")
 class TimerSet(Event):
+    """It names nobody's turn, so the players' copy has it even if that turn is a hidden foe's."""
+
+    who: str
+    label: Part
+    turn: int
+
+    def apply(self, state: TurnState) -> None:
+        state.stop_timers(self.who, self.label)
+        state.timers.append(Timer(self.who, self.label, self.turn))
+
+    def told(self) -> str:
+        return f"For {self.who}, {self.label} ends in round {self.turn + 1}."
+
+
+@TURNS.declare("timer_tied", wide=False)
+class TimerTied(Event):
     who: str
     label: Part
     of: Named
@@ -85,35 +113,60 @@ class TimerSet(Event):
     turn: int
 
     def apply(self, state: TurnState) -> None:
-        state.stop_timers(self.who, self.label)
-        state.timers.append(Timer(self.who, self.label, self.of, self.edge, self.turn))
+        if timer := _timer(state, self.who, self.label):
+            tied = Timer(self.who, self.label, self.turn, self.of, self.edge)
+            state.timers[state.timers.index(timer)] = tied
 
     def told(self) -> str:
         return f"For {self.who}, {self.label} lasts {_until(self)}."
 
 
-def _until(timer: Timer | TimerSet) -> str:
-    return f"until the {timer.edge} of {timer.of}'s turn in round {timer.turn + 1}"
+def _until(timer: Timer | TimerTied) -> str:
+    point = f"{timer.edge} of {timer.of}'s turn in" if timer.of else "end of"
+    return f"until the {point} round {timer.turn + 1}"
+
+
+def _timer(state: TurnState, who: str, label: str) -> Timer | None:
+    return next((t for t in state.timers if t.who == who and t.label == label), None)
+
+
+def _start(table: Table[TurnState], timer: Timer) -> None:
+    who, label, own = timer.who, timer.label, table.game.own
+    table.record(own(TimerSet)(who, label, timer.turn))
+    if timer.of:
+        table.record(own(TimerTied)(who, label, timer.of, timer.edge, timer.turn))
 
 
 def time_left(state: TurnState, who: str, label: str) -> str:
     """When a timed thing ends, in words for the note of its row. It is empty if it does not."""
-    return next((_until(t) for t in state.timers if (t.who, t.label) == (who, label)), "")
+    return _until(timer) if (timer := _timer(state, who, label)) else ""
+
+
+def _rounds_gone(state: TurnState) -> int:
+    acting = whose_turn(state)
+    return state.order[acting].turns if acting else 0
 
 
 def last_until(table: Table[TurnState], who: str, label: str, edge: Edge, of: str) -> None:
     """Have something on `who` end at the start or the end of the next turn of `of`."""
-    place = table.state.order.get(of)
-    turn = place.turns + (whose_turn(table.state) == of) if place else 0
-    table.record(table.game.own(TimerSet)(who, label, of, edge, turn))
+    state = table.state
+    place = state.order.get(of)
+    turn = place.turns + (whose_turn(state) == of) if place else _rounds_gone(state)
+    _start(table, Timer(who, label, turn, of, edge))
 
 
 def last_for(table: Table[TurnState], who: str, label: str, rounds: int) -> None:
     """Have something on `who` end when the order has come round to this point so many times."""
-    of = whose_turn(table.state) or who
-    place = table.state.order.get(of)
-    turn = rounds + (place.turns if place else 0)
-    table.record(table.game.own(TimerSet)(who, label, of, "start", turn))
+    if acting := whose_turn(table.state):
+        _start(table, Timer(who, label, _rounds_gone(table.state) + rounds, acting, "start"))
+    else:
+        _start(table, Timer(who, label, rounds - 1))
+
+
+def pass_timer(table: Table[TurnState], who: str, label: str, to: str) -> None:
+    """Let a thing that is handed to `to` keep its time. Call it before `who` loses it."""
+    if timer := _timer(table.state, who, label):
+        _start(table, evolve(timer, who=to))
 
 
 def _is_up(state: TurnState, timer: Timer, acting: str | None) -> bool:
@@ -122,7 +175,7 @@ def _is_up(state: TurnState, timer: Timer, acting: str | None) -> bool:
         return False
     if timer.of == acting:
         return state.order[acting].turns + (timer.edge == "start") > timer.turn
-    place = state.order.get(timer.of)
+    place = state.order.get(timer.of or "")
     return max(state.order[acting].turns, place.turns if place else 0) > timer.turn
 
 
@@ -136,13 +189,17 @@ def run_out(table: Table[TurnState], *, every: bool = False) -> None:
 
 
 def _owner(state: TurnState, _: str, typed: str) -> str | None:
+    """The one whom words such as `the goblin's` name."""
     found = matches(without_article(re.sub("['’]s?$", "", typed)), state.fighters())
     return found[0] if len(found) == 1 else None
 
 
+Owner = Annotated[Name, Ref("character or foe", lambda state, _: state.fighters(), beyond=_owner)]
+"""A field that names a fighter, with or without `'s`."""
+
 LASTING = (
     "[for {rounds} rounds|round] "
-    "[until [the] {edge} of [his|her|their|its] [{turn_of}] [next] turn]"
+    "[until [the] {edge} of [his|her|their|its] [{turn_of}] [next {not_this}] turn]"
 )
 """The end of a line that gives something for a time. Its command is a `Timed`."""
 
@@ -152,11 +209,9 @@ class Timed(Command):
     """The base of a command whose line ends with `LASTING`."""
 
     rounds: Annotated[Annotated[int, Range(1, 1_000)] | None, Shown("for how many rounds")] = None
-    edge: Annotated[Edge | None, Shown("or until the next turn's")] = None
-    turn_of: Annotated[
-        Annotated[Name, Ref("fighter", lambda state, _: state.fighters(), beyond=_owner)] | None,
-        Shown("whose turn, if not their own"),
-    ] = None
+    edge: Annotated[Edge | None, Shown("or until a turn's")] = None
+    not_this: Annotated[bool | None, Shown("the next, if it is their turn now")] = None
+    turn_of: Annotated[Owner | None, Shown("whose turn, if not their own")] = None
 
     def time(self, table: Table[TurnState], who: str, label: str) -> None:
         """Start the time that the line states, if any, for something that `who` now has."""
@@ -164,7 +219,10 @@ class Timed(Command):
             raise Refused("Say for how many rounds it lasts, or until which turn, but not both.")
         if self.turn_of and not self.edge:
             raise Refused(f"Say whether it ends at the start or the end of {self.turn_of}'s turn.")
+        of = self.turn_of or who
         if self.rounds:
             last_for(table, who, label, self.rounds)
+        elif self.edge == "end" and not self.not_this and of == whose_turn(table.state):
+            _start(table, Timer(who, label, _rounds_gone(table.state), of))
         elif self.edge:
-            last_until(table, who, label, self.edge, self.turn_of or who)
+            last_until(table, who, label, self.edge, of)

@@ -2,13 +2,30 @@
 
 from typing import Annotated
 
-from legendlog.engine.declaring.command import Command, Ref, Shown
+from legendlog.engine import expressions
+from legendlog.engine.declaring.command import Command, Ref, Rest, Shown
+from legendlog.engine.declaring.part import GamePart
 from legendlog.engine.declaring.table import Table
-from legendlog.engine.parts.timers import TURNS, Place, TurnState, in_order, run_out, whose_turn
-from legendlog.events.base import Event
+from legendlog.engine.expressions.named import read_dice
+from legendlog.engine.inputs.names import same
+from legendlog.engine.parts.dice import throw
+from legendlog.engine.parts.timers import (
+    TURNS,
+    Place,
+    TurnState,
+    first_of,
+    in_order,
+    run_out,
+    whose_turn,
+)
+from legendlog.events.base import Event, altered
 from legendlog.events.errors import Refused
-from legendlog.events.fields import Name, Range
+from legendlog.events.fields import Length, Name, Range
+from legendlog.projections.projector import Waiting
 from legendlog.projections.sheet import Row, Section
+
+INITIATIVE = GamePart()
+"""The usual line for a place in the order of `TURNS`."""
 
 Fighter = Annotated[Name, Ref("character or foe", lambda state, _: state.fighters())]
 
@@ -39,6 +56,51 @@ def take_place(table: Table[TurnState], who: str, initiative: int | None) -> Non
             under_way = any(place.turns > now.turns for place in present)
             turns = now.turns + (under_way and (initiative or 0) > (now.initiative or 0))
     table.record(table.game.own(Placed)(who, initiative, turns))
+
+
+def returned(table: Table[TurnState], who: str) -> None:
+    """One who comes back joins the present round, and does not make up any missed turns."""
+    if place := table.state.order.get(who):
+        take_place(table, who, place.initiative)
+
+
+def left(table: Table[TurnState], who: str) -> None:
+    """If one leaves during their turn, the next turn begins."""
+    if first_of(table.state, table.state.common.away.keys() - {who}) == who:
+        begin_turn(table)
+
+
+TURNS.hooks += [returned, left]
+
+
+@INITIATIVE.declare(
+    "initiative",
+    "{who} rolls [for] initiative [{dice}]",
+    examples=("thorin rolls initiative", "goblin rolls initiative d20 + 2"),
+    dice=True,
+    seat="who",
+    each="who",
+    title="Roll initiative",
+)
+class RollInitiative(Command):
+    """Roll for a place in the turn order, highest first.
+
+    Without dice it is a d20, plus any number on the sheet that is called initiative.
+    """
+
+    who: Fighter
+    dice: Annotated[str, Length(200), Rest(dice=True)] = ""
+
+    def understood(self, table: Table[TurnState]) -> Command:
+        only_a_bonus = expressions.spelt_out(self.dice)[:1] in ("+", "-")
+        return altered(self, dice=read_dice("d20 " * only_a_bonus + self.dice))
+
+    def run(self, table: Table[TurnState]) -> None:
+        if self.who in table.state.order:
+            raise Refused(f"{self.who} already has a place in the order. `end fight` clears it.")
+        numbers = table.game.hooks.numbers(table.state, self.who) or {}
+        usual = "d20 + initiative" if same("initiative", numbers) else "d20"
+        take_place(table, self.who, throw(table, self.who, self.dice or usual, "initiative"))
 
 
 @TURNS.declare(
@@ -85,6 +147,7 @@ class SetOrder(Command):
             table.record(table.game.own(OrderEnded)())
         for name in self.names:
             table.record(table.game.own(Placed)(name, None, 0))
+        begin_turn(table)
 
 
 @TURNS.declare("turn_ended", "{who}'s turn ends.", wide=False)
@@ -95,7 +158,7 @@ class TurnEnded(Event):
         state.order[self.who].turns += 1
 
 
-@TURNS.declare("turn_skipped", "{who} takes no turn.", wide=False, tone="quiet")
+@TURNS.declare("turn_skipped", "{who} takes no turn.", wide=False)
 class TurnSkipped(TurnEnded):
     pass
 
@@ -116,7 +179,9 @@ def begin_turn(table: Table[TurnState]) -> None:
 
 def _end_turn(table: Table[TurnState], asked: str | None = None) -> None:
     if not (who := whose_turn(table.state)):
-        raise Refused("There is no turn order. Start one with `order A, B`, or roll initiative.")
+        raise Refused(
+            "There is no turn order. Start one with `order A, B` or `party rolls initiative`."
+        )
     if asked and asked != who:
         raise Refused(f"It is {who}'s turn.")
     table.game.hooks.turn_ends(table, who)
@@ -183,3 +248,10 @@ def turn_order(state: TurnState) -> Section:
         for name in in_order(state)
     )
     return Section("Turn order", tuple(rows))
+
+
+def awaited_turn(state: TurnState, *moves: type[Command]) -> Waiting:
+    """For the hook `waiting`: the round, whose turn it is, and the moves to offer them."""
+    if not (who := whose_turn(state)):
+        return Waiting()
+    return Waiting(f"Round {state.order[who].turns + 1}: {who} to act.", (who,), moves)

@@ -190,7 +190,7 @@ def _aptest(game: Game[Any], state: Any, line: str, tried: list[tuple[Order, Ref
             return Refused(unknown(game, line))
     literal = next((other for _, other in tried if isinstance(other, NeedsQuotes)), error)
     if isinstance(literal, NeedsQuotes) and not isinstance(error, NeedsQuotes | Sensitive):
-        return Refused(f"{error}\n{literal.advice}")
+        return Refused(f"{error}\n{literal.advice}".rstrip())
     return error
 
 

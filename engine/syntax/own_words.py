@@ -89,19 +89,24 @@ def _game_words(game: Game[Any]) -> list[str]:
 def _misleading(game: Game[Any], wire: str, counted: bool) -> frozenset[str]:
     """The words that suggest another line was meant, in what a command would put on a sheet.
 
-    They are the game's verbs, and all words of the lines that share a verb with it. For a
-    `counted` thing, they are also the words that follow a number, such as `damage`.
+    They are the game's verbs, and all words of the lines that share a verb with it. The
+    words that follow a number, such as `damage` or `round`, mislead only in a `counted` thing.
     """
     own = {verb for template in templates(game.commands[wire]) for verb in verbs_of(template)}
     found = {"and"}
     for _, template in _lines(game):
         parts = list(leaves(template))
         found.update(verb for verb in verbs_of(template) if verb.endswith("s"))
+        units = [
+            part
+            for before, part in pairwise(parts)
+            if isinstance(before, Slot) and isinstance(before.shape, Number)
+        ]
         if own.intersection(verbs_of(template)):
-            found.update(word for part in parts if isinstance(part, Word) for word in _words(part))
-        for before, part in pairwise(parts if counted else ()):
-            if isinstance(before, Slot) and isinstance(before.shape, Number):
-                found.update(_words(part))
+            others = (part for part in parts if isinstance(part, Word) and part not in units)
+            found.update(word for part in others for word in _words(part))
+        if counted:
+            found.update(word for part in units for word in _words(part))
     return frozenset(found)
 
 
@@ -131,7 +136,7 @@ def _refusal(game: Game[Any], cls: type[Command], name: str, word: str) -> Needs
         lines = [_ON_ANY_LINE[key]] if key in _ON_ANY_LINE else lines[:2]
         problem = f"“{word}” is one of the game's own words. {advice}"
         refusal = NeedsQuotes("\n  ".join([problem + " Or else try:" * bool(lines), *lines]))
-    refusal.advice = advice
+    refusal.advice = "" if name.isdecimal() else advice
     return refusal
 
 

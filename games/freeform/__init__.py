@@ -3,6 +3,8 @@
 from typing import TYPE_CHECKING
 
 from legendlog.games.freeform.state import game as game
+from legendlog.kit import Figure as Figure
+from legendlog.kit import Place as Place
 from legendlog.kit import gather
 
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ gather(
     "paying",
     "clocks",
     "turns",
+    "state",
     "rolling",
     "defining",
     "sheets",

@@ -6,10 +6,11 @@ from attrs import field
 
 from legendlog.games.freeform.entries import put
 from legendlog.games.freeform.figures import change
-from legendlog.games.freeform.state import Clock, Figure, State, Table, Who, every_name, game
+from legendlog.games.freeform.state import Clock, State, Table, Who, every_name, game
 from legendlog.kit import (
     Command,
     Event,
+    Figure,
     Name,
     Range,
     Ref,

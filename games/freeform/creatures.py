@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from attrs import frozen
 
 from legendlog.games.freeform.state import Creature, Kind, State, Table, Who, every_name, game
-from legendlog.games.freeform.traits import Trait, checked, read_trait, read_traits, split_name
+from legendlog.games.freeform.traits import (
+    Trait,
+    as_meant,
+    checked,
+    list_as_meant,
+    read_trait,
+    read_traits,
+    split_name,
+)
 from legendlog.kit import (
     Command,
     Event,
@@ -25,6 +34,7 @@ from legendlog.kit import (
     Shown,
     Told,
     altered,
+    begin_turn,
     key_of,
     locate,
     numbered,
@@ -33,6 +43,7 @@ from legendlog.kit import (
     refuse_taken,
     structure,
     suggestion,
+    whose_turn,
 )
 
 DEAD = "dead"
@@ -52,8 +63,9 @@ class Entered(Event):
 
     def apply(self, state: State) -> None:
         figures = {trait.label: trait.figure for trait in self.has if trait.figure}
-        tags = [trait.label for trait in self.has if not trait.figure]
-        state.creatures[self.who] = Creature(self.who, self.kind, figures, tags)
+        tags = [trait.label for trait in self.has if not (trait.figure or trait.dice)]
+        dice = {trait.label: trait.dice for trait in self.has if trait.dice}
+        state.creatures[self.who] = Creature(self.who, self.kind, figures, tags, dice)
 
     def told(self) -> Told:
         has = f": {', '.join(map(str, self.has))}" if self.has else ""
@@ -73,8 +85,10 @@ class _Making(Command):
         who, has = (
             literal if isinstance(self.who, Quoted) else split_name(f"{self.who} {has}".strip())
         )
-        read_traits(has)
-        return altered(self, who=who, has=has)
+        return altered(self, who=who, has=list_as_meant(has))
+
+    def in_parts(self) -> Sequence[Command]:
+        return [altered(self, has=list_as_meant(self.has))]
 
     def as_typed(self) -> Command:
         plain_start = not self.has or re.match(r"[^\W\d]+ [-+]?[0-9]", self.has)
@@ -132,15 +146,21 @@ def _traits(table: Mapping[str, Any], where: str) -> Iterator[Trait]:
         if key_of(key) == "tags":
             yield from map(Trait, structure(value, tuple[Name, ...], place))
         elif key_of(key) == "has":
-            yield from read_traits(structure(value, Prose, place))
+            yield from read_traits(list_as_meant(structure(value, Prose, place)))
         elif isinstance(value, bool):
             yield from [Trait(label)] * value
         elif key_of(key) != "name":
-            text = structure(value, str, place)
-            if re.fullmatch(r"(?i)(clock )?[-+−]?[0-9]+( ?/ ?[0-9]+)?", text):
-                yield read_trait(f"{label} {text}")
-            else:
-                yield Trait(f"{label}: {text}")
+            yield _trait(label, structure(value, str, place))
+
+
+def _trait(label: str, text: str) -> Trait:
+    """A value that is neither a figure nor dice makes a tag with its key."""
+    if re.fullmatch(r"(?i)(clock )?[-+−]?[0-9]+( ?/ ?[0-9]+)?( per .+ rest)?", text):
+        return as_meant(read_trait(f"{label} {text}"))
+    with suppress(Refused):
+        if (trait := read_trait(f"{label} {text}")).label == label:
+            return checked([as_meant(trait)])[0]
+    return Trait(f"{label}: {text}")
 
 
 def _member(table: object, where: str) -> Member:
@@ -198,7 +218,8 @@ class Removed(Event):
 
     def apply(self, state: State) -> None:
         del state.creatures[self.who]
-        for held in (state.order, state.common.counts, state.common.away):
+        state.forget(self.who)
+        for held in (state.common.counts, state.common.away):
             held.pop(self.who, None)
 
     def told(self) -> Told:
@@ -212,7 +233,15 @@ class Died(Event):
     def apply(self, state: State) -> None:
         tags = state.creatures[self.who].tags
         tags += [DEAD] * (DEAD not in tags)
-        state.order.pop(self.who, None)
+        state.forget(self.who)
+
+
+def _take_out(table: Table, event: Removed | Died) -> None:
+    """If it was their turn, the next one begins."""
+    acting = whose_turn(table.state)
+    table.record(event)
+    if acting == event.who:
+        begin_turn(table)
 
 
 @game.command(
@@ -232,11 +261,11 @@ class Die(Command):
     def run(self, table: Table) -> None:
         who = table.state.creatures[self.who]
         if who.kind == "foe":
-            table.record(Removed(self.who, "dies"))
+            _take_out(table, Removed(self.who, "dies"))
         elif DEAD in who.tags:
             raise Refused(f"{self.who} is already dead.")
         else:
-            table.record(Died(self.who))
+            _take_out(table, Died(self.who))
 
 
 def _foes(state: State, _: str) -> list[str]:
@@ -257,7 +286,7 @@ class Defeat(Command):
     who: Annotated[Name, Ref("foe", _foes)]
 
     def run(self, table: Table) -> None:
-        table.record(Removed(self.who, "is defeated"))
+        _take_out(table, Removed(self.who, "is defeated"))
 
 
 @game.command(
@@ -274,7 +303,7 @@ class Leave(Command):
     who: Annotated[Name, Ref("foe", _foes)]
 
     def run(self, table: Table) -> None:
-        table.record(Removed(self.who, "leaves"))
+        _take_out(table, Removed(self.who, "leaves"))
 
 
 @game.command(
@@ -291,4 +320,4 @@ class Remove(Command):
     who: Who
 
     def run(self, table: Table) -> None:
-        table.record(Removed(self.who, "leaves"))
+        _take_out(table, Removed(self.who, "leaves"))

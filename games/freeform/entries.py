@@ -1,12 +1,12 @@
 """Writing numbers and tags on a sheet, and rubbing them out."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from legendlog.games.freeform.creatures import Traits
 from legendlog.games.freeform.state import (
     Creature,
-    Figure,
-    Label,
+    Gained,
     Receiver,
     State,
     Table,
@@ -15,11 +15,13 @@ from legendlog.games.freeform.state import (
     a_maximum,
     game,
 )
-from legendlog.games.freeform.traits import read_traits, refuse_unless_it_fits
+from legendlog.games.freeform.traits import list_as_meant, read_traits, refuse_unless_it_fits
 from legendlog.kit import (
+    LASTING,
     SET_FIGURE,
     Command,
     Event,
+    Figure,
     Name,
     New,
     Part,
@@ -27,7 +29,10 @@ from legendlog.kit import (
     Ref,
     Refused,
     Shown,
+    Timed,
+    Words,
     change_count,
+    pass_timer,
     same,
 )
 
@@ -59,6 +64,22 @@ class TagLost(Event):
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].tags.remove(self.label)
+        state.stop_timers(self.who, self.label)
+
+
+@game.hook
+def time_is_up(table: Table, who: str, label: str) -> None:
+    table.record(TagLost(who, label))
+
+
+@game.event("freeform.dice_set", "{who} has {label} {dice}.", part="label")
+class DiceSet(Event):
+    who: str
+    label: Part
+    dice: Words
+
+    def apply(self, state: State) -> None:
+        state.creatures[self.who].dice[self.label] = self.dice
 
 
 @game.event("freeform.figure_erased", "{who} no longer has {label}.", part="label")
@@ -67,15 +88,23 @@ class FigureErased(Event):
     label: Part
 
     def apply(self, state: State) -> None:
-        del state.creatures[self.who].figures[self.label]
+        who = state.creatures[self.who]
+        del (who.dice if self.label in who.dice else who.figures)[self.label]
+
+
+def _refuse_if_there(who: Creature, label: str, others: Iterable[str]) -> None:
+    if known := same(label, others):
+        raise Refused(f"{who.name} has {known} already. First: remove {known} from {who.name}")
 
 
 def put(table: Table, who: Creature, label: str, figure: Figure) -> None:
     if tag := same(label, who.tags):
         raise Refused(f"{tag} is a tag of {who.name}'s. First: {who.name} loses {tag}")
+    _refuse_if_there(who, label, who.dice)
     label = same(label, who.figures) or label
     if old := who.figures.get(label):
-        figure = Figure(figure.value, figure.most or old.most, figure.clock or old.clock)
+        kept = figure.most or old.most, figure.clock or old.clock, figure.refills or old.refills
+        figure = Figure(figure.value, *kept)
     refuse_unless_it_fits(label, figure)
     table.record(FigureSet(who.name, label, figure))
 
@@ -85,6 +114,7 @@ def _tag(table: Table, who: Creature, label: str) -> None:
         raise Refused(f"{who.name}'s {known} is a number. Say how much: {who.name} gains 1 {known}")
     if known := same(label, who.tags):
         raise Refused(f"{who.name} already has the tag {known}.")
+    _refuse_if_there(who, label, who.dice)
     table.record(TagGained(who.name, label))
 
 
@@ -108,16 +138,21 @@ class Have(Command):
         for trait in read_traits(self.has):
             if trait.figure and (advice := a_maximum(table.state, self.who, trait.label)):
                 raise Refused(advice)
-        return self
+        return Have(self.who, list_as_meant(self.has, table.state.creatures[self.who].figures))
 
     def run(self, table: Table) -> None:
         if not (traits := read_traits(self.has)):
             raise Refused(f"Say what {self.who} has, as in: hp 24/24, strength 3")
         who = table.state.creatures[self.who]
         for trait in traits:
-            put(table, who, trait.label, trait.figure) if trait.figure else _tag(
-                table, who, trait.label
-            )
+            if trait.figure:
+                put(table, who, trait.label, trait.figure)
+            elif trait.dice:
+                _refuse_if_there(who, trait.label, [*who.figures, *who.tags])
+                label = same(trait.label, who.dice) or trait.label
+                table.record(DiceSet(who.name, label, trait.dice))
+            else:
+                _tag(table, who, trait.label)
 
 
 @game.command(
@@ -134,7 +169,7 @@ class Set(Command):
     """Set a number or a counter. To put a slip right, give it within a `ruling`."""
 
     who: Who
-    figure: Label
+    figure: Gained
     value: Value = 0
 
     def run(self, table: Table) -> None:
@@ -143,20 +178,32 @@ class Set(Command):
 
 @game.command(
     "freeform.tag",
-    "{who} gains|is|finds {tag}",
-    examples=("thorin is poisoned", "thorin gains silver key"),
+    "{who} gains|is|finds {tag} " + LASTING,
+    examples=(
+        "thorin is poisoned",
+        "thorin gains silver key",
+        "mira is blessed for 3 rounds",
+        "mira is dazed until the end of her next turn",
+    ),
     seat="who",
     each="who",
     title="Add a tag",
 )
-class AddTag(Command):
-    """Put a tag on a sheet: a condition, a thing, or anything else."""
+class AddTag(Timed):
+    """Put a tag on a sheet: a condition, a thing, or anything else.
 
-    who: Who
-    tag: Annotated[Name, New("thing")]
+    With a time, it ends by itself. A tag that is there already gets the new time.
+    """
+
+    who: Who  # type: ignore[misc]
+    tag: Annotated[Name, New("thing")]  # type: ignore[misc]
 
     def run(self, table: Table) -> None:
-        _tag(table, table.state.creatures[self.who], self.tag)
+        who = table.state.creatures[self.who]
+        held = same(self.tag, who.tags) if self.rounds or self.edge else None
+        if not held:
+            _tag(table, who, self.tag)
+        self.time(table, self.who, held or self.tag)
 
 
 ATag = Annotated[Name, Ref("tag", lambda state, who: state.creatures[who].tags, of="who")]
@@ -202,13 +249,15 @@ class GiveTag(Command):
     def run(self, table: Table) -> None:
         if self.to in table.state.creatures:
             _tag(table, table.state.creatures[self.to], self.tag)
+            pass_timer(table, self.who, self.tag, self.to)
         else:
             change_count(table, self.to, self.tag, 1)
         table.record(TagLost(self.who, self.tag))
 
 
 def _labels(state: State, who: str) -> list[str]:
-    return [*state.creatures[who].figures, *state.creatures[who].tags]
+    holder = state.creatures[who]
+    return [*holder.figures, *holder.dice, *holder.tags]
 
 
 @game.command(
@@ -219,7 +268,7 @@ def _labels(state: State, who: str) -> list[str]:
     rank="last",
 )
 class Erase(Command):
-    """Take a number, a counter, a clock or a tag off a sheet."""
+    """Take a number, a counter, a clock, dice or a tag off a sheet."""
 
     who: Who
     label: Annotated[Name, Ref("number or tag", _labels, of="who"), Shown("figure or tag")]

@@ -7,32 +7,32 @@ from attrs import frozen
 
 from legendlog.games.freeform.state import (
     HEALTH,
+    TEMPORARY,
     WHY,
     Amount,
     Creature,
-    Figure,
     Gained,
     Label,
-    State,
     Table,
     Who,
     figure_gained,
     figure_meant,
     game,
+    named_dice,
     numbers,
 )
 from legendlog.kit import (
     Called,
     Command,
-    Event,
     Length,
     Name,
-    Part,
+    Ref,
     Refused,
     Rest,
     Shown,
-    Told,
     altered,
+    change_figure,
+    expressions,
     pick,
     plain,
     read_dice,
@@ -41,37 +41,27 @@ from legendlog.kit import (
 )
 
 _DAMAGE = re.compile(r"(?i)([^\W\d]+ )?(damage|dmg)")
+_LONGEST_NAME = 8
+"""In words."""
 
 Dealer = Annotated[Who, Called("who")]
 
 
-@game.event("freeform.figure_changed", part="label")
-class FigureChanged(Event):
-    who: str
-    label: Part
-    by: int
-    """As it was asked for. A counter may have stopped short."""
-    figure: Figure
-
-    def apply(self, state: State) -> None:
-        state.creatures[self.who].figures[self.label] = self.figure
-
-    def told(self) -> Told:
-        words = f"{self.who} {'loses' if self.by < 0 else 'gains'} {abs(self.by):,} {self.label}"
-        if self.figure.clock and self.figure.value == self.figure.most:
-            return Told(f"{words}, and the clock is full.", "fate")
-        return Told(f"{words}, and has {self.figure}.")
-
-
 def _health(who: Creature) -> str:
-    if label := next((label for label in who.figures if plain(label) in HEALTH), None):
+    if label := who.label(HEALTH):
         return label
     raise Refused(f"{who.name} has no hp, so say what changes, as in: {who.name} loses 2 stamina")
 
 
 def change(table: Table, name: str, label: str, by: int) -> None:
-    figure = table.state.creatures[name].figures.get(label, Figure(0))
-    table.record(FigureChanged(name, label, by, figure.moved(by)))
+    """Raise or lower a figure. A loss of hp comes off any temp hp first."""
+    who = table.state.creatures[name]
+    temporary = table.state.rules.revision >= 2 and plain(label) in HEALTH and who.label(TEMPORARY)
+    if temporary and (soaked := min(-by, who.figures[temporary].value)) > 0:
+        change_figure(table, name, temporary, -soaked)
+        if not (by := by + soaked):
+            return
+    change_figure(table, name, label, by)
 
 
 @game.command(
@@ -173,6 +163,20 @@ class Refill(Command):
         change(table, self.who, label, figure.most - figure.value)
 
 
+def _apart(text: str, names: list[str]) -> tuple[str, str | None]:
+    """Dice, and the words that follow them. The dice may end with one of `names`."""
+    if not (words := re.search(r"(?i)(?<=[\w)\]]) ([^\W\d]+(?: [^\W\d]+)*)$", text)):
+        return text, None
+    dice, rest = text[: words.start()], words[1].split()
+    for end in range(min(len(rest), _LONGEST_NAME), 0, -1):
+        longer = " ".join([dice, *rest[:end]])
+        if any(
+            longer.endswith(name) and same(name, names) for name in expressions.names_in(longer)
+        ):
+            return longer, " ".join(rest[end:]) or None
+    return dice, words[1]
+
+
 @frozen(slots=False)
 class _Rolling(Command):
     who: Who
@@ -186,8 +190,8 @@ class _Rolling(Command):
 
     def understood(self, table: Table) -> Command:
         known = numbers(table.state, self.who)
-        words = re.search(r"(?i)(?<=[\w)\]]) ([^\W\d]+(?: [^\W\d]+)*)$", self.dice)
-        dice, what = (self.dice[: words.start()], words[1]) if words else (self.dice, None)
+        roller = table.state.creatures[self.by or self.who]
+        dice, what = _apart(self.dice, [*roller.figures, *roller.dice])
         dice = read_dice(dice)
         if self.needs_counter and not what:
             line = f"{self.who} {'loses' if self.sign < 0 else 'gains'}"
@@ -247,3 +251,22 @@ class GainRolled(_Rolling):
     """Roll dice, and raise a counter or a number by as much."""
 
     sign: ClassVar[int] = 1
+
+
+@game.command(
+    "freeform.hit_with",
+    "{by} hits {who} for|with {dice}",
+    examples=("pell hits goblin with sneak attack",),
+    dice=True,
+    each="who",
+    rank="typed",
+)
+class HitWith(Command):
+    """Roll dice of the attacker's sheet, and lower the target's hp by as much."""
+
+    by: Dealer
+    who: Who
+    dice: Annotated[Name, Ref("dice", named_dice, of="by"), Called("name of dice")]
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return [LoseRolled(self.who, self.dice, by=self.by)]

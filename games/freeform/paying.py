@@ -4,6 +4,7 @@ from typing import Annotated
 
 from legendlog.games.freeform.figures import Lose, change
 from legendlog.games.freeform.state import (
+    HEALTH,
     WHY,
     Amount,
     Label,
@@ -26,6 +27,7 @@ from legendlog.kit import (
     Shown,
     altered,
     change_count,
+    plain,
     same,
 )
 
@@ -69,6 +71,30 @@ class Spend(Command):
     def stands_for(self, table: Table) -> list[Command]:
         _refuse_if_short(table, self.who, self.counter, self.amount)
         return [Lose(self.who, self.counter, self.amount, self.why)]
+
+
+def _counters(state: State, who: str) -> list[str]:
+    figures = state.counters(who).items()
+    return [k for k, it in figures if it.most and not it.clock and plain(k) not in HEALTH]
+
+
+@game.command(
+    "freeform.use",
+    "{who} uses {counter}",
+    examples=("thorin uses second wind",),
+    seat="who",
+    each="who",
+    title="Use one",
+    rank="typed",
+)
+class Use(Command):
+    """Lose 1 of a counter, if there is any left."""
+
+    who: Who
+    counter: Annotated[Name, Ref("counter", _counters, of="who")]
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return Spend(self.who, self.counter).stands_for(table)
 
 
 @game.command(

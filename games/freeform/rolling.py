@@ -9,7 +9,16 @@ from attrs import evolve, field
 from legendlog.games.freeform.chances import kept, odds_of
 from legendlog.games.freeform.defining import described
 from legendlog.games.freeform.outcomes import NamedRoll, Outcome
-from legendlog.games.freeform.state import State, Table, Value, Who, figures_of, game, numbers
+from legendlog.games.freeform.state import (
+    State,
+    Table,
+    Value,
+    Who,
+    figures_of,
+    game,
+    named_dice,
+    numbers,
+)
 from legendlog.kit import (
     Called,
     Command,
@@ -18,10 +27,12 @@ from legendlog.kit import (
     Granted,
     Name,
     Named,
+    Owner,
     Part,
     Range,
     Ref,
     Refused,
+    Roll,
     Shown,
     Told,
     Words,
@@ -30,6 +41,7 @@ from legendlog.kit import (
     expressions,
     listed,
     matches,
+    named_terms,
     pick,
     plain,
     same,
@@ -148,8 +160,10 @@ def _no_roll(state: State, who: str, typed: str) -> str | None:
 
 ARoll = Annotated[Name, Ref("named roll", _rolls, "who", missing=_no_roll, unlike_dice=True)]
 
+Defence = Annotated[Name, Ref("number", figures_of, of="foe")]
+
 _HOW = (
-    "[with|using|+ {stat}] [{modifier}] [vs|against [ac|dc] {target}] "
+    "[with|using|+ {stat}] [{modifier}] [vs|against [ac|dc] {target}] [vs|against {foe} {defence}] "
     "[[with] advantage|adv {advantage}] [[with] disadvantage|dis {disadvantage}] "
     "[to|for {purpose}]"
 )
@@ -159,7 +173,11 @@ _HOW = (
     "freeform.roll",
     "{who} rolls {roll} " + _HOW,
     "roll {roll} " + _HOW,
-    examples=("thorin rolls risk with strength", "thorin rolls axe vs 15 adv"),
+    examples=(
+        "thorin rolls risk with strength",
+        "thorin rolls axe vs 15 adv",
+        "thorin rolls axe vs goblin ac",
+    ),
     dice=True,
     seat="who",
     each="who",
@@ -180,15 +198,17 @@ class RollByName(Command):
     disadvantage: bool = False
     target: Annotated[Value | None, Shown("number to reach")] = None
     purpose: str | None = None
+    foe: Annotated[Owner | None, Shown("or against", "tucked")] = None
+    defence: Annotated[Defence | None, Shown("and their", "tucked")] = None
 
     def understood(self, table: Table) -> Command:
         if self.stat is None or _WHOLE.fullmatch(self.stat):
             return self
-        known = figures_of(table.state, self.who or "")
+        known = named_terms(table, self.who or "")
         return altered(self, stat=pick(self.stat, known, "number", self.who or ""))
 
-    def _number(self, state: State, name: str) -> tuple[int, str]:
-        known = numbers(state, self.who or "")
+    def _number(self, table: Table, name: str) -> tuple[int | str, str]:
+        known = named_terms(table, self.who or "")
         if plain(name) == STAT:
             if self.stat is None:
                 raise Refused(f"Say what {self.roll} is rolled with, as in: with 2")
@@ -199,11 +219,18 @@ class RollByName(Command):
             raise Refused(f"{self.roll} needs {name}, and {self.who or 'the roller'} has none.")
         return known[label], label
 
+    def _target(self, state: State) -> int | None:
+        if not self.foe:
+            return self.target
+        if not self.defence or self.target is not None:
+            raise Refused(f"Give one target, as in: vs 15, or vs {self.foe} ac")
+        return numbers(state, self.foe)[self.defence]
+
     def run(self, table: Table) -> None:
-        roll = table.state.rolls[self.roll]
-        if roll.targeted and self.target is None:
+        roll, target = table.state.rolls[self.roll], self._target(table.state)
+        if roll.targeted and target is None:
             raise Refused(f"{roll.name} needs a target, as in: vs 15")
-        if self.target is not None and not roll.targeted:
+        if target is not None and not roll.targeted:
             raise Refused(f"{roll.name} has outcomes of its own, and takes no target.")
         if self.advantage and self.disadvantage:
             raise Refused("Give adv or dis once. If they cancel out, leave both out.")
@@ -212,12 +239,31 @@ class RollByName(Command):
         bonuses = ((self.modifier, "modifier"), *bonuses) if self.modifier else bonuses
         more_dice, bonuses = (bonuses, ()) if expressions.is_pool(dice) else ((), bonuses)
         text = expressions.filled(
-            dice, lambda name: self._number(table.state, name), sum(n for n, _ in more_dice)
+            dice, lambda name: self._number(table, name), sum(n for n, _ in more_dice)
         )
         if self.advantage or self.disadvantage:
             text = expressions.with_edge(text, "kh" if self.advantage else "kl")
         text = with_bonuses(text, bonuses)
-        _roll(table, self.who, roll, text, self.target, more_dice, self.purpose)
+        _roll(table, self.who, roll, text, target, more_dice, self.purpose)
+
+
+@game.command(
+    "freeform.roll_own",
+    "{who} rolls {dice}",
+    examples=("pell rolls sneak attack",),
+    dice=True,
+    seat="who",
+    title="Roll dice of the sheet",
+    rank="rare",
+)
+class RollOwn(Command):
+    """Roll dice that stand on a sheet. In a sum, they come after other dice."""
+
+    who: Who
+    dice: Annotated[Name, Ref("dice", named_dice, "who", unlike_dice=True), Called("name of dice")]
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return [Roll(self.dice, self.who).understood(table)]
 
 
 @game.command(

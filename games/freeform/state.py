@@ -1,13 +1,14 @@
 """What a freeform table keeps track of."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Literal
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from legendlog import kit
 from legendlog.games.freeform.outcomes import NamedRoll
 from legendlog.kit import (
+    Figure,
     Game,
     Library,
     Name,
@@ -22,26 +23,11 @@ from legendlog.kit import (
 
 MOST = 1_000_000_000
 HEALTH = ("hp", "hit points", "health")
+TEMPORARY = tuple(f"{word} {label}" for word in ("temp", "temporary") for label in HEALTH)
 
 Kind = Literal["character", "foe"]
 Amount = Annotated[int, Range(1, MOST)]
 Value = Annotated[int, Range(-MOST, MOST)]
-
-
-@frozen
-class Figure:
-    """A number. With `most` it is a counter or a clock, and stays from 0 to that."""
-
-    value: Value
-    most: Amount | None = None
-    clock: bool = False
-
-    def __str__(self) -> str:
-        return str(self.value) if self.most is None else f"{self.value}/{self.most}"
-
-    def moved(self, by: int) -> "Figure":
-        low, high = (-MOST, MOST) if self.most is None else (0, self.most)
-        return Figure(max(low, min(high, self.value + by)), self.most, self.clock)
 
 
 @define
@@ -50,6 +36,11 @@ class Creature:
     kind: Kind
     figures: Annotated[dict[str, Figure], Library()] = field(factory=dict)
     tags: list[Words] = field(factory=list)
+    dice: Annotated[dict[str, str], Library()] = field(factory=dict)
+
+    def label(self, spellings: Collection[str]) -> str | None:
+        """The label of its figure that is called one of those."""
+        return next((label for label in self.figures if plain(label) in spellings), None)
 
 
 @define
@@ -59,21 +50,17 @@ class Clock:
 
 
 @define
-class Place:
-    """Someone's place in the turn order."""
-
-    initiative: int | None
-    turns: int
-    """How many they have had. Each has a count of their own, so a hidden one bends nothing."""
-
-
-@define
-class State(kit.State):
+class State(kit.TurnState):
     creatures: dict[str, Creature] = field(factory=dict)
     clocks: dict[str, Clock] = field(factory=dict)
-    order: dict[str, Place] = field(factory=dict)
     rolls: Annotated[dict[str, NamedRoll], Library()] = field(factory=dict)
     scene: Words = ""
+
+    def fighters(self) -> Collection[str]:
+        return self.creatures
+
+    def counters(self, who: str) -> dict[str, Figure]:
+        return self.creatures[who].figures
 
 
 Table = kit.Table[State]
@@ -85,6 +72,11 @@ game = Game(
     opening=("party from delvers", "rolls from two-dice", "foe Goblin hp 7/7, ac 15"),
     has_rules=False,
 )
+game.take(kit.INITIATIVE)
+game.take(kit.TURNS, dice=False)
+game.take(kit.COUNTERS)
+game.take(kit.RESTS)
+game.revision(2, "A foe at 0 hp takes no turns, and damage comes off temp hp first.")
 
 
 def figures_of(state: State, who: str) -> Iterable[str]:
@@ -95,12 +87,15 @@ def figure_meant(state: State, who: str, typed: str) -> str | None:
     """The label of the figure that is meant: `a spell slot` is spell slots, `hit points` is hp."""
     known = [*figures_of(state, who)]
     words = without_article(typed)
-    health = (label for label in known if plain(words) in HEALTH and plain(label) in HEALTH)
+    alike = next((group for group in (HEALTH, TEMPORARY) if plain(words) in group), ())
+    health = (label for label in known if plain(label) in alike)
     return either_number(typed, known) or either_number(words, known) or next(health, None)
 
 
 def figure_gained(state: State, who: str, typed: str) -> str | None:
-    """A character who lacks a plain number of the party's, such as xp, starts it from 0."""
+    """Anyone starts temp hp from 0, and a character any plain number of the party's, such as xp."""
+    if plain(typed) in TEMPORARY and who in state.creatures:
+        return figure_meant(state, who, typed) or TEMPORARY[0]
     own = [*figures_of(state, who), *state.common.counts.get(who, ())]
     party = [it for it in state.creatures.values() if it.kind == "character"]
     if (label := figure_meant(state, who, typed)) or who not in (it.name for it in party):
@@ -122,7 +117,7 @@ def a_maximum(state: State, who: str, typed: str) -> str | None:
 @game.hook
 def own_words(state: State) -> list[str]:
     labels = (label for who in state.creatures.values() for label in who.figures)
-    return [*HEALTH, *(f"max {label}" for label in labels)]
+    return [*HEALTH, *TEMPORARY, *(f"max {label}" for label in labels)]
 
 
 WHY = "[:|for|from|because {why}]"
@@ -144,3 +139,14 @@ def every_name(state: State) -> list[str]:
 @game.hook
 def numbers(state: State, who: str) -> dict[str, int]:
     return {label: state.creatures[who].figures[label].value for label in figures_of(state, who)}
+
+
+@game.hook
+def named_dice(state: State, who: str) -> dict[str, str]:
+    return state.creatures[who].dice if who in state.creatures else {}
+
+
+def is_down(who: Creature) -> bool:
+    """Whether it is a foe with no hp left."""
+    label = who.label(HEALTH)
+    return bool(who.kind == "foe" and label and who.figures[label].value <= 0)

@@ -42,22 +42,24 @@ class Inferred:
     """For other games. A foe is in a trouble from its first roll or bad event, until it is out.
 
     A foe is whatever has a sheet, and is neither a player's character nor a person or a place. A
-    new scene ends the trouble too.
+    new scene ends the trouble too. It is won once all are out, if any of them fell.
     """
 
     def __init__(self) -> None:
         self.name, self.at_hand = "", False
         self._foes: dict[str, None] = {}
+        self._beaten = False
 
     def take(self, entries: list[Entry], state: Any, sheets: Sheets) -> Ending | None:
         """How this command ended the trouble, if it did."""
 
         def stands(name: str) -> bool:
             sheet = sheets.get(name)
-            return bool(sheet and not (sheet.seat or sheet.ended or name in state.common.people))
+            out = not sheet or sheet.seat or sheet.ended or sheet.down
+            return not (out or name in state.common.people)
 
         if not self.at_hand:
-            self._foes = {}
+            self._foes, self._beaten = {}, False
         for event in (entry.event for entry in entries):
             if isinstance(event, NameChanged):
                 self._foes = {event.name if who == event.who else who: None for who in self._foes}
@@ -67,8 +69,14 @@ class Inferred:
             return None
         self.name = listed(self._foes)
         moved_on = any(e.tone == "heading" and type(e.event).traits.tone == e.tone for e in entries)
-        self.at_hand = any(map(stands, self._foes)) and not moved_on
-        return None if self.at_hand else "over"
+        fated = {entry.who for entry in entries if entry.tone == "fate"}
+        fallen = fated | {who for who in self._foes if who in sheets and sheets[who].down}
+        self._beaten |= any(who in fallen and not stands(who) for who in self._foes)
+        if any(map(stands, self._foes)):
+            self.at_hand = not moved_on
+            return "over" if moved_on else None
+        self.at_hand = False
+        return "won" if self._beaten else "over"
 
 
 def follower(game: Game[Any]) -> Declared | Inferred:

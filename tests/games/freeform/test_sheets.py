@@ -16,11 +16,11 @@ def figure(given, label="hp", who="Thorin"):
     ("line", "name", "figures", "tags"),
     [
         ("character Old Tom", "Old Tom", {}, []),
-        ("foe giant rat hp 7", "giant rat", {"hp": Figure(7)}, []),
+        ("foe giant rat hp 7", "giant rat", {"hp": Figure(7, 7)}, []),
         ('foe "Goblin 2" HP 7/7, STR -1', "Goblin 2", {"HP": Figure(7, 7), "STR": Figure(-1)}, []),
         ("character Ed hit points 9 / 12", "Ed", {"hit points": Figure(9, 12)}, []),
         ("character Bo: elf, doom clock 4", "Bo", {"doom": Figure(0, 4, True)}, ["elf"]),
-        ('character "Hal 9000" hp: 5, "+1 bow"', "Hal 9000", {"hp": Figure(5)}, ["+1 bow"]),
+        ('character "Hal 9000" hp: 5, "+1 bow"', "Hal 9000", {"hp": Figure(5, 5)}, ["+1 bow"]),
     ],
 )
 def test_a_sheet_has_any_shape(line, name, figures, tags):

@@ -65,7 +65,7 @@ def test_gold_moves_between_a_number_and_a_counted_thing(table):
         ("mira spends 15 gold", "too few"),
         ("mira gives thorin 11 gold", "too few"),
         ("mira is poisoned and prone", "one thing on a line"),
-        ("mira takes a short rest", "not a line that"),
+        ("mira takes a shrot rest", "short"),
         ("mira gains 1 max hp", "hp 25/25"),
         ("mira takes 5 and is prone", "Say whether|one thing"),
         ("thorin rolls perception d20+2", "neither dice nor a named roll"),
