@@ -30,7 +30,7 @@ class Rested(Event):
 @RESTS.declare(
     "rest",
     "{who} takes|take a|an {kind} rest",
-    examples=("party takes a short rest",),
+    examples=("thorin takes a short rest",),
     each="who",
     title="Rest",
 )

@@ -249,8 +249,8 @@ class RollByName(Command):
 
 @game.command(
     "freeform.roll_own",
-    "{who} rolls {dice}",
-    examples=("pell rolls sneak attack",),
+    "{who} rolls [his|her|their|its] {dice}",
+    examples=("pell rolls his sneak attack",),
     dice=True,
     seat="who",
     title="Roll dice of the sheet",

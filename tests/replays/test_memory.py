@@ -63,7 +63,7 @@ def test_an_old_name_finds_its_bearer_until_another_takes_it(players):
 
 
 def test_about_knows_the_gone_the_short_named_and_things(players):
-    assert told(players, "troll") == [(1, "Troll appears: hp 5."), (1, "Troll dies.")]
+    assert told(players, "troll") == [(1, "Troll appears: hp 5/5."), (1, "Troll dies.")]
     assert len(told(players, "old mabb")) == len(told(players, "mabb")) == 2
     assert players.about("key").held_by == ("Wren",)
 

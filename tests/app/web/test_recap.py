@@ -35,7 +35,7 @@ EVENING = (
 def test_it_tells_notes_turning_points_and_what_lasts(found):
     campaign = found(*EVENING, game="freeform")
     (first,), (second,) = recap(campaign, 1), recap(campaign, 2)
-    assert "- The toll is salt.\n- **Troll dies.**\n- **Faced Troll**: It took 1 roll." in first
+    assert "- The toll is salt.\n- **Troll dies.**\n- **Won against Troll**: It took 1 roll." in first
     assert "- **Wren**: gained shield; lost rope\n" in first
     assert not any(word in first for word in ("Wrong", "shout", "uncle", "secret", "hp"))
     assert "- **Wren**: hp 7/9" in second and "Troll" not in second
@@ -87,7 +87,7 @@ def test_a_fight_is_told_with_its_cost_and_its_rolls(found):
     )
     (told,) = recaps(found(*lines, game="freeform").reader)
     won, going_on = (each for each in told.story if isinstance(each, Clash))
-    assert (won.name, won.ending, won.rolls, won.toll) == ("Ogre", "over", 1, ("Bo at hp 2/7",))
+    assert (won.name, won.ending, won.rolls, won.toll) == ("Ogre", "won", 1, ("Bo at hp 2/7",))
     assert (going_on.name, going_on.ending) == ("Wolf", "open")
     assert [(roll.who, roll.chance, roll.ended) for roll in told.rolls] == [
         ("Ash", Fraction(1, 20), ""),
@@ -126,7 +126,7 @@ def test_a_trouble_that_outlasts_a_session_is_counted_whole(found):
     campaign = found(*first, "session start", "ash rolls d20", "ogre dies", game="freeform")
     story = [each for told in recaps(campaign.reader) for each in told.story]
     clashes = [(each.ending, each.rolls) for each in story if isinstance(each, Clash)]
-    assert clashes == [("open", 1), ("over", 2)]
+    assert clashes == [("open", 1), ("won", 2)]
 
 
 def test_a_secret_is_told_under_the_session_that_revealed_it(found):

@@ -43,7 +43,7 @@ def names(campaign):
         "ash gets up",
         "ash gets 10 silver",
         "ash takes 10 damage halved",
-        "ash takes a short rest",
+        "ash takes a short nap",
         "ash gains rope secret",
         "npc Ogre secret",
     ],
