@@ -14,7 +14,7 @@ from legendlog.kit import Refused, structure
 
 LONGEST = 4_000_000
 """The most characters that are read at once."""
-_JSON = r'[\s\ufeff]*(?:\[\s*)?\{\s*"'
+_JSON = r'[\s\ufeff]*(?:```\w*\s+)?(?:\[\s*)?\{\s*"'
 
 
 def looks_like_blocks(text: str) -> bool:
@@ -32,7 +32,7 @@ def read_blocks(text: str, where: str) -> list[Entry]:
             f"{where} is too long: {len(text):,} characters, where {LONGEST:,} is the most."
         )
     if re.match(_JSON, text):
-        found = monsters_in(text.lstrip("\ufeff"), where)
+        found = monsters_in(text, where)
     else:
         found = list(blocks_in(with_breaks(plain_lines(text)), where))
     if not found:

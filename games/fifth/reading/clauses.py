@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from legendlog.games.fifth.blocks import Action, Damage, Effect, Limit, Save, Until
+from legendlog.games.fifth.blocks import Action, Effect, Limit, Save, Until
 from legendlog.games.fifth.reading.terms import (
     ABILITY,
     AMOUNT,
@@ -99,14 +99,25 @@ def _changed(action: Action, **changes: Any) -> Action:
     return evolve(action, **changes)
 
 
-def _with_effects(action: Action, *effects: Effect) -> Action | None:
-    if not action.save and action.to_hit is None:
-        return None
+def _with_effects(action: Action, *effects: Effect) -> Action:
     return _changed(action, effects=(*effects_of(action), *effects))
 
 
-def _with_damage(action: Action, damage: tuple[Damage, ...]) -> Action:
-    return _changed(action, damage=(*(action.save or action).damage, *damage))
+def outcome(words: str) -> Callable[[Rule], Rule]:
+    """Add a clause that says what a hit or a failed save brings, where it is clear which."""
+
+    def add(rule: Rule) -> Rule:
+        def checked(action: Action, found: Found) -> Action | None:
+            if not action.save:
+                return None if action.to_hit is None else rule(action, found)
+            before = found.string[: found.start()]
+            is_apart = before.endswith(". ") and "Failure:" not in before
+            return None if action.save.half or is_apart else rule(action, found)
+
+        clause(words)(checked)
+        return rule
+
+    return add
 
 
 def _until(found: Found) -> Until | None:
@@ -162,17 +173,15 @@ def _half(action: Action, found: Found) -> Action | None:
     f"|{TARGET} (?:is subjected to the following effect|must make the following saving throw)"
 )
 def _taken_as_met(action: Action, found: Found) -> Action | None:
-    return action
+    return None if action.save and "Failure:" not in found.string[: found.start()] else action
 
 
-@clause(f"(?:{_SUBJECT}takes? (?:an extra )?)?(?P<damage>{DAMAGES})")
+@outcome(f"(?:{_SUBJECT}takes? (?:an extra )?)?(?P<damage>{DAMAGES})")
 def _damage(action: Action, found: Found) -> Action | None:
-    if not action.save and action.to_hit is None:
-        return None
-    return _with_damage(action, damage_in(found["damage"]))
+    return _changed(action, damage=(action.save or action).damage + damage_in(found["damage"]))
 
 
-@clause(
+@outcome(
     rf"{_SUBJECT}{_HAS}(?: \(escape dc {N}\))?"
     rf"(?: from (?:one of {COUNT}|all {COUNT}|both(?: of {USER}'s front)?) [a-z]+)?{_LASTING}"
 )
@@ -193,7 +202,7 @@ def _meanwhile(action: Action, found: Found) -> Action | None:
     return None
 
 
-@clause(f"{TARGET} gains 1 exhaustion level")
+@outcome(f"{TARGET} gains 1 exhaustion level")
 def _exhaustion(action: Action, found: Found) -> Action | None:
     return _with_effects(action, Effect("exhaustion"))
 
@@ -216,7 +225,7 @@ def _at_most_a_minute(action: Action, found: Found) -> Action | None:
     return _changed(action, effects=effects) if any(e.save_ends for e in effects) else None
 
 
-@clause(
+@outcome(
     f"{_SUBJECT}has disadvantage on (?:(?P<once>the next attack roll it makes)|attack rolls) "
     + _UNTIL.replace("until", "(?:until|before)")
 )
@@ -225,7 +234,7 @@ def _hampered(action: Action, found: Found) -> Action | None:
     return _with_effects(action, evolve(effect, own_attacks="disadvantage"))
 
 
-@clause(
+@outcome(
     "the next attack roll made against the target "
     f"{_UNTIL.replace('until', 'before')} has advantage"
 )
@@ -234,7 +243,7 @@ def _exposed(action: Action, found: Found) -> Action | None:
     return _with_effects(action, effect)
 
 
-@clause(f"{_SUBJECT}takes a (?P<ac>-{N}) penalty to ac {_UNTIL}")
+@outcome(f"{_SUBJECT}takes a (?P<ac>-{N}) penalty to ac {_UNTIL}")
 def _weakened(action: Action, found: Found) -> Action | None:
     return _with_effects(action, Effect(action.name, _until(found), ac=int(found["ac"])))
 

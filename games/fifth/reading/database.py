@@ -4,6 +4,7 @@ Of each action only the name, the uses and the description are taken. The fields
 contradict the description.
 """
 
+import re
 from typing import Any
 
 import orjson
@@ -37,8 +38,9 @@ _SECTIONS = {
 
 def monsters_in(text: str, where: str) -> list[Written]:
     """The monsters of some JSON, which holds one, a list of them, or a list under `results`."""
+    fence_or_point = r"(?m)^(?:```\w*|\ufeff)|(?<=\d)\.0(?=[,}\]\s])"
     try:
-        data = orjson.loads(text)
+        data = orjson.loads(re.sub(fence_or_point, "", text))
     except orjson.JSONDecodeError as error:
         raise Refused(f"{where}, line {error.lineno}: the JSON is broken: {error.msg}.") from error
     records = data.get("results", [data]) if isinstance(data, dict) else data
@@ -50,8 +52,11 @@ def monsters_in(text: str, where: str) -> list[Written]:
                 raise Refused(f"{place}: “{key}” is missing.")
         try:
             (written,) = blocks_in(plain_lines(_set_out(record)), place)
-        except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
-            raise Refused(f"{place}: it is not laid out as 5e-database's monsters are.") from error
+        except KeyError as error:
+            raise Refused(f"{place}: an entry has no “{error.args[0]}”.") from error
+        except (AttributeError, TypeError, ValueError, RecursionError) as error:
+            raise Refused(f"{place}: a value is not of the kind that 5e-database has.") from error
+        written.kind = " ".join(_words(record.get(key)) for key in ("size", "type")).strip()
         written.where = f"{place} ({written.name})"
         found.append(written)
     return found
@@ -74,11 +79,10 @@ def _set_out(monster: Record) -> str:
     given |= monster.get("skills") or {}
     bonuses = [f"{name} {int(bonus):+}" for name, bonus in given.items() if bonus is not None]
     lines = [
-        monster["name"],
-        f"{monster.get('size', 'Medium')} {monster.get('type', 'creature')}",
-        f"AC {ways[0]['value']}" + (f" ({others})" if others else ""),
-        f"HP {monster['hit_points']} {_hit_dice(monster)}",
-        " ".join(f"{name} {monster[name]}" for name in ABILITY_NAMES),
+        " ".join(monster["name"].split()).rstrip("."),
+        f"AC {_words(ways[0]['value'])}" + (f" ({others})" if others else ""),
+        f"HP {_words(monster['hit_points'])} {_hit_dice(monster)}",
+        " ".join(f"{name} {_words(monster[name])}" for name in ABILITY_NAMES),
         "Saves " + ", ".join(bonus for bonus in bonuses if bonus.isupper()),
         "Skills " + ", ".join(bonus for bonus in bonuses if not bonus.isupper()),
         *(f"{key} {_words(monster.get(key))}".replace("_", " ") for key in _FIELDS),
@@ -91,7 +95,9 @@ def _set_out(monster: Record) -> str:
         if key == "legendary_actions" and monster.get(key):
             lines.append(monster.get("legendary_desc") or "")
         for action in monster.get(key) or []:
-            lines.append(f"**{action['name'].rstrip('.')}{_uses(action)}.** {action['desc']}")
+            lines.append(
+                f"**{action['name'].rstrip('.')}{_uses(action)}.** {_words(action['desc'])}"
+            )
     return "\n".join(lines)
 
 
@@ -124,4 +130,4 @@ def _words(value: object) -> str:
             return ", ".join(f"{key} {item}" for key, item in value.items())
         case list():
             return "; ".join(map(_words, value))
-    return str(value or "")
+    return "" if value is None else str(value)

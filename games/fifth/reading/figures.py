@@ -165,6 +165,7 @@ def _with_defences(block: Block, fields: dict[str, str], traits: list[Trait]) ->
         for group in filter(_value, map(str.strip, field.rstrip(".").split(";"))):
             nonmagical = pattern(_NONMAGICAL).search(group)
             items = re.split(AND, pattern(_NONMAGICAL).sub("", group).lower())
+            items = ["exhaustion" if item == "exhausted" else item for item in items]
             known = [
                 item for item in items if pattern(f"{TYPE}(?: damage)?|{CONDITION}").fullmatch(item)
             ]

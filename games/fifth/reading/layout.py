@@ -35,6 +35,11 @@ _WORD = r"[A-Z][\w'/-]{0,30}"
 _SMALL = "of|the|and|or|with|in|to|from|on|an?|for|by|at|into|&"
 _NOTE = r"(?: ?\([^()]{1,80}\)){0,2}"
 _NAME = rf"{_WORD}(?:,? (?:(?:{_SMALL}) ){{0,2}}{_WORD}){{0,5}}{_NOTE}"
+_LEAD_IN = (
+    r"[^:]{0,60}\b(?:hit|miss|failures?|more|success|trigger|response|throw|attack|roll|will|each"
+    r"|uses|day|cantrips|spells)\b[^:\w]?:|cantrips"
+)
+"""Words before a colon that belong within an action, and so are not the name of a new one."""
 _FURNITURE = (
     r"(?:page )?\d+(?: of \d+)?|(?:\d+ )?system reference document[\d. ]*|not for resale\..*"
     r"|(?:\d+ )?(?:chapter|appendix|part) \w{1,4}\b[^.]*|(?-i:\d+ [A-Z ]{4,}|[A-Z ]{4,} \d+)"
@@ -78,7 +83,7 @@ def with_breaks(lines: Lines) -> Lines:
 
 def _broken(line: str) -> list[str]:
     capital = "(?=(?-i:[A-Z]))"
-    head = rf"(?=(?-i:[A-Z])[^.]{{1,100}}? {_ARMOR}:? \d)(?={_KIND})"
+    head = rf"(?=(?-i:[A-Z])[^.]{{1,100}}? {_ARMOR}:? \d+ )(?={_KIND})"
     line = pattern(rf"(?:^|(?<=\. ))([^.]{{1,60}}?) {head}").sub(r"\n\n\1\n", line)
     lines = []
     for block in line.split("\n\n"):
@@ -89,7 +94,9 @@ def _broken(line: str) -> list[str]:
         body = pattern(
             rf"{capital}\b({_SECTION}) (?=(?-i:{_NAME}\. |The |Legendary Action U))"
         ).sub(r"\n\1\n", body)
-        lines += re.sub(rf"(?<=\.) (?={_NAME}\. )", "\n", body).split("\n")
+        lines += re.sub(
+            rf"([.:]|(?<= )(?!(?:{_SMALL}) )[a-z]+) (?={_NAME}\. )", r"\1\n", body
+        ).split("\n")
     return lines
 
 
@@ -99,6 +106,7 @@ def starts(lines: Lines) -> list[int]:
         at
         for at, (_, line) in enumerate(lines)
         if pattern(rf"{_ARMOR}:?(?:$| ?\d+\b(?![,;.] (?:hp|\d+ hit|and)\b))").match(line)
+        and not line.startswith("ac:")
         and any(
             pattern(r"(?:hit points|hp):?(?:$| ?\d)").match(near) for _, near in lines[at : at + 6]
         )
@@ -106,7 +114,7 @@ def starts(lines: Lines) -> list[int]:
 
 
 def blocks_in(lines: Lines, where: str) -> Iterator[Written]:
-    """Each block, which runs from its name to the next block or a heading that is not its own."""
+    """Each block. What stands under a heading that is not one of its own is passed over."""
     tops = [_top(lines, start, where) for start in starts(lines)]
     for (top, start), (end, _) in pairwise([*tops, (len(lines), 0)]):
         number, name = lines[top]
@@ -148,7 +156,7 @@ def _read_fields(written: Written, lines: list[str]) -> int:
     label, taken = "ac", 0
     for line in lines:
         labelled = pattern(rf"({_LABEL})(?![a-z])[:.]?(.*)").match(line.lstrip(TITLE))
-        title = _title(line)
+        title = _title(line, with_colon="cr" in fields and "scores" in fields)
         is_field = labelled and not (title and title[1] and title[0] != labelled[1])
         if _section(line) or (title and not is_field):
             break
@@ -174,28 +182,37 @@ def _read_fields(written: Written, lines: list[str]) -> int:
 
 
 def _section(line: str) -> str | None:
-    words = line.lstrip(HEADING).removesuffix(":").lower()
+    words = line.lstrip(HEADING).strip(":- ").lower()
     return words.removesuffix("s") if pattern(_SECTION).fullmatch(words) else None
 
 
-def _title(line: str) -> tuple[str, str] | None:
+def _title(line: str, with_colon: bool = True) -> tuple[str, str] | None:
     """The name and the rest, if a line could be the first of a trait or an action."""
     found = (
         re.match(rf"{TITLE}((?:[^.(]|\([^()]{{0,80}}\)){{1,150}})\.(.*)", line)
         or re.match(rf"{HEADING}?(?:\d{{1,2}}\. )?({_NAME})[.!](?: |$)(.*)", line)
         or pattern(rf"([^.:]{{2,80}})[.:] ({ATTACK}.*)").match(line)
     )
+    if with_colon and not found and not pattern(_LEAD_IN).match(line):
+        found = re.match(rf"({_NAME}): ([A-Z].*)", line)
     return (found[1].strip(), found[2].strip()) if found else None
 
 
 def _read_paragraphs(written: Written, lines: list[str]) -> None:
     current = Paragraph("trait", "", [])
-    paragraphs, lists_spells = [current], False
+    paragraphs, lists_spells, is_outside = [current], False, False
     for line in lines:
         section, title = _section(line), _title(line)
         last = current.lines[-1] if current.lines else "."
         if section == "description" or (line.startswith(HEADING) and not (section or title)):
+            is_outside = True
+            continue
+        if is_outside and pattern(rf"{_ARMOR}:? \d").match(line):
             break
+        # A block that was cut by a page or a picture goes on at its next section or attack.
+        is_outside &= not (section or (title and pattern(ATTACK).match(title[1])))
+        if is_outside:
+            continue
         if section:
             current = Paragraph(section.removeprefix("special "), "", [])
         elif title and (

@@ -12,9 +12,10 @@ HEADING = "\x02"
 _SIGNS = {
     "-?\xad?[\u2010\u2011]+|[−–‒]": "-",
     "\xad\n": "-\n",
+    r"\x1b\[[\d;]*m": "",
     "[’‘ʼ]": "'",
     "⁄": "/",
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]": "",
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]": "",
 }
 _MARKUP = {
     r"</?(?:b|strong)>": "**",
@@ -22,11 +23,12 @@ _MARKUP = {
     r"</?(?:br|p|div|tr|li|hr|h[1-6]|table)\b[^<>\n]*>": "\n",
     r"</t[dh]>": " ",
     r"<[a-z/!][^<>]*>": "",
+    r';\{"diceNotation"[^{}]*\}': "",
     r"!\[[^\[\]]*\]\([^()]*\)": "",
     r"\[([^\[\]]*)\]\([^()]*\)": r"\1",
     r"\\(?:page|column)\w*|\{\{[\w,-]*|\[!\w+\]": "",
 }
-_BOLD_TITLE = r"[*_]{2,6}[^*_:]{2,120}(?:\.[*_]{2,6}|[*_]{2,6}\.)"
+_BOLD_TITLE = r"[*_]{2,6}(?![\d-]+\.[*_])[^*_:]{2,120}(?:\.[*_]{2,6}|[*_]{2,6}\.)"
 
 
 def plain_signs(text: str) -> str:
@@ -47,6 +49,8 @@ def plain_lines(text: str) -> list[tuple[int, str]]:
         if source.strip() == "}}" or (framed and not source.strip()):
             lines.append((number, HEADING))
         framed = quoted
+        if not source.strip():
+            continue
         for markup, plain in _MARKUP.items():
             source = re.sub(markup, plain, source, flags=re.IGNORECASE)
         for part in plain_signs(html.unescape(source)).split("\n"):
@@ -56,7 +60,7 @@ def plain_lines(text: str) -> list[tuple[int, str]]:
 
 
 def _plain(line: str) -> str:
-    line = re.sub(r"^[>\s]*(?:[-*•] +)?", "", line)
+    line = re.sub(r"^[>\s]*(?:[-*•] +(?!\d+(?:\)|$| [a-z])))?", "", line)
     mark = HEADING if line.startswith("#") else TITLE if re.match(_BOLD_TITLE, line) else ""
     line = " ".join(re.sub(r"[*_`\\]", "", re.sub(r"\||::", " ", line.strip("# "))).split())
     return mark + line if re.search(r"\w", line) else ""

@@ -49,7 +49,9 @@ _NOT_SCENERY = (
 _PLACING = (
     rf"(?!.*\b(?:teleport|move|jump|leap|fl[iy]|appear)).*?(?:{AREA}|within {FEET}|{FEET} long)"
 )
-_JOINT = r"(?P<stop>\.?$|\.\s+(?=(?-i:[A-Z])))|,? and |(?<=turn), (?=when |at which point )"
+_JOINT = (
+    r"(?P<stop>\.?$|(?<!ft)\. |\. (?=(?-i:[A-Z])))|,? and |(?<=turn), (?=when |at which point )"
+)
 _CONDITIONAL = r"\b(?:if|unless|until|while|when|whenever|for \d|instead|only|provided)\b"
 _ENDING = (
     r"\b(?:(?<!poison )(?<!grapple )ends?(?! of)|ending|lasts|repeats?|wakes?|escap\w+"
@@ -83,11 +85,10 @@ def _openings(blank: Action, prose: str) -> Iterator[tuple[Action, str, list[str
         magical="spell" in kind,
     )
     kept = [f"To hit: {attack['note']}"] if attack["note"] else []
-    hit = pattern(_HIT).match(rest)
-    if not hit or not (joint := pattern(_JOINT).match(rest, hit.end())):
+    if not (hit := pattern(f"{_HIT}(?:{_JOINT})").match(rest)):
         yield action, rest, kept
         return
-    rest, when = rest[joint.end() :], hit["when"] or ""
+    rest, when = rest[hit.end() :], hit["when"] or ""
     first, other, more = (damage_in(hit[part] or "") for part in ("first", "other", "more"))
     if hit["edge"]:
         more = tuple(evolve(each, only="with advantage") for each in more)

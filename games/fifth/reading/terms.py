@@ -21,9 +21,10 @@ DICE = rf"{N} ?d{N}(?: ?[+-] ?{N})?"
 AMOUNT = rf"(?:{N} ?\( ?{DICE} ?\)|{DICE}|{N})"
 DAMAGE = f"{AMOUNT} {TYPE} damage"
 DAMAGES = f"{DAMAGE}(?:,? (?:plus|and) {DAMAGE}(?! if )){{0,5}}"
+_LETTERS = r"[^\s.,:;()@—]{1,30}"
 USER = (
-    r"(?:the (?!target|creature|ally)[\w'-]{1,30}(?: (?!can|never)[\w'-]{1,30}){0,2}?|it|s?he|you"
-    r"|(?!the |if |one |each |an? )(?-i:[A-Z][\w'-]{1,30}(?: [A-Z][\w'-]{1,30})?))"
+    rf"(?:the (?!target|creature|ally){_LETTERS}(?: (?!can|never){_LETTERS}){{0,2}}?|it|s?he|you"
+    rf"|(?!the |if |one |each |an? )(?-i:[A-Z]{_LETTERS}(?: [A-Z]{_LETTERS})?))"
 )
 """Whoever has the action: “the dragon”, a pronoun or a proper name."""
 ITS = "(?:its|his|her|their|your)"
@@ -45,7 +46,7 @@ class Mismatch(Exception):
 @cache
 def pattern(source: str) -> re.Pattern[str]:
     """A pattern that ignores case. It is compiled when first used, so that play starts at once."""
-    return re.compile(source, re.IGNORECASE)
+    return re.compile(source, re.IGNORECASE | re.ASCII)
 
 
 def sentences(prose: str) -> list[str]:
