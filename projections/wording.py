@@ -17,7 +17,7 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 def added(amounts: Iterable[tuple[int, str]]) -> str:
     """Modifiers as they follow a die: ` + 3 trauma - 1 rope`."""
-    return "".join(f" {'-' if n < 0 else '+'} {abs(n)} {source}" for n, source in amounts)
+    return "".join(f" {'-' if n < 0 else '+'} {abs(n)} {source}".rstrip() for n, source in amounts)
 
 
 def sentence(text: str) -> str:

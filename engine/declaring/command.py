@@ -163,7 +163,7 @@ class Spec:
     screened: bool = False
 
 
-@dataclass_transform(frozen_default=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
 class Command:
     """Something that a person or a bot asks for. Its docstring is its help."""
 

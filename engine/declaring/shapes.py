@@ -38,7 +38,7 @@ class Flag:
 
 @frozen
 class Opaque:
-    """JSON that no line holds."""
+    """What no line holds, such as JSON or a pair of a name and a number."""
 
 
 @frozen
@@ -110,7 +110,8 @@ def shape_of(kind: Any, marks: tuple[object, ...] = ()) -> Shape:
     if written_as(Literal)(kind):
         return Choice(parts)
     if written_as(tuple)(kind):
-        return Many(shape_of(parts[0]), most)
+        items = [shape_of(part) for part in parts if part is not ...]
+        return Many(items[0], most) if items.count(items[0]) == len(items) else Opaque()
     if NoneType in parts and len(parts) == 2:
         return shape_of(parts[parts[0] is NoneType], marks)
     if kind is Document:

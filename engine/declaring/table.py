@@ -36,6 +36,10 @@ class Table(Protocol[S_co]):
         by hand types in that worth or, if it is `numbered`, the number on the face.
         """
 
+    @property
+    def by_hand(self) -> bool:
+        """Whether the line came with dice of its own, after `rolled`."""
+
     def may_draw(self) -> None:
         """From here on, draw dice if those typed in have run out, as for another's saving throw."""
 

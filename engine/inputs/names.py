@@ -153,9 +153,15 @@ def singular(typed: str, names: Iterable[str]) -> str:
 
 
 def group(typed: str, names: Iterable[str]) -> list[str]:
-    """All whom a plural names: `the goblins` are Goblin, Goblin 2 and Cave Goblin."""
+    """All whom a plural names: `the goblins` are Goblin, Goblin 2 and Cave Goblin.
+
+    If no name ends so, they are the several that start so, such as Goblin Boss and Goblin Archer.
+    """
     names, typed = list(names), without_article(typed)
-    endings = tuple(gap + plain(one) for one in singulars(typed) for gap in " -")
-    if not endings or same(typed, names):
+    ones = [plain(one) for one in singulars(typed)]
+    if not ones or same(typed, names):
         return []
-    return [name for name in names if f" {plain(without_number(name))}".endswith(endings)]
+    endings = tuple(gap + one for one in ones for gap in " -")
+    found = [name for name in names if f" {plain(without_number(name))}".endswith(endings)]
+    starting = [name for name in names if plain(name).partition(" ")[0] in ones]
+    return found or (starting if starting[1:] else [])

@@ -106,8 +106,8 @@ def _another(reader: LogReader, projection: Projection[Any], order: Order, typed
         return evolve(order, command=BringIn(name))
     again = earlier[name]
     command = resolve(game, starting_state(projection, order), again.command)
-    match templates(type(command))[0]:
-        case (_, Options(((Slot(how_many, Number()),),)), *_):
+    match templates(type(command)):
+        case ((_, Options(((Slot(how_many, Number()),),)), *_), *_):
             command = altered(command, **{how_many: 1})
     return evolve(order, command=command, secret=order.secret or again.secret)
 

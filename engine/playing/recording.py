@@ -42,7 +42,7 @@ class RecordingTable(Generic[S]):
         """The bonuses that the rule has yet to take."""
         self.events: list[Event] = []
         self._draw = draw
-        self._typed = typed
+        self._typed, self.by_hand = typed, bool(typed)
         self._used = self._spare = 0
         self._may_draw = False
         self._pool: dict[int, list[tuple[int, int]]] = {}

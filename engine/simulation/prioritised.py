@@ -59,6 +59,7 @@ class _Probe:
         pass
 
     may_draw = spare = report
+    by_hand = False
 
 
 class Seen(NamedTuple):

@@ -37,6 +37,8 @@ def _no_dice(*_: object) -> tuple[int, ...]:
 class BareRun(Generic[S]):
     """Both the `Run` that bots see and the `Table` that rules see."""
 
+    by_hand = False
+
     def __init__(self, game: Game[S], state: S, master: str, number: int, limit: int) -> None:
         self.state = state
         self.choices = choices_of(master, number)

@@ -1,5 +1,6 @@
 """A stat block as data. Characters and monsters are both one of these, and spells are actions."""
 
+from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from attrs import frozen
@@ -285,6 +286,25 @@ class Block:
 
     def save(self, ability: Ability) -> int:
         return dict(self.saves).get(ability, self.modifier(ability))
+
+    @cached_property
+    def by_name(self) -> dict[str, Action]:
+        return {action.name: action for action in self.actions}
+
+    @cached_property
+    def guards(self) -> tuple[Action, ...]:
+        return tuple(action for action in self.actions if action.guard)
+
+    @cached_property
+    def routines(self) -> tuple[tuple[Strike, ...], ...]:
+        """Each way in which one action can make several attacks."""
+        return tuple(r for each in self.actions if each.takes == "action" for r in each.routines)
+
+    @cached_property
+    def recovers(self) -> bool:
+        """Whether anything can come back to it at the start of its turn."""
+        recharges = any(action.limit and action.limit.recharge for action in self.actions)
+        return bool(recharges or self.legendary_actions or self.regeneration)
 
     @property
     def not_played(self) -> list[str]:

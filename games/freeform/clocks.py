@@ -108,7 +108,7 @@ class Tick(Command):
     """Fill a segment of a clock, or several."""
 
     who: Who | None = field(default=None, kw_only=True)
-    clock: AClock  # type: ignore[misc]
+    clock: AClock
     by: Segments = 1
 
     def run(self, table: Table) -> None:
@@ -127,7 +127,7 @@ class Untick(Command):
     """Empty a segment of a clock, or several."""
 
     who: Who | None = field(default=None, kw_only=True)
-    clock: AClock  # type: ignore[misc]
+    clock: AClock
     by: Segments = 1
 
     def run(self, table: Table) -> None:

@@ -188,7 +188,7 @@ class RollByName(Command):
     """Roll one of the table's named rolls. `with` adds a number, from the sheet or as typed."""
 
     who: Who | None = field(default=None, kw_only=True)
-    roll: ARoll  # type: ignore[misc]
+    roll: ARoll
     stat: Annotated[
         Annotated[Name, Ref("number", figures_of, "who", new=True), Called("number")] | None,
         Shown("with"),

@@ -1,0 +1,258 @@
+"""Playing an action of any kind, with one rule for each of its parts."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from attrs import evolve
+
+from legendlog import kit
+from legendlog.games.fifth.attacks import Blow, Grants, damage_of_a_hit, roll_attack, roll_damage
+from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Save
+from legendlog.games.fifth.conditions import Concentrated, inflict, stop_concentrating
+from legendlog.games.fifth.economy import Used, cost_now, pay, rest_of, slot_for, used
+from legendlog.games.fifth.health import change_life, give_temp_hp, harm, heal
+from legendlog.games.fifth.rolls import COVER, D20Test, Modifiers, resists_by_legend, saves
+from legendlog.games.fifth.state import OUT, Creature, State, Table, game
+from legendlog.kit import Event, Named, Refused, Words, count, listed
+
+
+class Asked(NamedTuple):
+    """All that a line says of how an action is used."""
+
+    grants: Grants
+    modifiers: Modifiers
+    slot: int | None
+    extras: list[Action]
+    """The extra damage that is still to be added to a hit."""
+    anyway: bool
+
+
+@game.event("fifth.action_used")
+class ActionUsed(Event):
+    who: str
+    action: Words
+    targets: tuple[Named, ...]
+    spell: bool
+
+    def told(self) -> str:
+        on = f" on {listed(self.targets)}" if self.targets not in ((), (self.who,)) else ""
+        return f"{self.who} {'casts' if self.spell else 'uses'} {self.action}{on}."
+
+
+def _more(dice: Dice, number: int) -> Dice:
+    return evolve(dice, count=dice.count + number)
+
+
+def _first_more(damages: tuple[Damage, ...], number: int) -> tuple[Damage, ...]:
+    return (*(evolve(each, dice=_more(each.dice, number)) for each in damages[:1]), *damages[1:])
+
+
+@lru_cache(maxsize=1024)
+def at_level(action: Action, slot: int) -> Action:
+    """A spell as it is when it is cast with a slot of that level."""
+    if not action.spell or (above := slot - action.spell.level) <= 0:
+        return action
+    dice, targets = above * action.spell.more_dice, above * action.spell.more_targets
+    save = action.save
+    if save and not action.damage:
+        save = evolve(save, damage=_first_more(save.damage, dice))
+    return evolve(
+        action,
+        damage=_first_more(action.damage, dice),
+        save=save,
+        heals=action.heals and _more(action.heals, dice),
+        times=action.times + targets * (action.times > 1),
+        targets=action.targets + targets,
+    )
+
+
+def _refuse_targets(who: Creature, action: Action, targets: Sequence[Creature]) -> None:
+    most = action.times if action.times > 1 else action.targets
+    if not targets and action.is_played:
+        raise Refused(f"Say whom {action.name} is used on.")
+    if action.aim == "self" and targets != [who]:
+        raise Refused(f"{action.name} works only on {who.name}.")
+    if action.aim != "area" and action.is_played and len(targets) > most:
+        raise Refused(f"{action.name} reaches at most {count(most, 'creature')}.")
+    for n, target in enumerate(targets):
+        if target.life in OUT:
+            raise Refused(f"{target.name} is {target.life}.")
+        if action.times == 1 and any(target is other for other in targets[:n]):
+            raise Refused(f"{target.name} is named twice.")
+        if target is who and action.aim == "enemy" and action.is_played:
+            raise Refused(f"{who.name} needs someone else to use {action.name} on.")
+
+
+def use(table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked) -> None:
+    """Pay for an action and play it. All that could refuse it comes before the first die."""
+    state, spell = table.state, action.spell
+    if action.guard or action.takes == "hit":
+        how = "by itself when an attack hits" if action.guard else "as `plus` in an attack"
+        raise Refused(f"{action.name} is used {how}.")
+    for extra in asked.extras:
+        cost_now(state, who, extra.name, "hit", asked.anyway)
+        slot_for(state, who.name, extra, asked.slot if extra.spell else None)
+    if action.routines:
+        _multiattack(table, who, action, targets, asked)
+        return
+    if spell and spell.again and who.concentration and who.concentration[0] == action.name:
+        cost = cost_now(state, who, action.name, spell.again, asked.anyway)
+        paid, slot, action = Action(action.name), 0, at_level(action, who.concentration[1])
+    else:
+        cost = cost_now(state, who, action.name, action.takes, asked.anyway)
+        slot = slot_for(state, who.name, action, None if asked.extras else asked.slot)
+        paid, action = action, at_level(action, slot) if slot else action
+    _refuse_targets(who, action, targets)
+    if action.to_hit is None or spell:
+        names = tuple(dict.fromkeys(target.name for target in targets))
+        table.report(ActionUsed, who.name, action.name, names, bool(spell))
+    pay(table, who, paid, cost, slot)
+    if paid.spell and paid.spell.concentration:
+        stop_concentrating(table, who)
+        table.record(Concentrated(who.name, action.name, slot))
+    _play(table, who, action, targets, asked)
+
+
+def _play(
+    table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked
+) -> None:
+    if action.times > 1:
+        targets = [targets[n % len(targets)] for n in range(action.times)]
+    if action.to_hit is not None:
+        more = D20Test(asked.modifiers, False, False)
+        blows = [roll_attack(table, who, each, action, asked.grants, more) for each in targets]
+        for blow in blows:
+            _land(table, who, action, blow, asked)
+        return
+    if action.save:
+        _force_save(table, who, action, action.save, targets, asked.grants)
+    magical = action.magical or bool(action.spell)
+    amounts = {}
+    for n, target in enumerate(targets):
+        if action.damage and (action.times > 1 or not n):
+            amounts = roll_damage(table, who, damage_of_a_hit(table.state, who, action, False))
+        if amounts and target.life not in OUT:
+            harm(table, target, amounts, magical)
+        _give_effects(table, who, action, target, action.effects)
+    for dice, give in ((action.heals, heal), (action.temp_hp, give_temp_hp)):
+        total = kit.throw(table, who.name, str(dice), action.name) if dice else 0
+        for target in targets if dice else ():
+            give(table, target, total)
+
+
+def _land(table: Table, who: Creature, action: Action, blow: Blow, asked: Asked) -> None:
+    """The damage and the riders of an attack that hit."""
+    state, target = table.state, blow.target
+    damages = damage_of_a_hit(state, who, action, blow.had_advantage)
+    if blow.outcome == "miss" or target.life in OUT:
+        unrolled = damages + [damage for extra in asked.extras for damage in extra.damage]
+        table.spare(sum([damage.dice.count for damage in unrolled]))
+        return
+    while asked.extras:
+        extra = asked.extras.pop()
+        slot = slot_for(state, who.name, extra, asked.slot if extra.spell else None)
+        table.report(ActionUsed, who.name, extra.name, (), bool(extra.spell))
+        pay(table, who, extra, cost_now(state, who, extra.name, "hit", asked.anyway), slot)
+        damages += at_level(extra, slot).damage
+    if damages:
+        critical = blow.outcome == "critical hit"
+        amounts = roll_damage(table, who, damages, critical)
+        if blow.halved:
+            amounts = {kind: amount // 2 for kind, amount in amounts.items()}
+        harm(table, target, amounts, action.magical or bool(action.spell), critical)
+    if action.effects:
+        _give_effects(table, who, action, target, action.effects)
+    if action.save and target.life not in OUT:
+        table.may_draw()
+        _force_save(table, who, action, action.save, [target], Grants())
+
+
+def _force_save(
+    table: Table, who: Creature, action: Action, save: Save, targets: list[Creature], grants: Grants
+) -> None:
+    """Each target saves, and then one roll of the damage serves for all."""
+    state, magical = table.state, action.magical or bool(action.spell)
+    passed = []
+    for target in targets:
+        covered = (
+            ((COVER[grants.cover], "cover"),) if grants.cover and save.ability == "dex" else ()
+        )
+        test = D20Test(covered, grants.advantage, grants.disadvantage)
+        if magical and "magic resistance" in state.figures_of(target.name).block.knacks:
+            test.advantage += ("magic resistance",)
+        made = saves(table, target, save.ability, save.dc, test)
+        passed.append(made or resists_by_legend(table, target))
+    amounts = {}
+    if save.damage and (save.half or not all(passed)):
+        amounts = roll_damage(table, who, save.damage)
+    else:
+        table.spare(sum(damage.dice.count for damage in save.damage))
+    for target, made in zip(targets, passed, strict=True):
+        knacks = state.figures_of(target.name).block.knacks
+        evades = save.half and save.ability == "dex" and "evasion" in knacks and target.life == "up"
+        halves = (save.half if made else 2) - evades
+        if amounts and halves:
+            harm(table, target, {kind: n * halves // 2 for kind, n in amounts.items()}, magical)
+        if not made:
+            _give_effects(table, who, action, target, save.effects)
+
+
+def _give_effects(
+    table: Table, who: Creature, action: Action, target: Creature, given: tuple[Effect, ...]
+) -> None:
+    concentrating = bool(action.spell and action.spell.concentration)
+    grapples = any(effect.name == "grappled" for effect in given)
+    for effect in given:
+        held = grapples and effect.name != "prone" and not (effect.until or effect.rounds)
+        tie: Any = "concentration" if concentrating else "grapple" if held else None
+        if target.life not in OUT and (who.concentration or not concentrating):
+            inflict(table, who.name, target, effect, action.save, tie)
+            if target.exhaustion >= 6:
+                change_life(table, target, "dead")
+
+
+def parts_left(state: State, who: Creature, action: Action) -> list[Action]:
+    """The attacks of a multiattack that are left in this turn, each at its first choice.
+
+    A part that fills an area, or has run out, is left to a line of its own.
+    """
+    figures = state.figures_of(who.name)
+    made = used(state, who.name, "action") if action.takes == "action" else []
+    fitting = (rest_of(routine, made) for routine in action.routines)
+    parts = []
+    for among in next(filter(None, fitting), ()):
+        choices = (figures.block.by_name.get(name) for name in among)
+        usable = (c for c in choices if c and c.is_played and c.aim == "enemy" and not c.routines)
+        parts += [*filter(None, [next((c for c in usable if not (c.limit or c.spell)), None)])]
+    return parts
+
+
+def _multiattack(
+    table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked
+) -> None:
+    """Make its attacks one by one. Once a target drops, the rest go to the next, or are kept."""
+    state = table.state
+    parts = parts_left(state, who, action)
+    if not parts:
+        cost_now(state, who, action.name, action.takes, asked.anyway)
+        raise Refused(f"{action.name} has no attack left to make. Name one of its parts.")
+    if parts[1:] and table.by_hand:
+        raise Refused(f"With dice of your own, give each attack its line: with {parts[0].name}")
+    whole = action.takes != "action"
+    cost = cost_now(state, who, (action if whole else parts[0]).name, action.takes, asked.anyway)
+    if cost == "reaction" and parts[1:]:
+        raise Refused(f"It is {kit.whose_turn(state)}'s turn, so {who.name} gets only one attack.")
+    slot_for(state, who.name, action)
+    _refuse_targets(who, evolve(action, targets=len(parts)), targets)
+    pay(table, who, action, cost if whole else "nothing", 0)
+    lives = [target.life for target in targets]
+    for part in parts:
+        standing = [each for each, life in zip(targets, lives, strict=True) if each.life == life]
+        if not standing:
+            return
+        if not whole and cost != "nothing":
+            table.record(Used(who.name, part.name, cost))
+        if part.to_hit is None:
+            table.report(ActionUsed, who.name, part.name, (standing[0].name,), False)
+        _play(table, who, part, standing[:1], asked)

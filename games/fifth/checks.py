@@ -1,0 +1,236 @@
+"""The plain lines for checks, saves and conditions, with which a referee plays anything else."""
+
+from difflib import get_close_matches
+from typing import Annotated
+
+from attrs import field, frozen
+
+from legendlog import kit
+from legendlog.games.fifth.blocks import ABILITIES, SKILLS, Ability, Effect
+from legendlog.games.fifth.conditions import (
+    CONDITIONS,
+    EXHAUSTION,
+    SHAKEN,
+    Exhausted,
+    end,
+    give,
+    having,
+    stop_concentrating,
+)
+from legendlog.games.fifth.economy import refuse_unless_able
+from legendlog.games.fifth.health import change_life
+from legendlog.games.fifth.moves import EDGES, Advantage
+from legendlog.games.fifth.rolls import FULL_NAMES, D20Test, Tested, saves
+from legendlog.games.fifth.state import Creature, Held, State, Table, Who, game
+from legendlog.kit import Command, Name, New, Quoted, Range, Ref, Refused, Shown, Suggested, altered
+
+_ABILITIES: dict[str, Ability] = {name.lower(): short for short, name in FULL_NAMES.items()}
+_AGAINST = "[dc|vs|against [dc] {dc}] " + EDGES
+
+Dc = Annotated[Annotated[int, Range(1, 50)] | None, Shown("DC")]
+
+
+def _in_full(state: State, _: str, typed: str) -> str | None:
+    return next((name for name, short in _ABILITIES.items() if short == kit.plain(typed)), None)
+
+
+AnAbility = Annotated[
+    Name, Ref("ability", lambda state, _: _ABILITIES, beyond=_in_full, unlike_dice=True)
+]
+ASkill = Annotated[
+    Name,
+    Ref(
+        "skill or ability",
+        lambda state, _: [*SKILLS, *_ABILITIES],
+        beyond=_in_full,
+        unlike_dice=True,
+    ),
+]
+
+
+@frozen(slots=False)
+class _Testing(Command):
+    dc: Dc = field(default=None, kw_only=True)
+    advantage: Advantage = field(default=False, kw_only=True)
+    disadvantage: bool = field(default=False, kw_only=True)
+
+
+def check_test(state: State, who: Creature, bonus: tuple[int, str], test: D20Test) -> D20Test:
+    """Add what counts in every ability check, initiative included."""
+    test.modifiers = (bonus, *test.modifiers)
+    if who.effects and (why := having(who, SHAKEN)):
+        test.disadvantage += (why,)
+    if who.exhaustion:
+        test.tire(state, who, from_level=1)
+    return test
+
+
+@game.command(
+    "fifth.check",
+    "{who} checks|rolls|makes [a|an] {skill} [check] " + _AGAINST,
+    examples=("pip checks stealth dc 15", "party rolls perception"),
+    dice=True,
+    seat="who",
+    each="who",
+    rank="first",
+)
+class Check(_Testing):
+    """Make an ability check, with a skill or without."""
+
+    who: Who
+    skill: ASkill
+
+    def run(self, table: Table) -> None:
+        state, who = table.state, table.state.creatures[self.who]
+        if who.life != "up":
+            refuse_unless_able(who)
+        block, ability = state.figures_of(self.who).block, (SKILLS | _ABILITIES)[self.skill]
+        bonus = dict(block.skills).get(self.skill, block.modifier(ability)), self.skill.title()
+        test = D20Test(table.bonuses(), self.advantage, self.disadvantage)
+        throw = check_test(state, who, bonus, test).roll(table)
+        table.report(Tested, *throw, self.who, self.skill.title(), self.dc)
+
+
+@game.command(
+    "fifth.save",
+    "{who} rolls|makes [a|an] {ability} save|saving [throw] " + _AGAINST,
+    "{who} saves {ability} " + _AGAINST,
+    examples=("pip rolls dex save dc 14", "goblins save wisdom dc 13"),
+    dice=True,
+    seat="who",
+    each="who",
+    title="Saving throw",
+)
+class RollSave(_Testing):
+    """Make a saving throw."""
+
+    who: Who
+    ability: AnAbility
+
+    def run(self, table: Table) -> None:
+        who = table.state.creatures[self.who]
+        test = D20Test(table.bonuses(), self.advantage, self.disadvantage)
+        saves(table, who, _ABILITIES[self.ability], self.dc, test)
+
+
+@game.command(
+    "fifth.afflict",
+    "{who} is|gains|falls {label} " + kit.LASTING + " [until [a] dc {dc} {ability} save]",
+    examples=(
+        "pip is poisoned for 3 rounds",
+        "goblin is frightened until the end of pip's next turn",
+        "ogre is restrained until a dc 13 str save",
+    ),
+    dice=True,
+    seat="who",
+    each="who",
+    title="Add a condition",
+    rank="first",
+)
+class Afflict(kit.Timed):
+    """Give a condition, a level of exhaustion, or a tag of your own that has no rule."""
+
+    who: Who
+    label: Annotated[Name, New("tag"), Suggested(lambda state, _: CONDITIONS), Shown("condition")]
+    ability: Annotated[AnAbility | None, Shown("or until this save", "tucked")] = None
+    dc: Annotated[Dc, Shown("that save's DC", "tucked")] = None
+
+    def understood(self, table: Table) -> Command:
+        if known := kit.same(self.label, CONDITIONS):
+            return altered(self, label=Quoted(known))
+        close = get_close_matches(kit.plain(self.label), CONDITIONS, n=1, cutoff=0.7)
+        if close and not isinstance(self.label, Quoted):
+            advice = "For a tag of your own, put it in quotes."
+            raise Refused(f"“{self.label}” is no condition. Did you mean {close[0]}? {advice}")
+        return self
+
+    def run(self, table: Table) -> None:
+        who = table.state.creatures[self.who]
+        if bool(self.ability) != bool(self.dc):
+            raise Refused("A save that ends it needs both its ability and its DC.")
+        save = (_ABILITIES[self.ability], self.dc) if self.ability and self.dc else None
+        label = kit.same(self.label, who.effects) or self.label
+        if give(table, who, Held(Effect(label), save, by_hand=True)):
+            self.time(table, self.who, label)
+        if who.exhaustion >= 6:
+            change_life(table, who, "dead")
+
+
+def _held(state: State, who: str) -> list[str]:
+    creature = state.creatures[who]
+    return [*creature.effects, *[EXHAUSTION] * bool(creature.exhaustion)]
+
+
+@game.command(
+    "fifth.cure",
+    "{who} is no longer {label}",
+    "{who} is not {label}",
+    "{who} loses {label}",
+    examples=("pip is no longer poisoned",),
+    seat="who",
+    each="who",
+    title="End a condition",
+    asks=True,
+)
+class Cure(Command):
+    """End a condition, a spell's effect or a tag, or lose a level of exhaustion."""
+
+    who: Who
+    label: Annotated[Name, Ref("condition", _held, of="who"), Shown("condition")]
+
+    def run(self, table: Table) -> None:
+        if self.label == EXHAUSTION:
+            table.record(Exhausted(self.who, table.state.creatures[self.who].exhaustion - 1))
+        else:
+            end(table, self.who, self.label)
+
+
+@game.command(
+    "fifth.stand",
+    "{who} stands [up]",
+    "{who} gets up",
+    examples=("pip stands up",),
+    seat="who",
+    each="who",
+    rows=("prone",),
+)
+class StandUp(Command):
+    """Stop being prone. It takes movement, and no action."""
+
+    who: Who
+
+    def run(self, table: Table) -> None:
+        refuse_unless_able(who := table.state.creatures[self.who])
+        if "prone" not in who.effects:
+            raise Refused(f"{self.who} is not prone.")
+        if held := having(who, frozenset({"grappled", "restrained"})):
+            raise Refused(f"{self.who} is {held}, and cannot get up.")
+        end(table, self.who, "prone")
+
+
+@game.command(
+    "fifth.let_go",
+    "{who} stops concentrating",
+    "{who} loses|drops|ends concentration",
+    examples=("mira stops concentrating",),
+    seat="who",
+    rows=("concentrating",),
+    asks=True,
+)
+class StopConcentrating(Command):
+    """End the spell that someone concentrates on."""
+
+    who: Who
+
+    def run(self, table: Table) -> None:
+        if not (who := table.state.creatures[self.who]).concentration:
+            raise Refused(f"{self.who} is not concentrating.")
+        stop_concentrating(table, who)
+
+
+@game.hook
+def numbers(state: State, who: str) -> dict[str, int] | None:
+    """A foe has none, since a roll with them would be open whether they are hidden or not."""
+    if who not in state.figures or state.creatures[who].side == "foe":
+        return None
+    return {ability: state.figures[who].block.modifier(ability) for ability in ABILITIES}

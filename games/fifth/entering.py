@@ -1,0 +1,415 @@
+"""Characters, allies and foes: bringing them in, changing their stat blocks, and seeing them go."""
+
+from functools import lru_cache
+from typing import Annotated, ClassVar
+
+from attrs import evolve, frozen
+
+from legendlog import kit
+from legendlog.games.fifth import bestiary
+from legendlog.games.fifth.blocks import Block, Trait
+from legendlog.games.fifth.conditions import lose_hold
+from legendlog.games.fifth.economy import counters_of
+from legendlog.games.fifth.health import change_life, set_hp, show_wounds
+from legendlog.games.fifth.party import Party, read_party
+from legendlog.games.fifth.state import OUT, Creature, Figures, Side, State, Table, Who, game
+from legendlog.games.fifth.typed import read_typed, split_name
+from legendlog.kit import (
+    Command,
+    Event,
+    Figure,
+    FromFile,
+    Library,
+    Name,
+    New,
+    Prose,
+    Quoted,
+    Range,
+    Ref,
+    Refused,
+    Rest,
+    Shown,
+    Told,
+)
+
+_LONGEST_NAME = 60
+
+Has = Annotated[
+    Prose, Rest(), Shown("figures", hint="such as hp 33, ac 15, longsword +5 1d8+3 slashing")
+]
+Monster = Annotated[Name, Ref("monster", lambda state, _: bestiary.names())]
+
+
+@game.event("fifth.entered", screen="enters")
+class Entered(Event):
+    who: str
+    side: Side
+
+    def apply(self, state: State) -> None:
+        if self.who in state.creatures:
+            raise ValueError(f"{self.who} is here already")
+        state.creatures[self.who] = Creature(self.who, self.side)
+
+    def told(self) -> Told:
+        if self.side == "foe":
+            return Told(f"{self.who} appears.", "bad")
+        return Told(f"{self.who} joins{' as an ally' * (self.side == 'ally')}.", "good")
+
+
+@game.event("fifth.figures_given", screen="changes")
+class FiguresGiven(Event):
+    who: str
+    block: Annotated[Block, Library()]
+    hp: int
+    counters: Annotated[tuple[tuple[str, Figure], ...], Library()]
+    hidden: bool = False
+
+    def apply(self, state: State) -> None:
+        temp = state.figures[self.who].temp if self.who in state.figures else 0
+        state.figures[self.who] = Figures(self.block, self.hp, temp, dict(self.counters))
+
+    def stays_hidden(self) -> bool:
+        return self.hidden
+
+    def told(self) -> str:
+        return f"{self.who} has {self.hp}/{self.block.hp} hp and AC {self.block.ac}."
+
+
+@game.event("fifth.text_kept", private=True, wide=False, tone="quiet")
+class TextKept(Event):
+    """It is apart from the figures, so that proving those gives none of a foe's lore away."""
+
+    who: str
+    text: Annotated[tuple[Trait, ...], Library()]
+
+    def apply(self, state: State) -> None:
+        state.creatures[self.who].text = self.text
+
+    def told(self) -> str:
+        return f"{self.who}'s sheet keeps {kit.count(len(self.text), 'entry', 'entries')} as text."
+
+
+@lru_cache(maxsize=256)
+def _apart(block: Block) -> tuple[Block, tuple[Trait, ...]]:
+    """What is played of a stat block, and what is only text."""
+    text = (*block.traits, *(Trait(each.name, each.text) for each in block.actions if each.text))
+    actions = tuple(evolve(each, text=None) for each in block.actions)
+    return evolve(block, actions=actions, traits=()), text
+
+
+def enter(table: Table, name: str, side: Side, block: Block, hp: int | None) -> None:
+    (played, text), state = _apart(block), table.state
+    hidden = side == "foe" and state.rules.foe_figures == "hidden"
+    table.record(Entered(name, side))
+    table.record(FiguresGiven(name, played, block.hp, counters_of(played), hidden))
+    if text:
+        table.record(TextKept(name, text))
+    if hp is not None and hp < block.hp:
+        set_hp(table, state.creatures[name], hp)
+
+
+@game.command("fifth.enter", enters="who")
+class Enter(Command):
+    """Bring in a creature with its whole stat block, so that the log stands by itself."""
+
+    who: Name
+    block: Block | None = None
+    side: Side = "foe"
+    hp: Annotated[int, Range(0, 100_000)] | None = None
+    copies: Annotated[int, Range(1, 50)] = 1
+    kind: Name | None = None
+    has: Prose | None = None
+    """These two are the monster that it started from and what was typed, to show its line again."""
+
+    def as_typed(self) -> Command:
+        if self.kind == self.who and self.side == "foe" and not self.has:
+            return Summon(self.who, self.copies)
+        read = self.block and not self.kind and f"hp {self.block.hp}, ac {self.block.ac}"
+        return _LINES[self.side](self.who, self.has or read or "", self.kind)
+
+    def run(self, table: Table) -> None:
+        if not self.block:
+            raise Refused(f"Give the figures, as in: {self.side} {self.who} hp 22, ac 13")
+        for _ in range(self.copies):
+            names = game.names(table.state)
+            if self.side == "character":
+                kit.refuse_taken(self.who, names)
+            if len(name := kit.numbered(self.who, names)) > _LONGEST_NAME:
+                raise Refused(f"{self.who} is taken, and too long to be given a number.")
+            enter(table, name, self.side, self.block, self.hp)
+
+
+@frozen(slots=False)
+class _Typed(Command):
+    who: Annotated[Name, New()]
+    has: Has = ""
+    kind: Annotated[Monster | None, Shown("start from this monster")] = None
+
+    side: ClassVar[Side]
+
+    def _entering(self, prepared: list[str]) -> Enter:
+        literal = self.who, self.has.lstrip(":, ")
+        typed = f"{self.who} {self.has}".strip()
+        who, has = literal if isinstance(self.who, Quoted) or self.kind else split_name(typed)
+        if not (has or self.kind) and (ready := kit.either_number(who, prepared)):
+            return Enter(ready)
+        kind = self.kind
+        if not kind and self.side != "character":
+            try:
+                block, hp = read_typed(has)
+            except Refused:
+                if not (kind := _monster_called(who, alone=not has)):
+                    raise
+                who = kind
+        if kind or self.side == "character":
+            block, hp = read_typed(has, bestiary.monster(kind) if kind else None)
+        return Enter(who, block, self.side, hp, kind=kind, has=has or None)
+
+    def understood(self, table: Table) -> Command:
+        return self._entering([*table.state.common.prepared])
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return [self.understood(table)]
+
+    def in_parts(self) -> list[Command]:
+        return [self._entering([])]
+
+
+def _monster_called(typed: str, alone: bool) -> str | None:
+    """The monster of just that name. For a name `alone`, the refusal offers those like it."""
+    names = bestiary.names()
+    if (found := kit.either_number(typed, names)) or not alone:
+        return found
+    alike = kit.matches(kit.singular(typed, names), names)
+    offer = (
+        f" Did you mean {kit.listed(alike[:8], 'or')}?" if alike else kit.suggestion(typed, names)
+    )
+    raise Refused(
+        f"There is no monster “{typed}”.{offer} For one of your own, add its figures: hp 22, ac 13"
+    )
+
+
+@game.command(
+    "fifth.character",
+    "character {who} [{has}]",
+    examples=("character Pip hp 33/33, ac 15, dex 16, shortsword +5 1d6+3 piercing",),
+    joins=True,
+    title="Make a character",
+)
+class Create(_Typed):
+    """Make a player's character. It needs hit points and an AC, and can have much more."""
+
+    side: ClassVar[Side] = "character"
+
+
+@game.command(
+    "fifth.foe",
+    "foe|enemy|monster {who} [{has}]",
+    "foe|enemy|monster {kind} as {who} [: {has}]",
+    examples=("foe Lurker hp 22, ac 13, claw +4 1d6+2 slashing", "foe ogre as Grukk: hp 80"),
+    enters="who",
+    title="Foe of your own",
+)
+class Face(_Typed):
+    """Bring in a foe of your own, or one of the bundled monsters with changes."""
+
+    side: ClassVar[Side] = "foe"
+
+
+@game.command(
+    "fifth.ally",
+    "ally {who} [{has}]",
+    "ally {kind} as {who} [: {has}]",
+    examples=("ally wolf as Ember",),
+    enters="who",
+    title="New ally",
+    rank="rare",
+)
+class Befriend(_Typed):
+    """Bring in a creature who fights for the party. Its figures are open."""
+
+    side: ClassVar[Side] = "ally"
+
+
+_LINES: dict[Side, type[_Typed]] = {"character": Create, "foe": Face, "ally": Befriend}
+
+
+@game.command(
+    "fifth.summon",
+    "bring [in] [{copies}] {kind}",
+    examples=("bring in 3 goblin warriors",),
+    title="Bring in a monster",
+    rank="first",
+)
+class Summon(Command):
+    """Bring in one of the bundled monsters. What you have prepared under that name comes first."""
+
+    kind: Annotated[
+        Name, Ref("monster", lambda state, _: bestiary.names(), new=True), Shown("monster")
+    ]
+    copies: Annotated[int, Range(1, 50), Shown("how many")] = 1
+
+    def understood(self, table: Table) -> Command:
+        typed, prepared = kit.without_article(self.kind), table.state.common.prepared
+        exact = kit.either_number(typed, bestiary.names())
+        ready = kit.either_number(typed, prepared)
+        if ready or (not exact and kit.matches(kit.singular(typed, prepared), prepared)):
+            return kit.BringIn(ready or kit.singular(typed, prepared), self.copies)
+        name = exact or _monster_called(typed, alone=True) or typed
+        return Enter(name, bestiary.monster(name), copies=self.copies, kind=name)
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return [self.understood(table)]
+
+
+def _revise(table: Table, who: Creature, block: Block, hp: int | None) -> None:
+    """What was lost or spent stays so, as far as the new maximums allow."""
+    (played, text), was = _apart(block), table.state.figures_of(who.name)
+    spent = {label: (each.most or 0) - each.value for label, each in was.counters.items()}
+    counters = tuple(
+        (label, full.moved(-spent.get(label, 0))) for label, full in counters_of(played)
+    )
+    kept = was.hp and max(1, block.hp - (was.block.hp - was.hp))
+    table.record(FiguresGiven(who.name, played, kept, counters))
+    if text != who.text:
+        table.record(TextKept(who.name, text))
+    if hp is not None and hp != kept:
+        set_hp(table, who, hp)
+    elif kept:
+        show_wounds(table, who)
+
+
+@game.command("fifth.revise", screened=True)
+class Revise(Command):
+    """Give a creature another stat block."""
+
+    who: Who
+    has: Prose
+    """What was typed, to show its line again."""
+    block: Block
+    hp: Annotated[int, Range(0, 100_000)] | None = None
+
+    def as_typed(self) -> Command:
+        return Have(self.who, self.has)
+
+    def run(self, table: Table) -> None:
+        _revise(table, table.state.creatures[self.who], self.block, self.hp)
+
+
+@game.command(
+    "fifth.has",
+    "{who} has {has}",
+    examples=("pip has level 4, hp 40, rapier +6 1d8+4 piercing",),
+    title="Change the stat block",
+    rank="rare",
+)
+class Have(Command):
+    """Change a stat block, as at a new level. What the line does not mention stays."""
+
+    who: Who
+    has: Has
+
+    def understood(self, table: Table) -> Command:
+        state, has = table.state, f'"{self.has}"' if isinstance(self.has, Quoted) else self.has
+        base = evolve(state.figures_of(self.who).block, traits=state.creatures[self.who].text)
+        return Revise(self.who, has, *read_typed(has, base))
+
+    def stands_for(self, table: Table) -> list[Command]:
+        return [self.understood(table)]
+
+
+@game.command(
+    "fifth.party",
+    "party from {party}",
+    examples=("party from lanterns-5",),
+    loads="party",
+    title="Load a party",
+    rank="rare",
+)
+class Gather(Command):
+    """Make each character of a file. Those who are here already get their new stat blocks."""
+
+    party: Annotated[Party, FromFile(read_party)]
+
+    def run(self, table: Table) -> None:
+        state = table.state
+        for entry in self.party.party:
+            who = state.creatures.get(entry.name)
+            if who and who.side == "character":
+                _revise(table, who, entry.block, None)
+            else:
+                kit.refuse_taken(entry.name, game.names(state))
+                enter(table, entry.name, "character", entry.block, None)
+
+
+@game.event("fifth.removed", "{who} leaves.")
+class Removed(Event):
+    who: str
+
+    def apply(self, state: State) -> None:
+        del state.creatures[self.who]
+        for held in (state.figures, state.common.counts, state.common.away):
+            held.pop(self.who, None)
+        state.forget(self.who)
+        state.ties = [tie for tie in state.ties if self.who not in (tie.who, tie.by)]
+
+
+@game.event("fifth.cleared", "{who}'s sheet is put away.", tone="quiet", screen="proves")
+class Cleared(Removed):
+    pass
+
+
+def _others(state: State, _: str) -> list[str]:
+    return [
+        name
+        for name, who in state.creatures.items()
+        if who.side != "character" and who.life not in OUT
+    ]
+
+
+@game.command(
+    "fifth.leave",
+    "{who} leaves|flees",
+    "{who} runs away",
+    examples=("goblin flees",),
+    dice=True,
+    each="who",
+    title="Flee or leave",
+    rank="last",
+)
+class Leave(Command):
+    """A foe or an ally goes. It gives no experience, and its figures stay hidden."""
+
+    who: Annotated[Name, Ref("foe or ally", _others, fragment=True)]
+
+    def run(self, table: Table) -> None:
+        had_turn = kit.whose_turn(table.state) == self.who
+        lose_hold(table, table.state.creatures[self.who])
+        table.record(Removed(self.who))
+        if had_turn:
+            kit.begin_turn(table)
+
+
+@game.command(
+    "fifth.defeat",
+    "{who} surrenders",
+    "{who} is defeated|captured",
+    "{who} dies {dead}",
+    "{who} is dead|killed|slain {dead}",
+    examples=("goblin surrenders", "ogre dies"),
+    dice=True,
+    each="who",
+    title="Surrender or die",
+    rank="last",
+)
+class Defeat(Command):
+    """Take a creature out of the fight, whatever its hit points. A foe gives its experience."""
+
+    who: Who
+    dead: Annotated[bool, Shown("dies")] = False
+
+    def run(self, table: Table) -> None:
+        who = table.state.creatures[self.who]
+        if who.side == "character" and not self.dead:
+            raise Refused(f"A character who gives up sits out: {self.who} sits out")
+        change_life(table, who, "dead" if self.dead else "defeated")

@@ -1,0 +1,101 @@
+"""The sheets and the scene."""
+
+from collections.abc import Iterator
+
+from legendlog import kit
+from legendlog.games.fifth.attacks import armor_class
+from legendlog.games.fifth.blocks import ABILITIES, Block
+from legendlog.games.fifth.conditions import CONDITIONS, EXHAUSTION
+from legendlog.games.fifth.describing import action_words, effect_words
+from legendlog.games.fifth.state import OUT, Creature, Figures, State, game
+from legendlog.kit import Row, Section, Sheet, listed, sections
+
+
+def _health(who: Creature, figures: Figures | None) -> Iterator[Row]:
+    if figures:
+        yield Row("hp", figures.hp, figures.block.hp, mark="" if figures.hp else "bad")
+        if figures.temp:
+            yield Row("temp hp", figures.temp, mark="good")
+    if who.side == "foe" and who.life == "up":
+        yield Row("looks", who.look)
+
+
+def _conditions(state: State, who: Creature) -> Iterator[Row]:
+    for label, held in who.effects.items():
+        does = "" if label in CONDITIONS or held.by_hand else effect_words(held.effect)
+        save = f"a DC {held.save[1]} {held.save[0].title()} save ends it" if held.save else ""
+        note = "; ".join(filter(None, (does, kit.time_left(state, who.name, label), save)))
+        yield Row(label, note=note, mark="bad" if label in CONDITIONS else "")
+    if who.exhaustion:
+        yield Row(EXHAUSTION, who.exhaustion, mark="bad")
+    if who.concentration:
+        yield Row("concentrating", who.concentration[0])
+
+
+def _numbers(state: State, who: Creature, block: Block) -> Iterator[Row]:
+    yield Row("ac", armor_class(state, who))
+    if block.level or block.challenge:
+        yield Row("level", block.level) if block.level else Row("challenge", block.challenge)
+    for ability in ABILITIES:
+        note = f"save {block.save(ability):+}" if ability in dict(block.saves) else ""
+        yield Row(ability, f"{block.modifier(ability):+}", note=note)
+
+
+def _defences(block: Block) -> Iterator[Row]:
+    for kind in ("resistance", "immunity", "vulnerability"):
+        own = [d for d in block.defences if d.kind == kind]
+        names = [f"{'nonmagical ' * each.unless_magical}{each.type}" for each in own]
+        if names := [*names, *(block.immune_to if kind == "immunity" else ())]:
+            yield Row(kind, note=listed(names))
+    if block.regeneration:
+        yield Row("regeneration", block.regeneration.amount)
+    yield from kit.rows(block.knacks)
+
+
+def _figures(state: State, who: Creature, figures: Figures) -> tuple[Section, ...]:
+    block = figures.block
+    actions = (
+        Row(
+            each.name, note=action_words(each), mark="spent" if each.name in figures.holding else ""
+        )
+        for each in block.actions
+    )
+    return (
+        Section("Actions", tuple(actions)),
+        Section("Uses", tuple(each.row(label) for label, each in figures.counters.items()), "bars"),
+        Section("Figures", tuple(_numbers(state, who, block))),
+        Section("Skills", tuple(Row(name, f"{bonus:+}") for name, bonus in block.skills)),
+        Section("Traits", tuple(_defences(block))),
+    )
+
+
+@game.sheets(lambda state: state.creatures)
+def creature(state: State, who: Creature) -> Sheet:
+    figures, out = state.figures.get(who.name), who.life in OUT
+    tally = Row("successes", who.successes, 3), Row("failures", who.failures, 3)
+    parts = sections(
+        Section("Health", tuple(_health(who, figures)), "bars"),
+        Section("Death saves", tally if who.life == "dying" else (), "bars"),
+        Section("Conditions", () if out else tuple(_conditions(state, who)), "tags"),
+        *(_figures(state, who, figures) if figures and not out else ()),
+        Section("Experience", (Row("xp", who.xp),) if who.xp else ()),
+        Section("Kept as text", () if out else tuple(Row(t.name, note=t.text) for t in who.text)),
+    )
+    status, seat = "" if who.life == "up" else who.life, who.side == "character"
+    ally, down = who.side == "ally", who.life != "up"
+    return Sheet(who.name, who.side, status, parts, seat, out and seat, down=down, ally=ally)
+
+
+@game.hook
+def scene(state: State) -> Sheet:
+    foes = (
+        Row(
+            who.name,
+            note=who.look if who.life == "up" else who.life,
+            mark="bad" if who.life == "up" else "spent",
+        )
+        for who in state.creatures.values()
+        if who.side == "foe"
+    )
+    parts = sections(kit.turn_order(state), Section("Foes", tuple(foes), "tags"))
+    return Sheet("The fight" if state.order else "The table", "scene", "", parts)
