@@ -208,10 +208,16 @@ LASTING = (
 class Timed(Command):
     """The base of a command whose line ends with `LASTING`."""
 
-    rounds: Annotated[Annotated[int, Range(1, 1_000)] | None, Shown("for how many rounds")] = field(default=None, kw_only=True)
+    rounds: Annotated[Annotated[int, Range(1, 1_000)] | None, Shown("for how many rounds")] = field(
+        default=None, kw_only=True
+    )
     edge: Annotated[Edge | None, Shown("or until a turn's")] = field(default=None, kw_only=True)
-    not_this: Annotated[bool | None, Shown("the next, if it is their turn now")] = field(default=None, kw_only=True)
-    turn_of: Annotated[Owner | None, Shown("whose turn, if not their own")] = field(default=None, kw_only=True)
+    not_this: Annotated[bool | None, Shown("the next, if it is their turn now")] = field(
+        default=None, kw_only=True
+    )
+    turn_of: Annotated[Owner | None, Shown("whose turn, if not their own")] = field(
+        default=None, kw_only=True
+    )
 
     def time(self, table: Table[TurnState], who: str, label: str) -> None:
         """Start the time that the line states, if any, for something that `who` now has."""

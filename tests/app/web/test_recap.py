@@ -35,7 +35,9 @@ EVENING = (
 def test_it_tells_notes_turning_points_and_what_lasts(found):
     campaign = found(*EVENING, game="freeform")
     (first,), (second,) = recap(campaign, 1), recap(campaign, 2)
-    assert "- The toll is salt.\n- **Troll dies.**\n- **Won against Troll**: It took 1 roll." in first
+    assert (
+        "- The toll is salt.\n- **Troll dies.**\n- **Won against Troll**: It took 1 roll." in first
+    )
     assert "- **Wren**: gained shield; lost rope\n" in first
     assert not any(word in first for word in ("Wrong", "shout", "uncle", "secret", "hp"))
     assert "- **Wren**: hp 7/9" in second and "Troll" not in second
