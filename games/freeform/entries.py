@@ -195,8 +195,8 @@ class AddTag(Timed):
     With a time, it ends by itself. A tag that is there already gets the new time.
     """
 
-    who: Who  # type: ignore[misc]
-    tag: Annotated[Name, New("thing")]  # type: ignore[misc]
+    who: Who
+    tag: Annotated[Name, New("thing")]
 
     def run(self, table: Table) -> None:
         who = table.state.creatures[self.who]
