@@ -159,6 +159,9 @@ class Oracle:
         secrets = {word.casefold() for word in self.secret_now | self._ever_hidden}
         if order.command.spec.sealed or secrets & {*_QUOTED.findall(line.casefold())}:
             return
+        figures = any(e.secret and e.event.traits.screen for e in played.beat.entries)
+        if figures and (order.command.spec.screened or order.command.spec.enters):
+            return
         theirs = Campaign(self._campaign.source).state(first.seq - 1)
         try:
             DryRun(self._game, theirs).rolls(order)
@@ -224,4 +227,6 @@ def views_agree(projection: Projection[Any]) -> None:
 
 
 def _is_marked(event: Event) -> bool:
-    return bool(event.traits.part or event.traits.private or event.traits.aside)
+    return bool(
+        event.traits.part or event.traits.private or event.traits.aside or event.traits.screen
+    )

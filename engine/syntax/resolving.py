@@ -15,7 +15,7 @@ from legendlog.engine.inputs.names import (
     singulars,
     without_article,
 )
-from legendlog.events.errors import Refused
+from legendlog.events.errors import Refused, Screened
 
 T = TypeVar("T")
 
@@ -26,6 +26,11 @@ def candidates(game: Game[Any], state: Any, ref: Ref, owner: str) -> Iterable[st
 
 def suitable(state: Any, ref: Ref, names: Iterable[str], earlier: Mapping[str, Any]) -> list[str]:
     return [name for name in names if not ref.suits or ref.suits(state, earlier, name)]
+
+
+def _is_screened(game: Game[Any], state: Any, owner: str) -> bool:
+    """Whether a state lacks someone's figures, and so the names of their actions and the like."""
+    return bool(owner and game.projector.screen and owner not in game.projector.screen(state))
 
 
 def resolve_name(
@@ -45,6 +50,8 @@ def resolve_name(
     for one in () if found else singulars(typed):
         if whole := [n for n in matches(one, names) if plain(n).endswith(plain(one))]:
             found, typed = whole, one
+    if not names and _is_screened(game, state, owner):
+        raise Screened(owner)
     sheets = game.projector.sheet_names(state) if found and not same(typed, names) else []
     other = same(typed, sheets) if found and found[0] in sheets else None
     if (other or not found) and ref.missing and (reason := ref.missing(state, owner, typed)):

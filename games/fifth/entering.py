@@ -342,7 +342,7 @@ class Gather(Command):
                 enter(table, entry.name, "character", entry.block, None)
 
 
-@game.event("fifth.removed", "{who} leaves.")
+@game.event("fifth.removed", "{who} leaves.", wide=True)
 class Removed(Event):
     who: str
 
@@ -354,7 +354,7 @@ class Removed(Event):
         state.ties = [tie for tie in state.ties if self.who not in (tie.who, tie.by)]
 
 
-@game.event("fifth.cleared", "{who}'s sheet is put away.", tone="quiet", screen="proves")
+@game.event("fifth.cleared", "{who}'s sheet is put away.", tone="quiet", wide=True, screen="proves")
 class Cleared(Removed):
     pass
 

@@ -78,7 +78,10 @@ class LifeChanged(Event):
         who = state.creatures[self.who]
         who.life, who.successes, who.failures = self.life, 0, 0
         if self.life in OUT:
-            state.forget(self.who)
+            who.effects.clear()
+            state.order.pop(self.who, None)
+            state.stop_timers(self.who)
+            state.ties = [tie for tie in state.ties if tie.who != self.who]
 
     def told(self) -> Told:
         text, tone = _LIVES[self.life]
