@@ -112,6 +112,10 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
         stop_concentrating(table, who)
         table.record(Concentrated(who.name, action.name, slot))
     _play(table, who, action, targets, asked)
+    if spell and spell.concentration and action.save and not (spell.again or action.damage):
+        holds = any(tie.by == who.name and tie.concentration for tie in state.ties)
+        if not holds and action.save.effects:
+            stop_concentrating(table, who)
 
 
 def _play(

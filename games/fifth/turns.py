@@ -4,7 +4,14 @@ from typing import Annotated
 
 from legendlog import kit
 from legendlog.games.fifth.checks import StandUp, check_test
-from legendlog.games.fifth.conditions import INCAPACITATED, SURPRISED, end, having, lose_hold
+from legendlog.games.fifth.conditions import (
+    INCAPACITATED,
+    SURPRISED,
+    end,
+    having,
+    lose_hold,
+    stop_concentrating,
+)
 from legendlog.games.fifth.economy import OWN_TURN, used, uses
 from legendlog.games.fifth.entering import Cleared
 from legendlog.games.fifth.health import Scorched, change_life, heal
@@ -163,6 +170,10 @@ def fight_ends(table: Table) -> bool:
     share_xp(table, sum(state.figures_of(who.name).block.xp for who in fallen))
     for who in fallen:
         table.record(Cleared(who.name))
+    for who in (who for who in state.creatures.values() if who.concentration):
+        action = state.figures_of(who.name).block.by_name.get((who.concentration or [""])[0])
+        if action and action.spell and action.spell.again:
+            stop_concentrating(table, who)
     return bool(fallen)
 
 
@@ -175,7 +186,7 @@ def waiting(state: State) -> Waiting:
         return Waiting(f"{listed(dying)} must roll for life.", dying, (DeathSave,))
     if fighting and (lacking := _unplaced(state)):
         names = tuple(who.name for who in lacking if who.side == "character")
-        if not acting or names:
+        if not acting or (names and not any(place.turns for place in state.order.values())):
             moves = RollInitiative, RollForAll, RollForFoes
             return Waiting("Roll initiative.", names, moves[bool(not names) :])
     if not acting:

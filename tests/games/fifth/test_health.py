@@ -8,21 +8,22 @@ import pytest
 from legendlog.games.fifth import Tested as Rolled
 from tests.games.fifth.tables import given, has, hp, left, life, monster
 
+RESISTS, VULNERABLE = "Damage Resistances fire\n", "Damage Vulnerabilities fire\n"
+
 
 @pytest.mark.parametrize(
     ("traits", "line", "lost"),
     [
-        ("resists fire", "9 fire damage", 4),
-        ("resists fire", "9 cold damage", 9),
-        ("immune to fire", "9 fire damage", 0),
-        ("vulnerable to fire", "9 fire damage", 18),
-        ("resists fire, vulnerable to fire", "9 fire damage", 8),
-        ("resists fire, vulnerable to fire", "15 fire damage halved", 6),
+        (RESISTS, "9 fire damage", 4),
+        (RESISTS, "9 cold damage", 9),
+        ("Damage Immunities fire\n", "9 fire damage", 0),
+        (VULNERABLE, "9 fire damage", 18),
+        (RESISTS + VULNERABLE, "9 fire damage", 8),
+        (RESISTS + VULNERABLE, "15 fire damage halved", 6),
     ],
 )
 def test_other_adjustments_come_first_then_resistance_then_vulnerability(traits, line, lost):
-    table = given(f"brute has {traits}", f"brute takes {line}")
-    assert hp(table, "Brute") == 60 - lost
+    assert hp(given(monster("Wisp", traits), f"wisp takes {line}"), "Wisp") == 50 - lost
 
 
 def test_a_resistance_to_nonmagical_attacks_gives_way_to_magic():
