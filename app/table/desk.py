@@ -17,8 +17,8 @@ from legendlog.engine.common import (
 )
 from legendlog.engine.declaring.command import Command, Query
 from legendlog.engine.declaring.shapes import (
-    Slot,
     Word,
+    needs,
     templates,
 )
 from legendlog.engine.playing.choices import Choices, file_field
@@ -58,7 +58,7 @@ def _awaited(forms: FreeForms) -> list[Offered]:
     waiting = forms.game.projector.waiting_for(forms.projection.state)
     names, found = waiting.who or forms.seats(), []
     for choices in (each for each in forms.choices() if issubclass(each.cls, waiting.moves)):
-        named = ({field: name} for name in names if (field := choices.field_for(name)))
+        named = ({field: n} for n in names for field in islice(choices.fields_for(n), 1))
         able = list(islice(filter(choices.example, named), 2))
         # A line of the referee's own may take words that no dry run would guess.
         if able or not choices.cls.spec.seat:
@@ -80,13 +80,10 @@ def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
     cls, spec = choices.cls, choices.cls.spec
     if spec.common or spec.ruling or spec.joins or spec.rank == "rare" or file_field(cls):
         return False
-    first, *rest = templates(cls)[0]
-    if not isinstance(first, Word):
+    if not isinstance((line := templates(cls)[0])[0], Word):
         return False
-    needed = [n.field for n in rest if isinstance(n, Slot)]
-    quick = len(needed) <= _MOST_NEEDED_IN_SIGHT and {*needed}.isdisjoint(
-        map(choices.field_for, names)
-    )
+    naming = {field for name in names for field in islice(choices.fields_for(name), 1)}
+    quick = len(needs(line)) <= _MOST_NEEDED_IN_SIGHT and naming.isdisjoint(needs(line))
     return bool(spec.enters or (quick and choices.example({})))
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
-import attrs
 from attrs import evolve, frozen
 
 from legendlog.engine.common.preparation import File
@@ -15,14 +14,16 @@ from legendlog.engine.declaring.shapes import (
     Number,
     Record,
     Shape,
-    Slot,
-    Template,
     Text,
     Word,
+    given,
     item_of,
-    leaves,
+    lines_for,
+    needs,
+    ref_of,
     shapes,
     shown,
+    slots,
     templates,
 )
 from legendlog.engine.playing.choices import (
@@ -56,10 +57,6 @@ class Form:
     problem: str
 
 
-def _slots(template: Template) -> list[str]:
-    return [leaf.field for leaf in leaves(template) if isinstance(leaf, Slot)]
-
-
 def read_typed(shape: Shape, text: str) -> list[object]:
     """The values that were typed in one field."""
     if len(text.splitlines()) > 1:
@@ -76,7 +73,7 @@ def read_typed(shape: Shape, text: str) -> list[object]:
             template = templates(cls)[0]
             for fit in Matcher(text, tokens(text)).fits(cls, template):
                 return [cls(**fit.values)]
-            parts = listed([label_of(cls, field) for field in _slots(template)])
+            parts = listed([label_of(cls, field) for field in slots(template)])
             raise Refused(f"“{text:.30}” is not enough. Each entry needs its {parts}.")
         case Record():
             return [File(text)]
@@ -89,8 +86,8 @@ def unsaid(choices: Choices, name: str) -> str:
     They are a choice like any other, so a form must not make it by default.
     """
     lines = templates(choices.cls)
-    holding = [t for t in lines if any(isinstance(n, Slot) and n.field == name for n in t)]
-    others = [t for t in lines if name not in _slots(t)]
+    holding = [t for t in lines if name in needs(t)]
+    others = [t for t in lines if name not in slots(t)]
     if choices.fields.keys() - {name, choices.cls.spec.seat} or not (holding and others):
         return ""
     said = {n.spellings[0] for n in holding[0] if isinstance(n, Word)}
@@ -172,20 +169,9 @@ def _misfit(command: Command) -> str:
     def named(fields: Iterable[str]) -> str:
         return listed([f"“{label_of(type(command), field)}”" for field in fields])
 
-    given = {f.name for f in attrs.fields(type(command)) if getattr(command, f.name) != f.default}
-    lines = templates(type(command))
-    gaps = [
-        [
-            n.field
-            for n in line
-            if isinstance(n, Slot) and getattr(command, n.field) in (None, (), "")
-        ]
-        for line in lines
-        if given <= {*_slots(line)}
-    ]
-    if not gaps:
-        rivals = given.difference(set.intersection(*({*_slots(line)} for line in lines)))
-        return f"Those do not all go together: {named(sorted(rivals))}."
+    if not (gaps := [lacking for _, lacking in lines_for(command)]):
+        shared = set.intersection(*({*slots(line)} for line in templates(type(command))))
+        return f"Those do not all go together: {named(sorted(given(command) - shared))}."
     lacking = min(gaps, key=len)
     return f"It also needs: {named(lacking)}." if lacking else ""
 
@@ -194,14 +180,14 @@ def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
     """The fields as their marks and their line order them, each after its owner."""
     cls, seat = choices.cls, choices.cls.spec.seat
     places = {name: shown(cls, name).place for name in shapes(cls)}
-    slots = dict.fromkeys(name for line in templates(cls) for name in _slots(line))
-    first = (name for name in slots if places[name] == "first")
+    in_lines = dict.fromkeys(name for line in templates(cls) for name in slots(line))
+    first = (name for name in in_lines if places[name] == "first")
     # A long list would push a single choice out of sight.
     short_first = sorted(first, key=lambda name: isinstance(shapes(cls)[name], Many))
-    order = [*dict.fromkeys([*short_first, *slots])]
+    order = [*dict.fromkeys([*short_first, *in_lines])]
 
     def place(field: Field) -> tuple[int, int]:
-        owner = getattr(getattr(item_of(choices.fields[field.name]), "ref", None), "of", "")
+        owner = getattr(ref_of(choices.fields[field.name]), "of", "")
         after = order.index(owner) if owner in order and owner != seat else -1
         own = -1 if field.name == seat else order.index(field.name)
         return max(own, after), after
@@ -224,22 +210,22 @@ def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> For
         field, allowed = _field(choices, name, sure, picks.get(name, ()), offers)
         if allowed or field.typed:
             fields.append(field)
-        elif offers and field.required and (ref := getattr(item_of(shape), "ref", None)):
+        elif offers and field.required and (ref := ref_of(shape)):
             none = "" if choices.lacks_owner(ref, sure) else f"There is no {ref.noun} to choose."
             problem = problem or none
-        given = [allowed[key].value for key in field.picked if key in allowed]
-        if given and field.kind != "many":
-            sure[name] = given[0]
-        elif given and not offers and choices.example({**sure, name: tuple(given)}):
-            sure[name] = tuple(given)
+        chosen = [allowed[key].value for key in field.picked if key in allowed]
+        if chosen and field.kind != "many":
+            sure[name] = chosen[0]
+        elif chosen and not offers and choices.example({**sure, name: tuple(chosen)}):
+            sure[name] = tuple(chosen)
         try:
-            given += [v for k in field.picked if k not in allowed for v in read_typed(shape, k)]
+            chosen += [v for k in field.picked if k not in allowed for v in read_typed(shape, k)]
         except Refused as refusal:
             problem = problem or str(refusal)
-        if given:
-            values[name] = tuple(given) if field.kind == "many" else given[0]
+        if chosen:
+            values[name] = tuple(chosen) if field.kind == "many" else chosen[0]
             if offers and isinstance(shape, Text):
-                sure[name] = given[0]
+                sure[name] = chosen[0]
     fields = _arranged(choices, [with_control(f, choices, sure) if f.typed else f for f in fields])
     lacking = any(is_required(choices.cls, name) for name in choices.fields.keys() - values)
     if problem or lacking or any(field.required and not field.picked for field in fields):

@@ -23,8 +23,9 @@ def examples_fit_their_lines(game: Game[Any]) -> None:
             except BadInput as error:
                 raise AssertionError(f"the example “{example}” cannot be read: {error}") from error
             assert parsed, f"{cls.__name__} has an empty example"
-            orders = (*parsed.readings, *parsed.if_known, *(o for _, o in parsed.if_named))
-            assert cls in {type(o.command) for o in orders}, f"“{example}” is no {cls.__name__}"
+            assert cls in {type(o.command) for o in parsed.orders}, (
+                f"“{example}” is no {cls.__name__}"
+            )
 
 
 def can_be_typed_again(game: Game[Any], beat: Beat) -> None:
@@ -34,10 +35,8 @@ def can_be_typed_again(game: Game[Any], beat: Beat) -> None:
             line = format_command(game, order)
             again = parse(game, line)
             assert again, line
-            orders = (*again.readings, *again.if_known, *(order for _, order in again.if_named))
-            assert order.command.as_typed() in [o.command for o in orders], (
-                f"{line} reads otherwise"
-            )
+            commands = [each.command for each in again.orders]
+            assert order.command.as_typed() in commands, f"{line} reads otherwise"
 
 
 def only_events_change_the_state(projection: Projection[Any]) -> None:

@@ -4,8 +4,9 @@ from random import Random
 from typing import Any
 
 from legendlog.engine.declaring import shapes
-from legendlog.engine.declaring.command import Command, LogCommand, Query
+from legendlog.engine.declaring.command import LogCommand, Query
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.playing.choices import file_field
 from legendlog.engine.syntax.resolving import candidates
 from legendlog.engine.syntax.tokens import quote
 
@@ -15,17 +16,13 @@ _WORDS = ["Zoë", "old oak", "O'Hare", "[red]x", "with", "a, b", "wolf", "moss",
 _PREFIXES = [""] * 14 + ["secret "] * 3 + ["amend "] * 2 + ['ruling 1 "a slip": ']
 
 
-def _loads_a_file(cls: type[Command]) -> bool:
-    return any(isinstance(s, shapes.Record) and s.file for s in shapes.shapes(cls).values())
-
-
 class LineWriter:
     def __init__(self, game: Game[Any], random: Random) -> None:
         self._game, self._random = game, random
         playable = [
             cls
             for cls in game.commands.values()
-            if cls.spec.lines and not (issubclass(cls, Query | LogCommand) or _loads_a_file(cls))
+            if cls.spec.lines and not (issubclass(cls, Query | LogCommand) or file_field(cls))
         ]
         own = [cls for cls in playable if not cls.spec.common]
         lively = [cls for cls in own if cls.spec.dice or cls.spec.enters]

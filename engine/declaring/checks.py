@@ -10,13 +10,12 @@ import attrs
 
 from legendlog.engine.declaring.command import PHRASES, Command, LogCommand, Query
 from legendlog.engine.declaring.shapes import (
-    Many,
     Record,
-    Shape,
-    Slot,
-    leaves,
+    item_of,
+    needs,
     shape_of,
     shapes,
+    slots,
     templates,
 )
 from legendlog.engine.inputs.names import suggestion
@@ -48,13 +47,6 @@ def _check_wire(wire: str, game: str) -> None:
         raise GameError(f"the wire name {wire!r} should be like '{game}.some_name'")
 
 
-def _records(shape: Shape) -> Iterator[Record]:
-    if isinstance(shape, Many):
-        yield from _records(shape.item)
-    elif isinstance(shape, Record):
-        yield shape
-
-
 def _check_line(cls: type, line: str) -> None:
     depths = [line[: n + 1].count("[") - line[: n + 1].count("]") for n in range(len(line))]
     if not line.strip() or min(depths) < 0 or depths[-1]:
@@ -73,12 +65,12 @@ def _check_lines(cls: type, lines: tuple[str, ...]) -> None:
         _check_line(cls, line)
     required = {f.name for f in attrs.fields(cls) if f.default is attrs.NOTHING}
     for line, template in zip(lines, templates(cls), strict=True):
-        for field in sorted(required - {n.field for n in template if isinstance(n, Slot)}):
+        for field in sorted(required.difference(needs(template))):
             raise GameError(f"the line {line!r} can leave out {field}, which has no default")
-        for slot in (leaf for leaf in leaves(template) if isinstance(leaf, Slot)):
-            for record in (r for r in _records(slot.shape) if not r.file):
+        for field in slots(template):
+            if isinstance(record := item_of(shapes(cls)[field]), Record) and not record.file:
                 if record.cls not in PHRASES:
-                    raise GameError(f"{slot.field} is a record, and needs `@phrase` or `FromFile`")
+                    raise GameError(f"{field} is a record, and needs `@phrase` or `FromFile`")
                 _check_lines(record.cls, (PHRASES[record.cls],))
 
 

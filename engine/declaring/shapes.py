@@ -136,24 +136,38 @@ def _shapes(cls: type) -> dict[str, Shape]:
 shapes: Callable[[type], dict[str, Shape]] = cache(_shapes)
 
 
-def marks_of(kind: Any) -> Iterator[object]:
+def _marks(kind: Any) -> Iterator[object]:
     """The marks of a type and of its parts, the outermost last."""
     for part in get_args(kind):
-        yield from (*marks_of(part), part)
+        yield from (*_marks(part), part)
 
 
-def _shown(cls: type, field: str) -> Shown:
+def _marked(cls: type, field: str, kind: type) -> Any:
+    """The outermost mark of one kind on a record's field, or None."""
+    return _mark((*_marks(attrs.fields_dict(attrs.resolve_types(cls))[field].type),), kind)
+
+
+marked: Callable[[type, str, type], Any] = cache(_marked)
+
+
+def shown(cls: type, field: str) -> Shown:
     """How a field of a command or of the house rules is to be shown."""
-    kind = attrs.fields_dict(attrs.resolve_types(cls))[field].type
-    return _mark((*marks_of(kind),), Shown) or Shown()
-
-
-shown: Callable[[type, str], Shown] = cache(_shown)
+    return marked(cls, field, Shown) or Shown()
 
 
 def item_of(shape: Shape) -> Shape:
     """The shape of a list's items, or else the shape itself."""
     return shape.item if isinstance(shape, Many) else shape
+
+
+def ref_of(shape: Shape) -> Ref | None:
+    """What a field names, or each of its items does."""
+    return getattr(item_of(shape), "ref", None)
+
+
+def given(record: Any) -> set[str]:
+    """The fields of a record that hold more than their default."""
+    return {f.name for f in attrs.fields(type(record)) if getattr(record, f.name) != f.default}
 
 
 def _template(pieces: Iterator[str], fields: dict[str, Shape]) -> Template:
@@ -193,3 +207,20 @@ def leaves(template: Template) -> Iterator[Word | Slot]:
                 yield from leaves(part)
         else:
             yield element
+
+
+def slots(template: Template) -> list[str]:
+    """The fields that a template has a place for, in its order."""
+    return [leaf.field for leaf in leaves(template) if isinstance(leaf, Slot)]
+
+
+def needs(template: Template) -> list[str]:
+    """The fields that a template has outside its optional parts."""
+    return [element.field for element in template if isinstance(element, Slot)]
+
+
+def lines_for(record: Any, several: str | None = None) -> Iterator[tuple[Template, list[str]]]:
+    """Each template with a place for all that a record holds, and the fields that it then lacks."""
+    for template in templates(type(record), several):
+        if given(record) <= {*slots(template)}:
+            yield template, [f for f in needs(template) if getattr(record, f) in (None, (), "")]

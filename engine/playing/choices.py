@@ -1,7 +1,6 @@
 """What could go in each field of a command, from its declaration and a dry run."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from itertools import chain, groupby, islice
 from random import Random
 from typing import Any
@@ -17,13 +16,13 @@ from legendlog.engine.declaring.shapes import (
     Number,
     Record,
     Shape,
-    Slot,
     Text,
     item_of,
-    leaves,
-    marks_of,
+    marked,
+    needs,
     shapes,
     shown,
+    slots,
     templates,
 )
 from legendlog.engine.declaring.table import Glance
@@ -80,11 +79,9 @@ def file_field(cls: type) -> str | None:
     return next((f for f, s in shapes(cls).items() if isinstance(s, Record) and s.file), None)
 
 
-@cache
-def granted(cls: type) -> tuple[str, ...]:
+def granted(cls: type) -> list[str]:
     """The fields of a command or a phrase that only the referee may fill."""
-    fields = attrs.fields(attrs.resolve_types(cls))
-    return tuple(f.name for f in fields if any(isinstance(m, Granted) for m in marks_of(f.type)))
+    return [field for field in shapes(cls) if marked(cls, field, Granted)]
 
 
 def grants_in(value: object) -> list[str]:
@@ -103,15 +100,15 @@ class Choices:
     def __init__(self, trial: DryRun[Any], cls: type[Command], seat: str | None = None) -> None:
         self._trial, self.cls, self.game = trial, cls, trial.game
         self.seated: Values = {cls.spec.seat: seat} if seat and cls.spec.seat else {}
-        slots = ({n.field for n in leaves(t) if isinstance(n, Slot)} for t in templates(cls))
-        own = {field for found in slots if self.seated.keys() <= found for field in found}
+        lines = ({*slots(template)} for template in templates(cls))
+        own = {field for found in lines if self.seated.keys() <= found for field in found}
         declared: type = cls
         self._granted = granted(declared)
         own -= {*self.seated, *(self._granted if seat else ())}
         own -= {field for field in own if shown(declared, field).place == "nowhere"}
         self.fields = {f: s for f, s in shapes(declared).items() if f in own}
         self._must_ask = bool(seat) and any(is_required(cls, f) for f in self._granted)
-        self.usual = {n.field for line in templates(cls)[:1] for n in line if isinstance(n, Slot)}
+        self.usual = {field for line in templates(cls)[:1] for field in needs(line)}
         """The fields that the command's first line needs."""
 
     @property
@@ -171,9 +168,6 @@ class Choices:
     def lacks_owner(self, ref: Ref, earlier: Values) -> bool:
         """Whether its names hang on a field that is yet to be filled in."""
         return ref.of in self.fields and ref.of not in earlier and is_required(self.cls, ref.of)
-
-    def field_for(self, name: str) -> str | None:
-        return next(self.fields_for(name), None)
 
     def fields_for(self, name: str) -> Iterator[str]:
         """The fields that could take the name of something that is already there."""
@@ -263,9 +257,7 @@ class Choices:
         return next(allowed, None) or self.example(self.seated)
 
     def command(self, values: Values) -> Command:
-        build: Any = self.cls
-        command: Command = build(**values)
-        return command
+        return self.cls(**values)
 
 
 def _phrase(cls: type, parts: dict[str, Option]) -> Option:

@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from typing import Any, cast
 
-import attrs
 from attrs import evolve
 
 from legendlog.engine.common import BringIn
 from legendlog.engine.declaring.command import Command, Order, Quoted
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import shapes
+from legendlog.engine.declaring.shapes import given, ref_of, shapes
 from legendlog.engine.inputs.names import matches, pick, plain, same, singular, without_article
 from legendlog.engine.playing.deciding import refuse_if_away, starting_state
 from legendlog.engine.playing.dry_run import DryRun
@@ -49,19 +48,17 @@ def refuse_a_guess(typed: str, prepared: Collection[str]) -> None:
 def _as_prepared(game: Game[Any], state: Any, command: Any, literal: bool) -> Command:
     """A line that names something prepared brings it in, with any changes that the line makes."""
     field, known = command.spec.enters, state.common.prepared
-    typed, declared = getattr(command, field), attrs.fields(type(command))
-    given = {f.name for f in declared if f.name != field and getattr(command, f.name) != f.default}
+    typed, changed = getattr(command, field), given(command) - {field}
     alike = [name for name, steps in known.items() if steps[0].command == command.spec.wire]
     if not (name := same(typed, alike)):
-        ref = getattr(shapes(type(command))[field], "ref", None)
+        ref = ref_of(shapes(type(command))[field])
         close = [n for n in alike if {*plain(typed).split()} < {*plain(n).split()}]
-        if literal or not close or (ref and typed in candidates(game, state, ref, "")):
-            return cast(Command, command)
-        if given and DryRun(game, state).allows(command):
+        is_new = literal or not close or (ref and typed in candidates(game, state, ref, ""))
+        if is_new or (changed and DryRun(game, state).allows(command)):
             return cast(Command, command)
         refuse_a_guess(typed, close)
         name = pick(typed, close, "prepared thing")
-    changes = {key: value for key, value in encode(command).items() if key in given}
+    changes = {key: value for key, value in encode(command).items() if key in changed}
     return BringIn(name, changes=Document(changes) if changes else None)
 
 
@@ -73,7 +70,7 @@ def _entering(game: Game[Any], state: Any, order: Order, literal: bool) -> Order
         raise Refused("Prepare one, and say how many when it comes, as in: bring in 3 bandits")
     if copies != 1 and not literal:
         known = [*state.common.prepared, *game.projector.names(state)]
-        if ref := getattr(shapes(type(command))[field], "ref", None):
+        if ref := ref_of(shapes(type(command))[field]):
             known += candidates(game, state, ref, "")
         command = evolve(command, **{field: singular(getattr(command, field), known)})
     if state.common.prepared and not order.prepare:
@@ -123,7 +120,7 @@ def _for_several(game: Game[Any], state: Any, order: Order, field: str) -> Order
     if everyone:
         typed = _party(game, state)
     else:
-        ref = getattr(shapes(type(order.command))[field], "ref", None)
+        ref = ref_of(shapes(type(order.command))[field])
         among = [*candidates(game, state, ref, "")] if ref and not ref.of else names
         entries = getattr(order.command, field), *order.each
         typed = [name for entry in entries for name in apart(entry, among)]

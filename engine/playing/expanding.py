@@ -1,6 +1,5 @@
 """Orders that stand for others: preparing, bringing in, `again`, and a game's own shorthands."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -24,7 +23,7 @@ from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Number, Options, Slot, Text, shapes, templates
 from legendlog.engine.declaring.table import Glance
-from legendlog.engine.inputs.names import matches, pick, same
+from legendlog.engine.inputs.names import matches, pick, same, without_number
 from legendlog.engine.playing.choosing import refuse_a_guess
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
@@ -90,7 +89,7 @@ def _another(reader: LogReader, projection: Projection[Any], order: Order, typed
         assert isinstance(issued, CommandIssued)
         cls = game.commands.get(issued.command)
         if cls and cls.spec.enters and not projection.retractions.of(line.seq):
-            name = re.sub(r" [0-9]+$", "", str(issued.args.get(cls.spec.enters)))
+            name = without_number(str(issued.args.get(cls.spec.enters)))
             # A line that was sealed only for its figures brought its foe in openly.
             shown = bool(game.projector.screen) and name in projection.named_openly
             found = order_of(game, issued, line.seq in projection.sealed and not shown)

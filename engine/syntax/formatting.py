@@ -21,7 +21,10 @@ from legendlog.engine.declaring.shapes import (
     Template,
     Text,
     Word,
+    given,
     leaves,
+    lines_for,
+    slots,
     templates,
 )
 from legendlog.engine.inputs.names import plain
@@ -113,7 +116,7 @@ def format_value(game: Game[Any], shape: Shape, value: Any) -> str:
     return str(value)
 
 
-def _fill(game: Game[Any], template: Template, record: object, given: set[str]) -> str:
+def _fill(game: Game[Any], template: Template, record: object) -> str:
     pieces: list[str] = []
     for element in template:
         match element:
@@ -122,25 +125,22 @@ def _fill(game: Game[Any], template: Template, record: object, given: set[str]) 
             case Slot(field, shape):
                 pieces.append(format_value(game, shape, getattr(record, field)))
             case Options(parts):
-                pieces += [_fill(game, p, record, given) for p in parts if _fields(p) & given]
+                used = (part for part in parts if given(record).intersection(slots(part)))
+                pieces += [_fill(game, part, record) for part in used]
     return "".join(p if p.startswith(":") else f" {p}" for p in pieces if p).lstrip()
 
 
-def _fields(template: Template) -> set[str]:
-    return {leaf.field for leaf in leaves(template) if isinstance(leaf, Slot)}
-
-
 def _record(game: Game[Any], record: Any, others: tuple[str, ...] = ()) -> str:
-    given = {f.name for f in attrs.fields(type(record)) if getattr(record, f.name) != f.default}
+    """A record as a line. One that fits none is told by its wire name and the names in it."""
     if several := record.spec.each if others else None:
         record = attrs.evolve(record, **{several: (getattr(record, several), *others)})
-    for template in templates(type(record), several):
-        required = (getattr(record, e.field) for e in template if isinstance(e, Slot))
-        if given <= _fields(template) and all(value not in (None, (), "") for value in required):
-            return _fill(game, template, record, given)
-    values = (getattr(record, field) for field in sorted(given))
+    for template, lacking in lines_for(record, several):
+        if not lacking:
+            return _fill(game, template, record)
+    values = (getattr(record, field) for field in sorted(given(record)))
     parts = (part for value in values for part in (value if isinstance(value, tuple) else [value]))
-    return " ".join([record.spec.wire, *(quote(str(getattr(p, "name", p))) for p in parts)])
+    names = (getattr(part, "name", part) for part in parts)
+    return " ".join([record.spec.wire, *(quote(str(n)) for n in names if isinstance(n, str | int))])
 
 
 def format_command(game: Game[Any], order: Order) -> str:

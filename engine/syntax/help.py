@@ -2,16 +2,15 @@
 
 import inspect
 from collections.abc import Iterator
-from typing import Annotated, Any, get_args
+from typing import Any
 
 import attrs
 from attrs import frozen
 
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.declaring.shapes import templates
+from legendlog.engine.declaring.shapes import marked, templates
 from legendlog.engine.inputs.names import plain, suggestion
 from legendlog.engine.syntax.formatting import usage
-from legendlog.events.codec import written_as
 from legendlog.events.errors import Refused
 from legendlog.events.fields import About
 
@@ -98,12 +97,11 @@ def settings(rules: object, prefix: str = "") -> Iterator[Setting]:
     cls: Any = type(rules)
     for field in attrs.fields(cls):
         value = getattr(rules, field.name)
-        marks = get_args(field.type) if written_as(Annotated)(field.type) else ()
-        about = next((mark.text for mark in marks if isinstance(mark, About)), "")
+        about = marked(cls, field.name, About) or About("")
         if attrs.has(type(value)):
             yield from settings(value, f"{prefix}{field.name}.")
         else:
             items = value if isinstance(value, tuple) else (value,)
             shown = ", ".join(str(getattr(item, "name", item)) for item in items)
             shown = {"None": "-", "True": "true", "False": "false"}.get(shown, shown)
-            yield Setting(prefix + field.name, shown, about)
+            yield Setting(prefix + field.name, shown, about.text)

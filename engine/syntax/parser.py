@@ -79,6 +79,11 @@ class Parsed:
         )
 
     @property
+    def orders(self) -> tuple[Order, ...]:
+        """The readings of all three kinds."""
+        return (*self.readings, *self.if_known, *(order for _, order in self.if_named))
+
+    @property
     def query(self) -> Query | None:
         command = self.readings[0].command if self.readings else None
         return command if isinstance(command, Query) else None
@@ -321,7 +326,7 @@ def parse(game: Game[Any], line: str, folder: Path | None = None) -> Parsed | No
         found = tokens(line, *prefix.span()) + found
         parsed = parsed.changed(partial(_wrapped, prefix=prefix))
         parsed = evolve(parsed, if_named=_if_named(game, line, found) + parsed.if_named)
-    if not (parsed.readings or parsed.if_named or parsed.if_known):
+    if not parsed.orders:
         raise Refused(parsed.problem)
     _check_dice(game, parsed)
     return parsed.changed(lambda order: evolve(order, quoted=quoted))
