@@ -1,36 +1,37 @@
-"""Playing typed lines in a run: a scenario's first lines, or those of a game's bots."""
+"""Playing typed lines in a run: a scenario's first lines, or those of bots or of a policy."""
 
 from functools import lru_cache
 from typing import Any, cast
 
-from attrs import evolve, fields
+from attrs import evolve
 
-from legendlog.engine.common import BringIn, ChangeRule, Prepare
+from legendlog.engine.common import BringIn, ChangeRule, Prepare, Undo
 from legendlog.engine.declaring.bots import Run
 from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.declaring.shapes import given
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.playing.choosing import choose
-from legendlog.engine.syntax.parser import parse
+from legendlog.engine.syntax.parser import Parsed, parse
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.errors import Refused
 
-_parse = lru_cache(maxsize=256)(parse)
+_parse = lru_cache(maxsize=4096)(parse)
 
 
-def play_line(game: Game[Any], run: Run[Any], line: str, hint: str = "") -> None:
-    """Play a line in a simulated run, as if it were typed at the table.
+def play_line(game: Game[Any], run: Run[Any], line: str | Command, hint: str = "") -> None:
+    """Play a line or a command in a simulated run, as if it were typed at the table.
 
     `hint` goes with the refusal of a line that may have named something prepared.
     """
     may_be_prepared = False
     try:
-        parsed = _parse(game, line, None)
-        orders = [*parsed.readings, *(order for _, order in parsed.if_named)] if parsed else []
+        parsed = _parse(game, line, None) if isinstance(line, str) else Parsed((Order(line),))
+        orders = parsed.orders if parsed else ()
         if not parsed or any(order != Order(order.command, each=order.each) for order in orders):
             raise Refused("It must be a plain line: no secret, amendment, ruling or typed dice.")
         may_be_prepared = any(_only_names_something(order.command) for order in orders)
-        if orders and all(isinstance(order.command, LogCommand) for order in orders):
+        if all(isinstance(order.command, LogCommand | Undo) for order in orders):
             raise Refused("It is not one of the game's own lines.")
         # With nothing to take back, `choose` reads no more of a projection than its state.
         order = choose(game, cast(Any, run), parsed)
@@ -39,12 +40,12 @@ def play_line(game: Game[Any], run: Run[Any], line: str, hint: str = "") -> None
             again = evolve(cast(Any, order.command), **{str(order.command.spec.each): name})
             _do(game, run, resolve(game, run.state, again))
     except Refused as error:
-        raise Refused(f"“{line}”: {error}{hint * may_be_prepared}") from error
+        words = line if isinstance(line, str) else type(line).__name__
+        raise Refused(f"“{words}”: {error}{hint * may_be_prepared}") from error
 
 
-def _only_names_something(command: Any) -> bool:
-    given = {f.name for f in fields(type(command)) if getattr(command, f.name) != f.default}
-    return isinstance(command, BringIn) or given == {command.spec.enters}
+def _only_names_something(command: Command) -> bool:
+    return isinstance(command, BringIn) or given(command) == {command.spec.enters}
 
 
 def _do(game: Game[Any], run: Run[Any], command: Command) -> None:

@@ -1,6 +1,5 @@
 """Writing one run as an ordinary campaign."""
 
-from collections.abc import Callable
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +12,7 @@ from legendlog.engine.playing.writer import CampaignWriter
 from legendlog.engine.simulation.run import session_seed
 from legendlog.engine.simulation.variant import Outcome, RunFailed, Runner, Variant
 from legendlog.engine.syntax.resolving import resolve
-from legendlog.events.base import E, Event
+from legendlog.events.base import Event
 from legendlog.events.chain import START, WITHHELD, Head, checked
 from legendlog.events.codec import encode
 from legendlog.events.common import NoteMade, SecretRevealed
@@ -31,6 +30,7 @@ class _Transcript:
 
     def __init__(self, run: Run[Any], seed: str, number: int) -> None:
         self.state, self.choices, self.detailed = run.state, run.choices, run.detailed
+        self.watch = run.watch
         self.commands: list[Command] = []
         self.in_session = False
         self._run, self._seed, self._number, self._sessions = run, seed, number, 0
@@ -52,9 +52,6 @@ class _Transcript:
             self.in_session = False
             self.commands.append(EndSession())
         self._run.end_session()
-
-    def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
-        self._run.watch(kind, observer)
 
 
 def _branch(

@@ -1,19 +1,16 @@
 """A user's own policies and metrics, and the run that lets them in between bots and rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 from attrs import field, frozen
 
-from legendlog.engine.common import ChangeRule
 from legendlog.engine.declaring.bots import Run
-from legendlog.engine.declaring.command import Command, LogCommand, Order, actor_of
+from legendlog.engine.declaring.command import Command, actor_of
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.playing.choosing import choose
 from legendlog.engine.simulation.default import simulator_of
-from legendlog.engine.syntax.parser import Parsed, parse
-from legendlog.events.base import E, Event
+from legendlog.engine.simulation.first import play_line
+from legendlog.events.base import Event
 from legendlog.events.errors import Refused
 
 Move = Command | str
@@ -32,32 +29,12 @@ class Tactics:
     metrics: Mapping[str, Measure] = field(factory=dict)
 
 
-_parse = lru_cache(maxsize=4096)(parse)
-
-
-def _needs_a_log(command: Command) -> bool:
-    return isinstance(command, LogCommand | ChangeRule) or type(command).run is Command.run
-
-
-def exact(game: Game[Any], run: Run[Any], move: Move) -> Command:
-    """A line or a command, with its names and limits checked as at the table."""
-    if not isinstance(move, Command | str):
-        raise Refused(f"A policy returns a command, a line or None, not {move!r:.60}.")
-    parsed = _parse(game, move, None) if isinstance(move, str) else Parsed((Order(move),))
-    orders = [*parsed.readings, *(order for _, order in parsed.if_named)] if parsed else []
-    if parsed and all(order == Order(order.command) for order in orders):
-        if orders and all(_needs_a_log(order.command) for order in orders):
-            raise Refused(f"“{move}” is not one of the game's own lines.")
-        # With nothing to take back, `choose` reads no more of a projection than its state.
-        return choose(game, cast(Any, run), parsed).command
-    raise Refused(f"“{move}” must be a plain line: no secret, amendment, ruling or typed dice.")
-
-
 class Steered:
     """A run as the bots see it when someone else watches it, or has a say in it."""
 
     def __init__(self, game: Game[Any], run: Run[Any], tactics: Tactics) -> None:
         self.state, self.choices, self.detailed = run.state, run.choices, run.detailed
+        self.watch = run.watch
         self.survivors: list[float] = []
         """The share surviving after each session."""
         self._game, self._run, self._tactics = game, run, tactics
@@ -72,7 +49,9 @@ class Steered:
             self._run.do(command)
             return
         for move in instead if isinstance(instead, list | tuple) else [instead]:
-            self._run.do(exact(self._game, self, cast(Move, move)))
+            if not isinstance(move, Command | str):
+                raise Refused(f"A policy returns a command, a line or None, not {move!r:.60}.")
+            play_line(self._game, self._run, move)
 
     def _is_a_players(self, command: Command) -> bool:
         """A monster attacks with the same command as a hero does, so it goes by who gives it."""
@@ -93,9 +72,6 @@ class Steered:
         if self._in_session:
             self.survivors.append(simulator_of(self._game).survivors(self.state))
         self._in_session = False
-
-    def watch(self, kind: type[E], observer: Callable[[E], None]) -> None:
-        self._run.watch(kind, observer)
 
     def survival(self) -> tuple[float, ...]:
         """`survivors`, with any session that the run's end left open."""
