@@ -41,6 +41,8 @@ class Section:
     style: Literal["facts", "bars", "tags", "card", "history"] = "facts"
     """How the rows are drawn. A `history` is shown only on request, and never as a change."""
     note: str = ""
+    bookkeeping: bool = False
+    """Whether it only keeps count for the rules, as of what is due. A recap leaves it out."""
 
 
 @frozen

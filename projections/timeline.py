@@ -4,9 +4,10 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import filterfalse
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from legendlog.events.base import Event, Tone, subject
+from legendlog.events.chain import Head, receipt
 from legendlog.events.common import (
     CommandIssued,
     CommandRetracted,
@@ -42,6 +43,12 @@ class Entry:
     retracted: int | None
     """The event that took it back."""
     event: Event
+    hash: str = field(eq=False)
+
+    @property
+    def receipt(self) -> str:
+        """The receipt for the log up to this line."""
+        return receipt(Head(self.seq, self.hash))
 
 
 @frozen
@@ -135,6 +142,7 @@ def beat(
                 line.revealed,
                 retractions.of(line.seq) if retractions else None,
                 event,
+                line.hash,
             )
         )
     time = next((line.time for line in lines if line.time), "")

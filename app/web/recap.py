@@ -48,10 +48,6 @@ def _opening(beat: Beat, opened: SessionOpened, proof: str = "") -> str:
     return f"\n## Session {beat.session}{title}\n\n{facts}{chosen}\n"
 
 
-def _receipt(entry: Entry) -> str:
-    return f"Receipt `{entry.text.split()[-1]}`"
-
-
 def _beat(beat: Beat) -> Iterator[str]:
     for heading, entries in groupby(beat.story, lambda e: e.tone == "heading" and not e.retracted):
         if not heading:
@@ -60,7 +56,7 @@ def _beat(beat: Beat) -> Iterator[str]:
             continue
         for entry in entries:
             if isinstance(entry.event, SessionOpened):
-                yield _opening(beat, entry.event, f" {_receipt(entry)}.")
+                yield _opening(beat, entry.event, f" Receipt `{entry.receipt}`.")
             else:
                 yield from _heading(entry)
 

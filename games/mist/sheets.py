@@ -128,9 +128,9 @@ def _hero(state: State, hero: Hero) -> Sheet:
         Section("Promise", tuple(promise), "bars"),
         Section("Moments of Fulfillment", _numbered(rows(hero.moments))),
         Section("In this camp", _numbered(rows(hero.activities if state.camp is not None else ()))),
-        Section("Consequences owed", owed_rows(hero, "Consequences")),
+        Section("Consequences owed", owed_rows(hero, "Consequences"), bookkeeping=True),
         Section("Help for the next roll", tuple(Row(*offer) for offer in hero.offers.items())),
-        Section("To spend", (Row("Power", hero.power),) * bool(hero.power)),
+        Section("To spend", (Row("Power", hero.power),) * bool(hero.power), bookkeeping=True),
         *map(_history, hero.themes.values()),
     )
     if hero.retired:
@@ -174,7 +174,7 @@ def _feature(state: State, feature: Feature) -> Sheet:
     parts = sections(
         Section("About", (), note=feature.person.about if feature.person else ""),
         *_loose(state, feature, "Tags"),
-        Section("Limits", limit_rows(feature), "bars"),
+        Section("Limits", limit_rows(feature), "bars", bookkeeping=True),
         Section("Threats that it can make", _numbered(rows(feature.threats))),
         Section("Consequences", choices),
         Section("Rolls", rolls),

@@ -37,7 +37,7 @@ def character(state: State, who: Character) -> Sheet:
         Section("Conditions", rows(who.conditions, "bad"), "tags"),
         Section("Marks of fate", tuple(marks)),
         Section("Rewards", rows(who.rewards), "tags"),
-        Section("To claim", tuple(Row(f"{what} due", n) for what, n in due if n)),
+        Section("To claim", tuple(Row(f"{what} due", n) for what, n in due if n), bookkeeping=True),
     )
     ended = not who.in_play and who.status != "away"
     return Sheet(who.name, "character", who.status, parts, seat=True, ended=ended)

@@ -2,13 +2,16 @@
 
 from collections.abc import Container, Iterator
 
-from legendlog.projections.sheet import Row, Sheet
+from legendlog.projections.sheet import Row, Section, Sheet
 from legendlog.replays.recap.record import Outcome
 
 
+def _told(sheet: Sheet) -> list[Section]:
+    return [part for part in sheet.sections if part.style != "history" and not part.bookkeeping]
+
+
 def _rows(sheet: Sheet) -> dict[tuple[str, str], Row]:
-    parts = (section for section in sheet.sections if section.style != "history")
-    return {(section.title, row.label): row for section in parts for row in section.rows}
+    return {(section.title, row.label): row for section in _told(sheet) for row in section.rows}
 
 
 def _named(row: Row) -> str:
@@ -16,7 +19,7 @@ def _named(row: Row) -> str:
 
 
 def gauges(sheet: Sheet) -> list[str]:
-    bars = (row for section in sheet.sections if section.style == "bars" for row in section.rows)
+    bars = (row for section in _told(sheet) if section.style == "bars" for row in section.rows)
     return [f"{row.label} {row.shown}" for row in bars if row.most is not None]
 
 

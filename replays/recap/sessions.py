@@ -184,7 +184,7 @@ class _Session:
                 each for each in outcomes if each.who not in fallen and each != Outcome(each.who)
             ),
             tuple(Outcome(s.name, figures=tuple(gauges(s))) for s in others if gauges(s)),
-            self.closing.text.split()[-1] if self.closing and opened.commitment else "",
+            self.closing.receipt if self.closing and opened.commitment else "",
         )
 
 

@@ -43,6 +43,28 @@ def test_it_tells_notes_turning_points_and_what_lasts(found):
     assert "- **Wren**: hp 7/9" in second and "Troll" not in second
 
 
+def test_what_only_keeps_count_for_the_rules_is_left_out(found):
+    campaign = found(
+        "party from wayfarers only Bram",
+        "session start",
+        "scene Ford",
+        "enemy Reeve limits convinced-2",
+        "reeve gains convinced-1",
+        'bram acts "wade" rolled 1 2',
+        game="mist",
+        rules={"rules": "full"},
+    )
+    assert "Consequences owed" in [part.title for part in campaign.sheet("Bram").sections]
+    (told,) = recap(campaign)
+    assert "**Reeve**: convinced 1/2\n" in f"{told}\n"
+    assert "Consequences" not in told and "limit" not in told
+
+
+def test_it_ends_with_the_receipt_of_the_close(found):
+    campaign = found(*EVENING[:-2], game="freeform")
+    assert recaps(campaign.reader)[0].receipt == campaign.receipt()
+
+
 @pytest.mark.parametrize("full", [False, True])
 def test_every_piece_fits_discord_and_no_word_is_lost(found, tmp_path, full):
     words = [f"w{n}x" for n in range(900)]
