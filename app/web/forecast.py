@@ -100,9 +100,9 @@ def usual(
         "answer": _lead(results, trouble),
         "done": results.runs,
         "metrics": [
-            (each.about, *words.figures(each), bool(each.mean) or name in leading)
+            (each.about, *words.figures(each))
             for name, each in metrics.items()
-            if each.n
+            if each.counts[1:] or (each.n and name in leading)
         ],
         "habits": [*map(str, results.habits)],
         "assumptions": results.variants[0].assumptions,

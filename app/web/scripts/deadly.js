@@ -36,12 +36,11 @@ function drawPlayedWell({ learning, well, tactics = [] }) {
 }
 
 function drawForecast({ at, done, answer, metrics, habits, assumptions }, playedWell) {
-  const first = metrics.filter(([, , , tells]) => tells).slice(0, FIGURES_IN_SIGHT);
-  const more = metrics.filter((metric) => !first.includes(metric));
+  const more = metrics.slice(FIGURES_IN_SIGHT);
   return [
     h("p.assurance", answer),
     playedWell,
-    drawFigures(first),
+    drawFigures(metrics.slice(0, FIGURES_IN_SIGHT)),
     more.length > 0 && h("details", h("summary", "More figures"), drawFigures(more)),
     h(
       "p.small",

@@ -6,7 +6,7 @@ import { filtered, go, isAtPresent, placeIn } from "./moving.js";
 import { drawSheet } from "./sheets.js";
 import { PAGE, state, update, watch } from "./state.js";
 
-export const SPAN = 30;
+const SPAN = 30;
 const NEAR_PIXELS = 400;
 
 /** What is in the document: a span of the beats shown, and where this script last scrolled it. */

@@ -31,9 +31,15 @@ def well(campaign, learning_runs):
 def test_it_leads_with_winning_and_dying(found):
     said = forecast(found(*FIGHT[:-1], "secret obstacle Dragon monster 10"))
     assert re.search(r"overcomes every obstacle.* someone dies\.", said["answer"])
-    shown = [about for about, *_, tells in said["metrics"] if tells]
+    shown = [about for about, *_ in said["metrics"]]
     assert shown[:2] == ["the party overcomes every obstacle", "characters who die"]
     assert not any("Legend" in about for about in shown)
+
+
+def test_a_figure_that_never_varies_is_left_out(found):
+    shown = [about for about, *_ in forecast(found(*WOLF, game="mist"), 20)["metrics"]]
+    assert "rounds until that is decided" in shown
+    assert "power tags that a hero has at the end" not in shown
 
 
 def test_one_moment_has_one_answer(found):
@@ -56,7 +62,7 @@ def test_it_needs_a_foe_but_not_that_the_fight_has_begun(found):
         forecast(campaign)
     campaign.play("secret foe cutpurse")
     means = {about: mean for about, mean, *_ in forecast(campaign, 10)["metrics"]}
-    assert 0 < float(means["deaths among the foes"]) <= 1
+    assert float(means["attacks made, on both sides"]) >= 1
 
 
 @pytest.mark.parametrize(
