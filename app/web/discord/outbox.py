@@ -8,7 +8,6 @@ from pathlib import Path
 
 import orjson
 from attrs import define, field, frozen
-from platformdirs import user_config_path
 
 from legendlog.events.codec import Undecodable, decode, encode
 from legendlog.events.errors import BadInput
@@ -40,6 +39,8 @@ class Channel:
 
 
 def _file() -> Path:
+    from platformdirs import user_config_path
+
     return Path(os.environ.get("LEGENDLOG_DISCORD") or user_config_path("legendlog") / "discord")
 
 

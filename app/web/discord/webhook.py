@@ -6,18 +6,19 @@ The address is a secret, so no message here repeats it, nor any error that might
 import os
 import re
 from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from importlib.metadata import version
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import orjson
 
 from legendlog.events.errors import BadInput
 
-_ADDRESS = re.compile(
+if TYPE_CHECKING:
+    from http.client import HTTPResponse
+
+_ADDRESS = (
     r"https://(?:(?:canary|ptb)\.)?discord(?:app)?\.com/api(?:/v\d{1,2})?/webhooks/"
-    r"(\d{1,20}/[\w-]{20,200})/?(?:\?(?:wait=\w+&?)?(thread_id=\d{1,20})?(?:&wait=\w+)?)?",
-    re.ASCII,
+    r"(\d{1,20}/[\w-]{20,200})/?(?:\?(?:wait=\w+&?)?(thread_id=\d{1,20})?(?:&wait=\w+)?)?"
 )
 _PATIENCE_SECONDS = 10
 _UNSTATED_WAIT_SECONDS = 5
@@ -35,7 +36,7 @@ class Answer(NamedTuple):
 
 def path_of(address: str) -> str:
     """Where on Discord's own host to post, for an address as it was pasted."""
-    if not (found := _ADDRESS.fullmatch(address.strip().strip("<>\"'"))):
+    if not (found := re.fullmatch(_ADDRESS, address.strip().strip("<>\"'"), re.ASCII)):
         raise BadInput(
             "That is not a Discord webhook's address, which starts with "
             "https://discord.com/api/webhooks/. In the channel's settings, choose Integrations, "
@@ -44,20 +45,13 @@ def path_of(address: str) -> str:
     return "&".join(filter(None, (f"/api/v10/webhooks/{found[1]}?wait=true", found[2])))
 
 
-def _connection() -> HTTPConnection:
-    """Unlike other clients, this one follows no redirect and logs no address."""
-    if port := os.environ.get("LEGENDLOG_DISCORD_PORT"):
-        return HTTPConnection("127.0.0.1", int(port), timeout=_PATIENCE_SECONDS)
-    return HTTPSConnection("discord.com", timeout=_PATIENCE_SECONDS)
-
-
 def _seconds(*stated: object) -> float:
     """The longest of the waits that can be read."""
     waits = [float(str(each)) for each in stated if re.fullmatch(r"\d+(\.\d+)?", str(each))]
     return min(max(waits, default=_UNSTATED_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)
 
 
-def _answer(response: HTTPResponse) -> Answer:
+def _answer(response: "HTTPResponse") -> Answer:
     status, header = response.status, response.getheader
     if status == 429:
         stated = None
@@ -72,12 +66,19 @@ def _answer(response: HTTPResponse) -> Answer:
 
 
 def send(path: str, text: str) -> Answer:
+    """Unlike other clients, this one follows no redirect and logs no address."""
+    from http.client import HTTPConnection, HTTPException, HTTPSConnection
+
+    port = os.environ.get("LEGENDLOG_DISCORD_PORT")
+    client, host = (
+        (HTTPConnection, f"127.0.0.1:{int(port)}") if port else (HTTPSConnection, "discord.com")
+    )
     message = {"content": text, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     headers = {
         "Content-Type": "application/json",
         "User-Agent": f"DiscordBot (legendlog, {version('legendlog')})",
     }
-    with closing(_connection()) as connection:
+    with closing(client(host, timeout=_PATIENCE_SECONDS)) as connection:
         try:
             connection.connect()
         except OSError:
