@@ -10,10 +10,11 @@ from attrs import evolve
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Prepare
-from legendlog.engine.declaring.command import Command
+from legendlog.engine.declaring.command import Command, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named, installed, packaged
 from legendlog.engine.declaring.table import Glance
+from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events.codec import canonical, encode
 from legendlog.events.common import CommandIssued, RollImported
@@ -198,7 +199,12 @@ def _adopt(campaign: Campaign, command: Command) -> Beat | Copied:
             assert isinstance(issued, CommandIssued)
             if not undone.of(seq):
                 wanted.discard((issued.command, canonical(issued.args)))
-        return campaign.run(command) if wanted else Copied(0)
+        trial = DryRun(campaign.reader.game, campaign.writer.projection().state)
+        # A refusal is left to `run`, which words it so that it gives no secret away.
+        with suppress(Refused):
+            if not (wanted and any(trial.events(Order(part)) for part in parts)):
+                return Copied(0)
+        return campaign.run(command)
 
 
 def _refuse_if_a_character(path: Path, campaign: Campaign) -> None:

@@ -31,12 +31,18 @@ def _is_of_a_third_system(actor: Node) -> bool:
 
 @game.hook
 def left_out(path: Path) -> Sequence[str]:
-    command = adopt(path)
-    return left_out_of(Node(read_actor(path), f"{path}, "), command) if command else ()
+    actor = _actor(path)
+    return left_out_of(actor, _READERS[actor["type"].text](actor, path)) if actor else ()
 
 
 @game.hook
 def adopt(path: Path) -> Command | None:
+    actor = _actor(path)
+    return _READERS[actor["type"].text](actor, path) if actor else None
+
+
+def _actor(path: Path) -> Node | None:
+    """The actor in a file, or None if it holds none. One that cannot be read here is refused."""
     document = read_actor(path)
     if not (
         isinstance(document, dict) and "type" in document and document.keys() & {"name", "system"}
@@ -59,4 +65,4 @@ def adopt(path: Path) -> Command | None:
         )
     if not actor["name"].text:
         raise BadInput(f"The actor in {path} has no name.")
-    return _READERS[kind](actor, path)
+    return actor

@@ -94,6 +94,12 @@ def test_a_fellowship_with_the_same_quest_brings_only_what_is_new(campaign, sour
     assert campaign.verify().ok
 
 
+def test_a_command_with_no_line_is_told_without_python(campaign):
+    adopting = AdoptFellowship(FellowshipCard(("old songs",), ("quarrels",), "Reach the sea"))
+    campaign.run(adopting)
+    assert str(campaign.run(adopting)) == "mist.adopt_fellowship"
+
+
 def test_importing_a_fellowship_again_adds_its_new_tag_once(cli, tmp_path):
     actor = json.loads((ACTORS / "engine-rote.json").read_text("utf-8"))["items"][0]
     actor["type"], actor["system"]["quest"] = "litm-fellowship-themecard", "Reach the sea"
@@ -102,6 +108,9 @@ def test_importing_a_fellowship_again_adds_its_new_tag_once(cli, tmp_path):
     actor["system"]["powertags"].append({"name": "sea legs"})
     path.write_text(json.dumps(actor))
     assert "gains the new tag “sea legs”" in cli("import", "ours.legend", path).out
+    assert "Nothing is new" in cli("import", "ours.legend", path).out
+    actor["system"]["improve"] = 2
+    path.write_text(json.dumps(actor))
     assert "Nothing is new" in cli("import", "ours.legend", path).out
 
 
