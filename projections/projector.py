@@ -11,7 +11,7 @@ from attrs import define, evolve, field, frozen
 from legendlog.events.base import Event, Told
 from legendlog.projections.sheet import Row, Section, Sheet, rows, sections
 from legendlog.projections.state import S, State
-from legendlog.projections.wording import listed
+from legendlog.projections.wording import listed, sentence
 
 Folds = dict[type, Callable[[Any, Any], None]]
 """For each class of event that has one: a function of the event and the state."""
@@ -45,6 +45,12 @@ class Shelf(NamedTuple):
 
 
 class _Words(Formatter):
+    def filled(self, words: str, event: Event) -> str:
+        """An event's template with its fields in. A last field may bring its own full stop."""
+        if words.endswith("}."):
+            return sentence(self.format(words[:-1], event))
+        return self.format(words, event)
+
     def get_value(self, key: Any, args: Any, kwargs: Any) -> Any:
         return getattr(args[0], key)
 
@@ -53,7 +59,7 @@ class _Words(Formatter):
 
 
 def tell(event: Event) -> Told:
-    told = event.told() or _Words().format(event.traits.words, event)
+    told = event.told() or _Words().filled(event.traits.words, event)
     return told if isinstance(told, Told) else Told(told, event.traits.tone)
 
 

@@ -27,7 +27,6 @@ from legendlog.kit import (
     Shown,
     Words,
     count,
-    sentence,
 )
 
 ACTION = 2
@@ -209,13 +208,10 @@ class Focus(Command):
         change_action_points(table, who, table.state.rules.focus)
 
 
-@game.event("lamashtu.deed_done")
+@game.event("lamashtu.deed_done", "{who} acts: {deed}.")
 class DeedDone(Event):
     who: str
     deed: Words
-
-    def told(self) -> str:
-        return sentence(f"{self.who} acts: {self.deed}")
 
 
 @game.command(

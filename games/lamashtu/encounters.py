@@ -13,8 +13,9 @@ from legendlog.kit import (
     New,
     Refused,
     Words,
-    sentence,
 )
+
+_BEGINS = "An encounter begins: {title}."
 
 
 def _reset(state: State, encounter: str | None) -> None:
@@ -24,7 +25,7 @@ def _reset(state: State, encounter: str | None) -> None:
         who.regroup()
 
 
-@game.event("lamashtu.encounter_began", tone="heading", wide=True)
+@game.event("lamashtu.encounter_began", _BEGINS, tone="heading", wide=True)
 class EncounterBegan(Event):
     title: Words
     who: str | None = None
@@ -33,11 +34,8 @@ class EncounterBegan(Event):
     def apply(self, state: State) -> None:
         _reset(state, self.title)
 
-    def told(self) -> str:
-        return sentence(f"An encounter begins: {self.title}")
 
-
-@game.event("lamashtu.encounter_opened", tone="heading", wide=False)
+@game.event("lamashtu.encounter_opened", _BEGINS, tone="heading", wide=False)
 class EncounterOpened(EncounterBegan):
     """It takes that one's place from revision 2, where each changed sheet has its `Regrouped`."""
 

@@ -22,7 +22,6 @@ from legendlog.kit import (
     change_count,
     pick,
     same,
-    sentence,
     without_article,
 )
 
@@ -105,7 +104,7 @@ class Wear(Command):
         table.record(ArmorDonned(who.name, known[pick(self.armor, known, "armor")]))
 
 
-@game.event("lamashtu.thing_lost", part="name")
+@game.event("lamashtu.thing_lost", "{who} no longer has: {name}.", part="name")
 class ThingLost(Event):
     """A weapon, armor, a spell or an injury."""
 
@@ -124,9 +123,6 @@ class ThingLost(Event):
             who.armor, who.durability = None, 0
         else:
             who.injuries.remove(name)
-
-    def told(self) -> str:
-        return sentence(f"{self.who} no longer has: {self.name}")
 
 
 def _things(state: State, name: str) -> list[str]:

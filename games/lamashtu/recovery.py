@@ -200,16 +200,13 @@ class InjuryRolled(Event):
         return Explanation(self.who, "the Wound Table", rule, self.effect, odds=odds, luck=False)
 
 
-@game.event("lamashtu.injured", tone="bad", part="effect")
+@game.event("lamashtu.injured", "{who} is injured: {effect}.", tone="bad", part="effect")
 class Injured(Event):
     who: str
     effect: Part
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].injuries.append(self.effect)
-
-    def told(self) -> str:
-        return sentence(f"{self.who} is injured: {self.effect}")
 
 
 @game.command(

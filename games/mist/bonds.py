@@ -17,19 +17,15 @@ from legendlog.kit import (
     Words,
     numbered,
     plain,
-    sentence,
 )
 
 
-@game.event("mist.fellowship_formed", tone="good")
+@game.event("mist.fellowship_formed", "The Fellowship's Quest: {quest}.", tone="good")
 class FellowshipFormed(Event):
     quest: Words
 
     def apply(self, state: State) -> None:
         state.fellowship.themes[FELLOWSHIP].quest = self.quest
-
-    def told(self) -> str:
-        return sentence(f"The Fellowship's Quest: {self.quest}")
 
 
 def form(table: Table, power: Wordings, weakness: Wordings, quest: str) -> None:

@@ -104,7 +104,13 @@ class ChallengeAdvanced(Event):
         state.stage[self.challenge].rolls.append(attempt)
 
 
-@game.event("mist.challenge_paid", tone="quiet", about="challenge", aside=True)
+@game.event(
+    "mist.challenge_paid",
+    "A cost of {challenge}: {dealt}.",
+    tone="quiet",
+    about="challenge",
+    aside=True,
+)
 class ChallengePaid(Event):
     challenge: str
     hero: Named
@@ -115,9 +121,6 @@ class ChallengePaid(Event):
         rolls = state.stage[self.challenge].rolls
         (paid,) = (roll for roll in rolls if (roll.hero, roll.owed) == (self.hero, self.owed))
         paid.dealt = self.dealt
-
-    def told(self) -> str:
-        return sentence(f"A cost of {self.challenge}: {self.dealt}")
 
 
 def owe(table: Table, who: str, cause: str, involving: tuple[str, ...] = ()) -> int:

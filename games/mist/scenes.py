@@ -25,7 +25,6 @@ from legendlog.kit import (
     Words,
     bring_back,
     same,
-    sentence,
 )
 
 Met = Annotated[Name, Ref("name", lambda state, _: state.offstage, new=True), New(among=places)]
@@ -55,7 +54,7 @@ def _clears(state: State) -> bool | None:
     return bool(state.scene) if state.rules.revision > 1 else None
 
 
-@game.event("mist.scene_established", tone="heading", about="title", wide=True)
+@game.event("mist.scene_established", "Scene: {title}.", tone="heading", about="title", wide=True)
 class SceneEstablished(Event):
     """It ends any scene before it."""
 
@@ -65,9 +64,6 @@ class SceneEstablished(Event):
     def apply(self, state: State) -> None:
         _clear_stage(state, self.clears)
         state.scene, state.round = self.title, 1
-
-    def told(self) -> str:
-        return sentence(f"Scene: {self.title}")
 
 
 @game.command(

@@ -27,7 +27,6 @@ from legendlog.kit import (
     matches,
     pick,
     same,
-    sentence,
 )
 
 _MARK = r"\[[^\[\]]+\]"
@@ -36,7 +35,7 @@ _ASIDE = re.compile(rf"\s*\((?:{_MARK}|[\s,/]|or|and)+\)")
 Victim = Annotated[Name, Ref("hero", lambda state, _: [*state.heroes, "the party", "everyone"])]
 
 
-@game.event("mist.threat_raised", tone="bad", about="name", wide=False)
+@game.event("mist.threat_raised", "A Threat: {name}.", tone="bad", about="name", wide=False)
 class ThreatRaised(Event):
     name: str
     foe: Named | None = None
@@ -45,9 +44,6 @@ class ThreatRaised(Event):
 
     def apply(self, state: State) -> None:
         state.threats[self.name] = Threat(0, self.foe, self.words)
-
-    def told(self) -> str:
-        return sentence(f"A Threat: {self.name}")
 
 
 @game.event(

@@ -15,7 +15,6 @@ from legendlog.kit import (
     Told,
     Words,
     count,
-    sentence,
 )
 
 
@@ -126,7 +125,7 @@ class MarkTrack(Command):
             mark_promise(table, in_play(table.state, self.who))
 
 
-@game.event("mist.moment_written", tone="fate")
+@game.event("mist.moment_written", "{who}'s Moment of Fulfillment: {moment}.", tone="fate")
 class MomentWritten(Event):
     who: str
     moment: Words
@@ -135,9 +134,6 @@ class MomentWritten(Event):
         hero = state.heroes[self.who]
         hero.moments += (self.moment,)
         hero.fulfillments = max(hero.fulfillments, len(hero.moments))
-
-    def told(self) -> str:
-        return sentence(f"{self.who}'s Moment of Fulfillment: {self.moment}")
 
 
 @game.command(

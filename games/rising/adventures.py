@@ -36,15 +36,14 @@ REWARD_STEP = 10
 LEGEND_FAME = 100
 
 
-@game.event("rising.adventure_begun", tone="heading", about="title", wide=False)
+@game.event(
+    "rising.adventure_begun", "Adventure: {title}.", tone="heading", about="title", wide=False
+)
 class AdventureBegun(Event):
     title: str
 
     def apply(self, state: State) -> None:
         state.adventure = self.title
-
-    def told(self) -> str:
-        return sentence(f"Adventure: {self.title}")
 
 
 @game.command(

@@ -27,7 +27,6 @@ from legendlog.kit import (
     added,
     count,
     odds,
-    sentence,
     step,
 )
 
@@ -170,7 +169,7 @@ class Cripple(Command):
         table.record(Crippled(who.name, attribute, maximum, min(who.scores[attribute], maximum)))
 
 
-@game.event("rising.debt_set", tone="fate")
+@game.event("rising.debt_set", "Death's condition for {who}: {condition}.", tone="fate")
 class DebtSet(Event):
     who: str
     condition: Words
@@ -179,9 +178,6 @@ class DebtSet(Event):
         who = state.characters[self.who]
         who.debts.append(self.condition)
         who.status = "standing"
-
-    def told(self) -> str:
-        return sentence(f"Death's condition for {self.who}: {self.condition}")
 
 
 @game.command(
