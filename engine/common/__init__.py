@@ -5,7 +5,6 @@
 from legendlog.engine.common.log import *
 from legendlog.engine.common.rolls import *
 from legendlog.engine.common.people import *
-from legendlog.engine.common.remarks import *
 from legendlog.engine.common.counts import *
 from legendlog.engine.common.preparation import *
 from legendlog.engine.common.queries import *

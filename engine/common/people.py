@@ -335,3 +335,28 @@ def bring_back(table: Table[Any], who: str) -> None:
     """Return a character who is away, and run the game's `returned` hook."""
     table.record(Returned(who))
     table.game.hooks.returned(table, who)
+
+
+@COMMON.command(
+    "remark",
+    "{who} is {words}",
+    examples=("mabb is angry",),
+    title="Note how someone is",
+    rank="typed",
+)
+class Remark(Command):
+    """Note how a person or a place now is."""
+
+    who: Anyone
+    words: Name
+
+    def understood(self, table: Table[Any]) -> Command:
+        if self.who not in table.state.common.people:
+            raise Refused(
+                f"No rule makes {self.who} {self.words}. To write it on the sheet: "
+                f"note on {self.who}: {self.words}"
+            )
+        return NoteOn(self.who, self.words)
+
+    def stands_for(self, table: Table[Any]) -> list[Command]:
+        return [self.understood(table)]
