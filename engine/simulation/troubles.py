@@ -63,7 +63,7 @@ def trouble_of(game: Game[Any]) -> Trouble[Any]:
     if not (won and game.says_who_is_next):
         raise BadInput(
             f"{game.title} does not say what winning is, so it has no chances to give. "
-            "docs/chances.md shows how a game can."
+            "docs/kit.md shows how a game can."
         )
 
     def at_hand(state: Any) -> bool:

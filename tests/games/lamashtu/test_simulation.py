@@ -112,7 +112,7 @@ def manual_row(edition, metrics):
 
 @pytest.mark.long
 def test_the_table_in_the_manual_is_what_its_command_gives(cli):
-    manual = (Path(__file__).parents[3] / "docs" / "lamashtu.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "lamashtu-editions.md").read_text("utf-8")
     (line,) = [
         line for line in manual.splitlines() if "lamashtu --runs 200 --seed editions" in line
     ]
