@@ -1,6 +1,6 @@
 """Playing an action of any kind, with one rule for each of its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -216,19 +216,33 @@ def _give_effects(
                 change_life(table, target, "dead")
 
 
-def parts_left(state: State, who: Creature, action: Action) -> list[Action]:
-    """The attacks of a multiattack that are left in this turn, each at its first choice.
+def strongest(actions: Iterable[Action]) -> Action | None:
+    """The one with the most damage on average, of those that spend no use and no slot."""
 
-    A part that fills an area, or has run out, is left to a line of its own.
+    def damage(action: Action) -> float:
+        parts = (*action.damage, *(action.save.damage if action.save else ()))
+        return action.times * sum(each.dice.mean for each in parts if not each.only)
+
+    free = (each for each in actions if not (each.limit or (each.spell and each.spell.level)))
+    return max(free, key=damage, default=None)
+
+
+def parts_left(state: State, who: Creature, action: Action) -> list[Action]:
+    """The attacks of a multiattack that are left in this turn, each at its strongest choice.
+
+    A part that fills an area or spends something is left to a line of its own.
     """
-    figures = state.figures_of(who.name)
+    by_name = state.figures_of(who.name).block.by_name
     made = used(state, who.name, "action") if action.takes == "action" else []
     fitting = (rest_of(routine, made) for routine in action.routines)
     parts = []
     for among in next(filter(None, fitting), ()):
-        choices = (figures.block.by_name.get(name) for name in among)
-        usable = (c for c in choices if c and c.is_played and c.aim == "enemy" and not c.routines)
-        parts += [*filter(None, [next((c for c in usable if not (c.limit or c.spell)), None)])]
+        choices = (by_name[name] for name in among if name in by_name)
+        single = (c for c in choices if c.is_played and c.aim == "enemy" and not c.routines)
+        if part := strongest(
+            each for each in single if not (each.spell and each.spell.concentration)
+        ):
+            parts.append(part)
     return parts
 
 

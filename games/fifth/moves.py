@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from attrs import field, frozen
 
 from legendlog import kit
-from legendlog.games.fifth.actions import ActionUsed, Asked, parts_left, use
+from legendlog.games.fifth.actions import ActionUsed, Asked, parts_left, strongest, use
 from legendlog.games.fifth.attacks import Grants
 from legendlog.games.fifth.blocks import Action, Dice, Effect, Takes
 from legendlog.games.fifth.conditions import DODGING, inflict
@@ -75,7 +75,7 @@ class _Acting(Command):
 
 
 def usual_attack(state: State, who: str, by_hand: bool = False) -> Action:
-    """A creature's multiattack on its own turn, or else its first attack that costs nothing."""
+    """A creature's multiattack on its own turn, or else its strongest attack that costs nothing."""
     block, creature = state.figures_of(who).block, state.creatures[who]
     for action in block.actions if block.routines else ():
         if action.routines and action.takes == "action":
@@ -83,11 +83,9 @@ def usual_attack(state: State, who: str, by_hand: bool = False) -> Action:
             alone = by_hand or kit.whose_turn(state) not in (who, None)
             if parts:
                 return parts[0] if alone else action
-    for action in block.actions:
-        costs = action.limit or (action.spell and action.spell.level)
-        if action.to_hit is not None and action.takes == "action" and not costs:
-            return action
-    raise Refused(f"{who} has no plain attack. Give one: {who} has club +2 1d4 bludgeoning")
+    if attacks := [a for a in block.actions if a.to_hit is not None and a.takes == "action"]:
+        return strongest(attacks) or attacks[0]
+    raise Refused(f"{who} has no attack. Give one: {who} has club +2 1d4 bludgeoning")
 
 
 @game.command(
