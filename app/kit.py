@@ -99,6 +99,7 @@ from legendlog.engine.parts.turns import (
     TurnEnded,
     awaited_turn,
     begin_turn,
+    end_turn,
     take_place,
     turn_order,
 )
@@ -210,6 +211,7 @@ __all__ = [
     "corrections",
     "count",
     "either_number",
+    "end_turn",
     "expressions",
     "gather",
     "in_order",

@@ -24,7 +24,7 @@ EXPECTED = {
 }
 EXPORTS = [(folder, name) for folder, found in EXPECTED.items() for name in found["campaigns"]]
 # Commands that no release has logged yet. At each release, store a campaign that holds them.
-NEWER_THAN_THE_LAST_RELEASE = {"handout", "freeform.rest"}
+NEWER_THAN_THE_LAST_RELEASE = {"handout", "freeform.rest", "freeform.hit_with", "freeform.roll_own"}
 
 
 @pytest.mark.parametrize("gm", [True, False])

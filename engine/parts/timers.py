@@ -54,6 +54,10 @@ class TurnState(State):
         """The names of all who can have a place in the order. Each game gives its own."""
         raise NotImplementedError
 
+    def timer(self, who: str, label: str) -> Timer | None:
+        """When something that `who` has is to end, if it is timed."""
+        return next((t for t in self.timers if t.who == who and t.label == label), None)
+
     def stop_timers(self, who: str, label: str | None = None) -> None:
         """Call this in the `apply` that takes away a timed thing, or all that someone has."""
         self.timers = [t for t in self.timers if t.who != who or label not in (None, t.label)]
@@ -113,7 +117,7 @@ class TimerTied(Event):
     turn: int
 
     def apply(self, state: TurnState) -> None:
-        if timer := _timer(state, self.who, self.label):
+        if timer := state.timer(self.who, self.label):
             tied = Timer(self.who, self.label, self.turn, self.of, self.edge)
             state.timers[state.timers.index(timer)] = tied
 
@@ -126,10 +130,6 @@ def _until(timer: Timer | TimerTied) -> str:
     return f"until the {point} round {timer.turn + 1}"
 
 
-def _timer(state: TurnState, who: str, label: str) -> Timer | None:
-    return next((t for t in state.timers if t.who == who and t.label == label), None)
-
-
 def _start(table: Table[TurnState], timer: Timer) -> None:
     who, label, own = timer.who, timer.label, table.game.own
     table.record(own(TimerSet)(who, label, timer.turn))
@@ -139,7 +139,7 @@ def _start(table: Table[TurnState], timer: Timer) -> None:
 
 def time_left(state: TurnState, who: str, label: str) -> str:
     """When a timed thing ends, in words for the note of its row. It is empty if it does not."""
-    return _until(timer) if (timer := _timer(state, who, label)) else ""
+    return _until(timer) if (timer := state.timer(who, label)) else ""
 
 
 def _rounds_gone(state: TurnState) -> int:
@@ -163,9 +163,9 @@ def last_for(table: Table[TurnState], who: str, label: str, rounds: int) -> None
         _start(table, Timer(who, label, rounds - 1))
 
 
-def pass_timer(table: Table[TurnState], who: str, label: str, to: str) -> None:
-    """Let a thing that is handed to `to` keep its time. Call it before `who` loses it."""
-    if timer := _timer(table.state, who, label):
+def pass_timer(table: Table[TurnState], timer: Timer | None, to: str) -> None:
+    """Let a thing that was handed to `to` keep the `state.timer` that it had before."""
+    if timer:
         _start(table, evolve(timer, who=to))
 
 

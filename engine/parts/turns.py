@@ -177,7 +177,8 @@ def begin_turn(table: Table[TurnState]) -> None:
         table.record(table.game.own(TurnSkipped)(who))
 
 
-def _end_turn(table: Table[TurnState], asked: str | None = None) -> None:
+def end_turn(table: Table[TurnState], asked: str | None = None) -> None:
+    """End the present turn and begin the next. If somebody `asked`, the turn must be theirs."""
     if not (who := whose_turn(table.state)):
         raise Refused(
             "There is no turn order. Start one with `order A, B` or `party rolls initiative`."
@@ -203,7 +204,7 @@ class Next(Command):
     """End the turn of whoever has it."""
 
     def run(self, table: Table[TurnState]) -> None:
-        _end_turn(table)
+        end_turn(table)
 
 
 @TURNS.declare(
@@ -220,7 +221,7 @@ class EndTurn(Command):
     who: Fighter
 
     def run(self, table: Table[TurnState]) -> None:
-        _end_turn(table, self.who)
+        end_turn(table, self.who)
 
 
 @TURNS.declare(

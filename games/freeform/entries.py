@@ -247,12 +247,18 @@ class GiveTag(Command):
     to: Receiver
 
     def run(self, table: Table) -> None:
+        # A secret tag stays secret only if its loss comes before its gain.
+        lost_first = table.state.rules.revision >= 2 and self.to != self.who
+        timer = table.state.timer(self.who, self.tag)
+        if lost_first:
+            table.record(TagLost(self.who, self.tag))
         if self.to in table.state.creatures:
             _tag(table, table.state.creatures[self.to], self.tag)
-            pass_timer(table, self.who, self.tag, self.to)
+            pass_timer(table, timer, self.to)
         else:
             change_count(table, self.to, self.tag, 1)
-        table.record(TagLost(self.who, self.tag))
+        if not lost_first:
+            table.record(TagLost(self.who, self.tag))
 
 
 def _labels(state: State, who: str) -> list[str]:

@@ -268,5 +268,5 @@ class HitWith(Command):
     who: Who
     dice: Annotated[Name, Ref("dice", named_dice, of="by"), Called("name of dice")]
 
-    def stands_for(self, table: Table) -> list[Command]:
-        return [LoseRolled(self.who, self.dice, by=self.by)]
+    def run(self, table: Table) -> None:
+        LoseRolled(self.who, self.dice, by=self.by).run(table)

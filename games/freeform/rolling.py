@@ -32,7 +32,6 @@ from legendlog.kit import (
     Range,
     Ref,
     Refused,
-    Roll,
     Shown,
     Told,
     Words,
@@ -46,6 +45,7 @@ from legendlog.kit import (
     plain,
     same,
     sentence,
+    throw,
     with_bonuses,
 )
 
@@ -262,8 +262,8 @@ class RollOwn(Command):
     who: Who
     dice: Annotated[Name, Ref("dice", named_dice, "who", unlike_dice=True), Called("name of dice")]
 
-    def stands_for(self, table: Table) -> list[Command]:
-        return [Roll(self.dice, self.who).understood(table)]
+    def run(self, table: Table) -> None:
+        throw(table, self.who, self.dice, "")
 
 
 @game.command(

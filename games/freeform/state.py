@@ -76,7 +76,11 @@ game.take(kit.INITIATIVE)
 game.take(kit.TURNS, dice=False)
 game.take(kit.COUNTERS)
 game.take(kit.RESTS)
-game.revision(2, "A foe at 0 hp takes no turns, and damage comes off temp hp first.")
+game.revision(
+    2,
+    "A foe at 0 hp takes no turns, damage comes off temp hp first, and a secret tag stays secret "
+    "when it is handed over.",
+)
 
 
 def figures_of(state: State, who: str) -> Iterable[str]:

@@ -20,10 +20,12 @@ def in_range(state):
     for who in state.creatures.values():
         assert all(0 <= f.value <= f.most for f in who.figures.values() if f.most)
     assert state.order.keys() <= state.creatures.keys()
+    assert all(timer.label in state.creatures[timer.who].tags for timer in state.timers)
 
 
 def test_it_conforms():
     more = "rolls from best-die", "rolls from challenge", "party rolls initiative", "clock Alarm 6"
+    more += "mira has bolt 2d6 + wits, ward 1 per short rest", "pell is quick for 1 round"
     playtest("freeform", 2, opening=[*game.opening, *more], check=in_range)
 
 
