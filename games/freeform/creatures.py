@@ -233,7 +233,7 @@ class Died(Event):
     def apply(self, state: State) -> None:
         tags = state.creatures[self.who].tags
         tags += [DEAD] * (DEAD not in tags)
-        state.forget(self.who)
+        state.order.pop(self.who, None)
 
 
 def _take_out(table: Table, event: Removed | Died) -> None:

@@ -15,7 +15,7 @@ from legendlog.games.freeform.state import (
     a_maximum,
     game,
 )
-from legendlog.games.freeform.traits import list_as_meant, read_traits, refuse_unless_it_fits
+from legendlog.games.freeform.traits import Trait, list_as_meant, read_traits, refuse_unless_it_fits
 from legendlog.kit import (
     LASTING,
     SET_FIGURE,
@@ -37,7 +37,7 @@ from legendlog.kit import (
 )
 
 
-@game.event("freeform.figure_set", "{who} has {label} {figure}.", part="label")
+@game.event("freeform.figure_set", part="label")
 class FigureSet(Event):
     who: str
     label: Part
@@ -45,6 +45,9 @@ class FigureSet(Event):
 
     def apply(self, state: State) -> None:
         state.creatures[self.who].figures[self.label] = self.figure
+
+    def told(self) -> str:
+        return f"{self.who} has {Trait(self.label, self.figure)}."
 
 
 @game.event("freeform.tag_gained", "{who} gains the new tag {label}.", part="label")

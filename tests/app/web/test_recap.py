@@ -145,6 +145,21 @@ def test_a_ruling_overtakes_an_earlier_one(found):
     assert "misread" in post and "dead" not in post
 
 
+@pytest.mark.parametrize(
+    ("lines", "ending"),
+    [
+        (["ogre takes 9 damage", "rat takes 2 damage", "ogre dies"], "won"),
+        (["ogre is defeated", "rat flees"], "won"),
+        (["ogre flees", "rat flees"], "over"),
+        (["ogre dies", "scene The road"], "over"),
+    ],
+)
+def test_a_freeform_fight_is_won_when_a_foe_fell_and_none_is_left(found, lines, ending):
+    first = "character Ash hp 9", "session start", "foe Ogre hp 9", "foe Rat hp 2"
+    (told,) = recaps(found(*first, *lines, game="freeform").reader)
+    assert [each.ending for each in told.story if isinstance(each, Clash)] == [ending]
+
+
 def test_a_trouble_that_outlasts_a_session_is_counted_whole(found):
     first = "character Ash hp 9", "session start", "foe Ogre hp 9", "ash rolls d20", "session end"
     campaign = found(*first, "session start", "ash rolls d20", "ogre dies", game="freeform")

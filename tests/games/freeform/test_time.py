@@ -213,3 +213,9 @@ def test_a_hidden_foe_loses_its_tags_and_its_turn_unseen(evening):
     assert evening.referee.waiting() == evening.players.waiting() == "Round 1: Bo to act."
     evening.play("next")
     assert tags(evening.referee.sheet("Lurker")) == {} and not evening.shows("Lurker")
+
+
+def test_a_dead_characters_tag_still_ends(table):
+    for line in ("bo is slow until the end of his next turn", "bo dies"):
+        table.when(line)
+    assert turns_until_gone(table, "Bo", "slow") == 2
