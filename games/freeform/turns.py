@@ -17,7 +17,7 @@ from legendlog.kit import (
 )
 
 
-@game.event("freeform.scene_set", wide=False)
+@game.event("freeform.scene_set", wide=False, tone="heading")
 class SceneSet(Event):
     title: Words
 
