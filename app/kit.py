@@ -68,6 +68,7 @@ from legendlog.engine.inputs.structuring import key_of, structure
 from legendlog.engine.parts.counters import (
     COUNTERS,
     Figure,
+    FigureChanged,
     change_figure,
     refill,
     refuse_if_short,
@@ -145,6 +146,7 @@ __all__ = [
     "Event",
     "Explanation",
     "Figure",
+    "FigureChanged",
     "FromFile",
     "Game",
     "GiveSome",
