@@ -115,7 +115,7 @@ class RollSave(_Testing):
 
 @game.command(
     "fifth.afflict",
-    "{who} is|gains|falls {label} " + kit.LASTING + " [until [a] dc {dc} {ability} save]",
+    "{who} is|falls [knocked] {label} " + kit.LASTING + " [until [a] dc {dc} {ability} save]",
     examples=(
         "pip is poisoned for 3 rounds",
         "goblin is frightened until the end of pip's next turn",
@@ -138,7 +138,8 @@ class Afflict(kit.Timed):
     def understood(self, table: Table) -> Command:
         if known := kit.same(self.label, CONDITIONS):
             return altered(self, label=Quoted(known))
-        close = get_close_matches(kit.plain(self.label), CONDITIONS, n=1, cutoff=0.7)
+        words = kit.plain(self.label).split()
+        close = [name for word in words for name in get_close_matches(word, CONDITIONS, 1, 0.7)]
         if close and not isinstance(self.label, Quoted):
             advice = "For a tag of your own, put it in quotes."
             raise Refused(f"“{self.label}” is no condition. Did you mean {close[0]}? {advice}")
@@ -154,6 +155,29 @@ class Afflict(kit.Timed):
             self.time(table, self.who, label)
         if who.exhaustion >= 6:
             change_life(table, who, "dead")
+
+
+@game.command(
+    "fifth.gain",
+    "{who} gains|finds {thing}",
+    examples=("pip gains a rope", "pip gains exhaustion"),
+    seat="who",
+    each="who",
+    title="Gain a thing",
+    rank="rare",
+)
+class Gain(Command):
+    """Add one of something to what a creature carries."""
+
+    who: Who
+    thing: Annotated[Name, New("thing")]
+
+    def understood(self, table: Table) -> Command:
+        condition = not isinstance(self.thing, Quoted) and kit.same(self.thing, CONDITIONS)
+        return Afflict(self.who, Quoted(condition)) if condition else self
+
+    def run(self, table: Table) -> None:
+        kit.change_count(table, self.who, self.thing, 1)
 
 
 def _held(state: State, who: str) -> list[str]:

@@ -101,7 +101,7 @@ def enter(table: Table, name: str, side: Side, block: Block, hp: int | None) -> 
     (played, text), state = _apart(block), table.state
     hidden = side == "foe" and state.rules.foe_figures == "hidden"
     table.record(Entered(name, side))
-    table.record(FiguresGiven(name, played, block.hp, counters_of(played), hidden))
+    table.record(FiguresGiven(name, played, hp or block.hp, counters_of(played), hidden))
     if text:
         table.record(TextKept(name, text))
     if hp is not None and hp < block.hp:

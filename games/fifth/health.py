@@ -4,7 +4,13 @@ from collections.abc import Mapping
 
 from legendlog import kit
 from legendlog.games.fifth.blocks import DamageType, Effect
-from legendlog.games.fifth.conditions import effects, give, lose_hold, stop_concentrating
+from legendlog.games.fifth.conditions import (
+    CONDITIONS,
+    effects,
+    give,
+    lose_hold,
+    stop_concentrating,
+)
 from legendlog.games.fifth.rolls import saves
 from legendlog.games.fifth.state import OUT, Creature, Figures, Held, Life, Look, State, Table, game
 from legendlog.kit import Event, Told, count
@@ -78,7 +84,8 @@ class LifeChanged(Event):
         who = state.creatures[self.who]
         who.life, who.successes, who.failures = self.life, 0, 0
         if self.life in OUT:
-            who.effects.clear()
+            tags = (label for label in who.effects if label not in CONDITIONS)
+            who.effects = {tag: who.effects[tag] for tag in tags if who.effects[tag].by_hand}
             state.order.pop(self.who, None)
             state.stop_timers(self.who)
             state.ties = [tie for tie in state.ties if tie.who != self.who]

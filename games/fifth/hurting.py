@@ -22,7 +22,8 @@ from legendlog.kit import Command, Event, Explanation, Range, Refused, Shown, To
 
 Amount = Annotated[int, Range(0, 100_000)]
 _HP = "hp|hit [points|point]"
-_DAMAGE = "[magical {magical}] [{kind}] damage|dmg [halved {halved}] [critical {critical}]"
+_KIND = "[magical {magical}] [{kind}]"
+_HOW = "[halved|half {halved}] [critical {critical}] [from {cause}]"
 
 
 @game.event("fifth.dealt")
@@ -53,6 +54,7 @@ class _Harm(Command):
     critical: Annotated[bool, Shown("from a critical hit", "tucked")] = field(
         default=False, kw_only=True
     )
+    cause: Annotated[str | None, Shown("from", "tucked")] = field(default=None, kw_only=True)
 
     def deal(self, table: Table, who: Creature, amount: int) -> None:
         amount = max(0, amount) // (1 + self.halved)
@@ -62,7 +64,8 @@ class _Harm(Command):
 
 @game.command(
     "fifth.take",
-    "{who} takes {amount} " + _DAMAGE,
+    "{who} takes {amount} " + _KIND + " [damage|dmg] " + _HOW,
+    "{cause} hits {who} for {amount} " + _KIND + " [damage|dmg]",
     "{who} loses {amount} " + _HP,
     examples=("pip takes 9 fire damage", "goblins take 14 cold damage halved"),
     dice=True,
@@ -83,7 +86,7 @@ class Take(_Harm):
 
 @game.command(
     "fifth.take_rolled",
-    "{who} takes {dice} " + _DAMAGE,
+    "{who} takes {dice} " + _KIND + " damage|dmg " + _HOW,
     examples=("pip takes 2d6 bludgeoning damage",),
     dice=True,
     each="who",

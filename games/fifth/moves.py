@@ -46,6 +46,14 @@ def _no_attack(state: State, who: str, typed: str) -> str | None:
     )
 
 
+def _not_usable(state: State, who: str, typed: str) -> str | None:
+    if found := kit.matches(typed, _automatic(state, who), fragment=True):
+        return f"{found[0]} is used by itself, whenever it helps and is not held back."
+    if found := kit.matches(typed, _extras(state, who), fragment=True):
+        return f"{found[0]} goes with an attack: {who} attacks WHO plus {found[0]}"
+    return None
+
+
 def _is_no_attack(state: State, earlier: Mapping[str, Any], name: str) -> bool:
     """A menu leaves to Attack what that line does as well."""
     action = state.figures[earlier["who"]].block.by_name[name]
@@ -90,7 +98,7 @@ def usual_attack(state: State, who: str, by_hand: bool = False) -> Action:
 
 @game.command(
     "fifth.attack",
-    "{who} attacks|hits|shoots {target} [with {action}] [plus {extras}] [at range {far}] " + _HOW,
+    "{who} attacks|shoots {target} [with {action}] [plus {extras}] [at range {far}] " + _HOW,
     examples=("pip attacks goblin with shortsword adv", "pip attacks ogre plus sneak attack"),
     dice=True,
     seat="who",
@@ -144,7 +152,7 @@ class Use(_Acting):
     who: Who
     action: Annotated[
         Name,
-        Ref("action", _usable, of="who", fragment=True, suits=_is_no_attack),
+        Ref("action", _usable, of="who", fragment=True, missing=_not_usable, suits=_is_no_attack),
         Shown("spell or action"),
     ]
     targets: Annotated[tuple[Who, ...], Shown("on", "first", likely=_is_a_likely_target)] = ()

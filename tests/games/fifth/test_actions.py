@@ -215,7 +215,11 @@ def test_a_condition_ends_with_the_turn_that_the_line_names():
 def test_a_misspelt_condition_is_refused_and_any_other_word_is_a_tag():
     table = given("pip is raging")
     table.refuses("pip is paralysed", "Did you mean paralyzed")
-    assert has(table, "Pip") == {"raging"}
+    table.refuses("pip is grappled by brute", "Did you mean grappled")
+    table.when("pip is knocked prone")
+    table.when("pip gains a rope")
+    assert has(table, "Pip") == {"raging", "prone"}
+    assert table.state.common.counts == {"Pip": {"rope": 1}}
 
 
 def test_when_a_foe_dies_on_its_own_turn_the_next_turn_begins():

@@ -192,3 +192,10 @@ def test_a_new_level_keeps_what_was_lost_and_spent():
     table.when("mira has level 6, hp 26, slots 4/3/3")
     assert (hp(table, "Mira"), table.state.figures["Mira"].block.hp) == (20, 26)
     assert [left(table, "Mira", f"level {n} slots") for n in (1, 2, 3)] == [3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    "line", ["brute takes 7", "pip hits brute for 7 fire", "brute takes 15 damage half from a trap"]
+)
+def test_damage_can_be_typed_as_it_is_said(line):
+    assert hp(given(line), "Brute") == 53
