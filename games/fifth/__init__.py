@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from legendlog.games.fifth.entering import *
     from legendlog.games.fifth.health import *
     from legendlog.games.fifth.hurting import *
+    from legendlog.games.fifth.leaving import *
     from legendlog.games.fifth.moves import *
     from legendlog.games.fifth.party import *
     from legendlog.games.fifth.resting import *
@@ -22,4 +23,4 @@ if TYPE_CHECKING:
     from legendlog.games.fifth.state import *
     from legendlog.games.fifth.turns import *
 
-gather(game, "entering", "turns", "state", "moves", "hurting", "checks", "resting")
+gather(game, "entering", "leaving", "turns", "state", "moves", "hurting", "checks", "resting")

@@ -85,6 +85,7 @@ def _guard_words(action: Action) -> str:
 
 def _limit_words(limit: Limit) -> str:
     uses = f"recharge {limit.recharge}" if limit.recharge else f"{limit.uses}/{limit.refills}"
+    uses = "once a round" if limit.recharge == 1 else uses
     more = limit.recharge and limit.uses > 1 and count(limit.uses, "use")
     return _joined(", ", more, uses, limit.shared and f"shared as {limit.shared}")
 

@@ -1,4 +1,4 @@
-"""Characters, allies and foes: bringing them in, changing their stat blocks, and seeing them go."""
+"""Characters, allies and foes: bringing them in, and changing their stat blocks."""
 
 from functools import lru_cache
 from typing import Annotated, ClassVar
@@ -8,11 +8,10 @@ from attrs import evolve, frozen
 from legendlog import kit
 from legendlog.games.fifth import bestiary
 from legendlog.games.fifth.blocks import Block, Trait
-from legendlog.games.fifth.conditions import lose_hold
 from legendlog.games.fifth.economy import counters_of
-from legendlog.games.fifth.health import change_life, set_hp, show_wounds
+from legendlog.games.fifth.health import set_hp, show_wounds
 from legendlog.games.fifth.party import Party, read_party
-from legendlog.games.fifth.state import OUT, Creature, Figures, Side, State, Table, Who, game
+from legendlog.games.fifth.state import Creature, Figures, Side, State, Table, Who, game
 from legendlog.games.fifth.typed import read_typed, split_name
 from legendlog.kit import (
     Command,
@@ -340,76 +339,3 @@ class Gather(Command):
             else:
                 kit.refuse_taken(entry.name, game.names(state))
                 enter(table, entry.name, "character", entry.block, None)
-
-
-@game.event("fifth.removed", "{who} leaves.", wide=True)
-class Removed(Event):
-    who: str
-
-    def apply(self, state: State) -> None:
-        del state.creatures[self.who]
-        for held in (state.figures, state.common.counts, state.common.away):
-            held.pop(self.who, None)
-        state.forget(self.who)
-        state.ties = [tie for tie in state.ties if self.who not in (tie.who, tie.by)]
-
-
-@game.event("fifth.cleared", "{who}'s sheet is put away.", tone="quiet", wide=True, screen="proves")
-class Cleared(Removed):
-    pass
-
-
-def _others(state: State, _: str) -> list[str]:
-    return [
-        name
-        for name, who in state.creatures.items()
-        if who.side != "character" and who.life not in OUT
-    ]
-
-
-@game.command(
-    "fifth.leave",
-    "{who} leaves|flees",
-    "{who} runs away",
-    examples=("goblin flees",),
-    dice=True,
-    each="who",
-    title="Flee or leave",
-    rank="last",
-)
-class Leave(Command):
-    """A foe or an ally goes. It gives no experience, and its figures stay hidden."""
-
-    who: Annotated[Name, Ref("foe or ally", _others, fragment=True)]
-
-    def run(self, table: Table) -> None:
-        had_turn = kit.whose_turn(table.state) == self.who
-        lose_hold(table, table.state.creatures[self.who])
-        table.record(Removed(self.who))
-        if had_turn:
-            kit.begin_turn(table)
-
-
-@game.command(
-    "fifth.defeat",
-    "{who} surrenders",
-    "{who} is defeated|captured",
-    "{who} dies {dead}",
-    "{who} is dead|killed|slain {dead}",
-    examples=("goblin surrenders", "ogre dies"),
-    dice=True,
-    each="who",
-    title="Surrender or die",
-    rank="last",
-)
-class Defeat(Command):
-    """Take a creature out of the fight, whatever its hit points. A foe gives its experience."""
-
-    who: Who
-    dead: Annotated[bool, Shown("dies")] = False
-
-    def run(self, table: Table) -> None:
-        who = table.state.creatures[self.who]
-        if who.side == "character" and not self.dead:
-            raise Refused(f"A character who gives up sits out: {self.who} sits out")
-        change_life(table, who, "dead" if self.dead else "defeated")

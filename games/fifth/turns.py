@@ -13,9 +13,9 @@ from legendlog.games.fifth.conditions import (
     stop_concentrating,
 )
 from legendlog.games.fifth.economy import OWN_TURN, used, uses
-from legendlog.games.fifth.entering import Cleared
 from legendlog.games.fifth.health import Scorched, change_life, heal
 from legendlog.games.fifth.hurting import DeathSave, roll_death_save
+from legendlog.games.fifth.leaving import Cleared
 from legendlog.games.fifth.moves import EDGES, Advantage, Attack, Dodge, Drink, Use
 from legendlog.games.fifth.resting import share_xp
 from legendlog.games.fifth.rolls import D20Test, Tested, saves

@@ -4,7 +4,8 @@ import re
 
 from attrs import evolve
 
-from legendlog.games.fifth.blocks import Action, Block, Damage, Dice, Limit, Spell
+from legendlog.games.fifth.actions import at_level
+from legendlog.games.fifth.blocks import Action, Block, Limit, Spell
 from legendlog.games.fifth.reading.terms import ABILITY, USER, N, ability_of, as_text, pattern
 from legendlog.games.fifth.spells import spell
 
@@ -127,21 +128,5 @@ def _split(listed: str) -> list[str]:
 
 def _without_slot(action: Action, rules: Spell, level: int) -> Action:
     """A spell as it is cast at `level`, which then takes no slot and can go no higher."""
-    above = max(level - rules.level, 0)
-
-    def more(dice: Dice) -> Dice:
-        return evolve(dice, count=dice.count + above * rules.more_dice)
-
-    def raised(damage: tuple[Damage, ...]) -> tuple[Damage, ...]:
-        return (evolve(damage[0], dice=more(damage[0].dice)), *damage[1:])
-
-    if action.damage:
-        action = evolve(action, damage=raised(action.damage))
-    elif action.save and action.save.damage:
-        action = evolve(action, save=evolve(action.save, damage=raised(action.save.damage)))
-    elif action.heals:
-        action = evolve(action, heals=more(action.heals))
-    added = above * rules.more_targets
-    times = action.times + added if action.times > 1 else 1
     fixed = evolve(rules, level=0, more_dice=0, more_targets=0)
-    return evolve(action, times=times, targets=action.targets + added, spell=fixed)
+    return evolve(at_level(action, level), spell=fixed)
