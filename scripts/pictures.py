@@ -27,8 +27,8 @@ BRIDGE = (
     'session start "The road under the sea"',
     'adventure "The toll bridge"',
     "note The troll wants a toll for a road that has been under water for two hundred years.",
-    'obstacle "Bridge troll" monster 9 harms athletics',
-    "secret obstacle Lurker monster 5 harms weird",
+    'obstacle "Bridge troll" monster 6 harms athletics',
+    "secret obstacle Lurker monster 2 harms weird",
 )
 
 
@@ -68,7 +68,7 @@ def save(name: str, *views: Page | Locator) -> None:
     for shot in shots:
         picture.paste(shot, (left, 0))
         left += shot.width + GAP
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(DOCS / name, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(DOCS / name, optimize=True)
 
 
 def main() -> None:
