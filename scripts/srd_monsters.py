@@ -111,7 +111,11 @@ def main(folder: Path) -> None:
         "have that, apart from bonus actions, reactions and legendary actions": sum(
             all(action.takes != "action" for action in actions) for actions in texts
         ),
-        "have every trait played too": sum(not block.not_played for block in blocks.values()),
+        "have all that takes an action played, whole or in its main part": sum(
+            all(action.is_played for action in block.actions if action.takes == "action")
+            for block in blocks.values()
+        ),
+        "have no text at all, among their traits either": sum(not block.not_played for block in blocks.values()),
     }
     print(f"Of {len(blocks)} monsters:")
     for words, number in counts.items():
