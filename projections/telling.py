@@ -62,7 +62,10 @@ def _revealed(
         line = line_of(record_of(event.line))
         if not isinstance(line.event, common.SecretRevealed):
             text, tone = tell(projection, line, format_command)
-            return Told(f"Revealed from #{line.seq}: {text}", tone if tone == "quiet" else "note")
+            # The story has each change to hidden figures in its own place from now on.
+            change = line.event.traits.screen == "changes" and not line.event.stays_hidden()
+            quiet = tone == "quiet" or change
+            return Told(f"Revealed from #{line.seq}: {text}", "quiet" if quiet else "note")
     return Told("Something is revealed that cannot be read.", "note")
 
 

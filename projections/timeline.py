@@ -123,10 +123,12 @@ def beat(
 ) -> Beat:
     """A command that `projection` has just taken in."""
     entries = []
+    # Such a command is withheld only for its newcomer's figures.
+    arrival = any(line.event.traits.screen == "enters" for line in lines)
     for line in lines:
         event = line.event
         text, tone = tell(projection, line, format_command)
-        if isinstance(event, Withheld) and line is not lines[0]:
+        if isinstance(event, Withheld) and (arrival or line is not lines[0]):
             tone = "quiet"
         retold = event.line.get("seq") if isinstance(event, SecretRevealed) else None
         if retractions and type(retold) is int and (undone := retractions.of(retold)):

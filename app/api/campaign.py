@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, Self, cast
 
 from attrs import evolve
 
-from legendlog.engine.common import ChangeRule, Reveal, Undo
-from legendlog.engine.common.preparation import command_of
+from legendlog.engine.common import ChangeRule, Prepare, Reveal, Undo
+from legendlog.engine.common.preparation import command_of, in_words
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.declaring.explanation import Explanation
 from legendlog.engine.declaring.registry import game_named
+from legendlog.engine.declaring.table import Glance
 from legendlog.engine.expressions import starts_with_dice
 from legendlog.engine.inputs.names import pick
 from legendlog.engine.playing.choices import grants_in
@@ -26,7 +27,8 @@ from legendlog.engine.playing.recording import BadDice
 from legendlog.engine.playing.writer import CampaignWriter
 from legendlog.engine.syntax.completion import Completion, complete
 from legendlog.engine.syntax.formatting import format_command
-from legendlog.engine.syntax.parser import Parsed, parse
+from legendlog.engine.syntax.parser import Parsed, parse, pasted
+from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.chain import Head, receipt
 from legendlog.events.codec import Undecodable, decode, encode
 from legendlog.events.common import DiceRolled, SecretRevealed
@@ -122,7 +124,7 @@ class Campaign:
 
         Files that the line names are looked for in `folder`. Without one, it may name none.
         """
-        return parse(self.reader.game, line, folder)
+        return pasted(self.reader.game, line) or parse(self.reader.game, line, folder)
 
     def play(self, line: str | Parsed, *, seat: str | None = None) -> Beat:
         """Run a line as typed at the prompt, and commit it. `Refused` means nothing changed.
@@ -168,6 +170,19 @@ class Campaign:
             raise refusal if self.gm else self._for_the_players(refusal, parsed) from None
         lines = (line_of(record) for record in records if record.type != DiceRolled.wire)
         return [tell(writer.projection(), n, self.reader.format_command).text for n in lines]
+
+    def would_prepare(self, line: str | Parsed) -> list[list[str]]:
+        """What a line would prepare from a file or from pasted text, as paragraphs of sentences.
+
+        They are for the referee's eyes even without `gm`. Other lines give none.
+        """
+        parsed, game = self.parse(line) if isinstance(line, str) else line, self.reader.game
+        command = parsed.readings[0].command if parsed and parsed.readings else None
+        if not (command and command.spec.sealed):
+            return []
+        state = self.projection().state
+        parts = resolve(game, state, command).stands_for(Glance(state, game)) or ()
+        return [each for p in parts if isinstance(p, Prepare) for each in in_words(game, p)]
 
     def _for_the_players(self, refusal: Refused, parsed: Parsed) -> Refused:
         """Reword a refusal from the players' state alone, so that it gives no secret away."""

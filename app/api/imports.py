@@ -10,6 +10,7 @@ from attrs import evolve
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Prepare
+from legendlog.engine.common.preparation import in_words
 from legendlog.engine.declaring.command import Command, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named, installed, packaged
@@ -106,6 +107,14 @@ def left_out(location: Location, source: Location) -> list[str]:
     with Campaign.open(location) as campaign:
         lost = campaign.reader.game.hooks.left_out(Path(source))
     return [f"Left out: {listed(lost)}."] if lost else []
+
+
+def prepared_from(location: Location, source: Location) -> list[list[str]]:
+    """What importing a file prepares, in paragraphs for the referee."""
+    with Campaign.open(location) as campaign:
+        game = campaign.reader.game
+    command = game.hooks.adopt(Path(source))
+    return in_words(game, command) if isinstance(command, Prepare) else []
 
 
 def _seat_speakers(campaign: Campaign) -> tuple[str, ...]:
@@ -209,8 +218,9 @@ def _adopt(campaign: Campaign, command: Command) -> Beat | Copied:
 
 def _refuse_if_a_character(path: Path, campaign: Campaign) -> None:
     if other := _adopter(path):
+        what = "preparation" if isinstance(other.hooks.adopt(path), Prepare) else "a character"
         raise BadInput(
-            f"{path} is a character for {other.title}, and {campaign.source.name} is a "
+            f"{path} is {what} for {other.title}, and {campaign.source.name} is a "
             f"campaign of {campaign.reader.game.title}. To start one for it: "
             f"legendlog import NEW.legend {path} --game {other.name}"
         ) from None

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from legendlog.api.campaign import Campaign
-from legendlog.api.imports import import_into, left_out
+from legendlog.api.imports import import_into, left_out, prepared_from
 from legendlog.cli import sources
 from legendlog.cli.options import File, Gm, Json
 from legendlog.events.location import name_of
@@ -16,6 +16,7 @@ from legendlog.projections.wording import count, listed
 from legendlog.replays.copies import Copied, lacks_secrets
 from legendlog.replays.importing import Added
 from legendlog.replays.sources import ReadOptions
+from legendlog.terminal.answers import paragraphs
 from legendlog.terminal.meter import meter
 from legendlog.terminal.screen import line, show, show_json
 from legendlog.terminal.story import beat_lines
@@ -78,7 +79,7 @@ def import_(
         str,
         Argument(
             metavar="SOURCE",
-            help="An export, a hero, Foundry or Roll20 chat, a table or a list of throws.",
+            help="An export, a hero, stat blocks, Foundry or Roll20 chat, a table or throws.",
         ),
     ],
     game: Annotated[
@@ -94,7 +95,7 @@ def import_(
     encoding: sources.Encoding = "utf-8-sig",
     overlap: sources.Overlap = None,
 ) -> None:
-    """Restore or extend a campaign from an export, or add another tool's rolls or a hero."""
+    """Restore or extend a campaign from an export, or add another tool's rolls, heroes or foes."""
     columns = face_column, die_column, who_column, time_column
     options = ReadOptions(sides, *columns, date_order, encoding, overlap)
     with meter() as progress:
@@ -104,6 +105,7 @@ def import_(
         case Beat() if json:
             show_json({"events": len(result.entries), "beat": result, "left_out": lost})
         case Beat() if result.entries[0].secret:
+            show(*paragraphs(prepared_from(file, source)))
             show(line(f"It is prepared in private. See `prepared` in: legendlog play {file} --gm"))
             show(*map(line, lost))
         case Beat():

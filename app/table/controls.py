@@ -20,6 +20,8 @@ def with_control(field: Field, choices: Choices, known: Values) -> Field:
     match item_of(choices.fields[field.name]):
         case Number(bounds) if field.kind == "one":
             return evolve(field, control="amount", low=bounds.low, high=bounds.high)
+        case Text(pasted=pasted) if pasted:
+            return evolve(field, typed="lines")
         case Text(tiered=tiered) if tiered:
             names = tuple(dict.fromkeys(tiered.known(choices.state)))
             tiers = evolve(field, control="tiers", low=1, high=tiered.most, names=names)

@@ -17,8 +17,10 @@ from legendlog.engine.common import (
 )
 from legendlog.engine.declaring.command import Command, Query
 from legendlog.engine.declaring.shapes import (
+    Choice,
     Word,
     needs,
+    pasted_field,
     templates,
 )
 from legendlog.engine.playing.choices import Choices, file_field
@@ -61,7 +63,7 @@ def _awaited(forms: FreeForms) -> list[Offered]:
         named = ({field: n} for n in names for field in islice(choices.fields_for(n), 1))
         able = list(islice(filter(choices.example, named), 2))
         # A line of the referee's own may take words that no dry run would guess.
-        if able or not choices.cls.spec.seat:
+        if able or (not choices.cls.spec.seat and (choices.fields or choices.example({}))):
             known = able[0] if len(able) == 1 else {}
             found.append(offer(choices, known, waiting.moves))
     return likeliest_first(each for each in found if each.move.leads)
@@ -80,11 +82,12 @@ def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
     cls, spec = choices.cls, choices.cls.spec
     if spec.common or spec.ruling or spec.joins or spec.rank == "rare" or file_field(cls):
         return False
-    if not isinstance((line := templates(cls)[0])[0], Word):
+    first = (line := templates(cls)[0])[0]
+    if not (isinstance(first, Word) or isinstance(getattr(first, "shape", None), Choice)):
         return False
     naming = {field for name in names for field in islice(choices.fields_for(name), 1)}
     quick = len(needs(line)) <= _MOST_NEEDED_IN_SIGHT and naming.isdisjoint(needs(line))
-    return bool(spec.enters or (quick and choices.example({})))
+    return bool(spec.enters or pasted_field(cls) or (quick and choices.example({})))
 
 
 def desk(forms: FreeForms) -> list[Group]:
@@ -145,7 +148,8 @@ def preparing(forms: FreeForms) -> list[Group]:
     commands = forms.commands.values()
     kinds = [cls for cls in commands if cls.spec.enters or cls is Note]
     moves = [evolve(move(cls), tapped={"+prepare": YES}) for cls in kinds]
-    moves += [move(cls) for cls in commands if file_field(cls) and cls.spec.loads != "party"]
+    reading = (cls for cls in commands if file_field(cls) or pasted_field(cls))
+    moves += [move(cls) for cls in reading if cls.spec.loads != "party"]
     ready = (
         evolve(move(BringIn, who=name), title=f"Bring in {name}", about="; ".join(lines))
         for name, lines in forms.campaign.prepared().items()

@@ -58,7 +58,7 @@ def extra_fields(choices: Choices, picks: Picks, seats: Sequence[str]) -> Iterat
         able = (option.key for option in choices.options(choices.fields[spec.each], {}))
         if others := [name for name in able if name not in first]:
             yield _names("+also", "and at the same time", others, rare=False)
-    if not (issubclass(cls, ChangeRule | Upgrade) or file_field(cls)):
+    if not (issubclass(cls, ChangeRule | Upgrade) or file_field(cls) or spec.sealed):
         yield _flag("+secret", "secret")
     if spec.enters or issubclass(cls, Note | NoteOn):
         yield _flag("+prepare", "prepare it for later")

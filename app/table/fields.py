@@ -59,7 +59,7 @@ class Form:
 
 def read_typed(shape: Shape, text: str) -> list[object]:
     """The values that were typed in one field."""
-    if len(text.splitlines()) > 1:
+    if len(text.splitlines()) > 1 and not (isinstance(shape, Text) and shape.pasted):
         raise Refused("A field takes one line, and that is several. Send them one at a time.")
     match shape:
         case Many(item):
@@ -158,7 +158,8 @@ def _field(
         "" if not free else "number" if isinstance(shape, Number) else "text",
         tuple(picked),
         shown(choices.cls, name).hint,
-        usual=name in choices.usual and (bool(offers) or not free),
+        usual=(name in choices.usual and (bool(offers) or not free))
+        or (isinstance(shape, Number) and shown(choices.cls, name).place == "at hand"),
     )
     return field, allowed
 

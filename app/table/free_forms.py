@@ -18,12 +18,13 @@ from legendlog.engine.common import (
     Upgrade,
 )
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
+from legendlog.engine.declaring.shapes import pasted_field
 from legendlog.engine.playing.choices import Choices, file_field
 from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.expanding import expand
 from legendlog.engine.syntax.formatting import format_command, order_of
-from legendlog.engine.syntax.parser import Parsed
+from legendlog.engine.syntax.parser import Parsed, pasted
 from legendlog.events.chain import Head
 from legendlog.events.common import CommandIssued
 from legendlog.events.errors import BadInput, Refused
@@ -135,7 +136,16 @@ class RefereeForms(FreeForms):
         return evolve(found, remedies=(*remedies,), remedy_titles=(*remedies.values(),))
 
     def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
-        return evolve(found, reveals=tuple(self.campaign.would_reveal(parsed)))
+        prepares = tuple(map(tuple, self.campaign.would_prepare(parsed)))
+        return evolve(found, reveals=tuple(self.campaign.would_reveal(parsed)), prepares=prepares)
+
+    def for_pasted(self, text: str) -> Move | None:
+        """The move whose form takes these lines as one text, if there is one."""
+        parsed = pasted(self.game, text)
+        cls = type(parsed.readings[0].command) if parsed else Command
+        if not (field := parsed and pasted_field(cls)):
+            return None
+        return Move(cls.spec.wire, cls.spec.title, described(cls)[0], written={field: text})
 
     def _remedies(self, problem: str) -> Iterator[tuple[str, str]]:
         """Each line in a refusal that only opens a session or changes a rule, with its title."""

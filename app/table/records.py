@@ -52,6 +52,8 @@ class Group:
     """
     moves: tuple[Move, ...]
     advice: str = ""
+    toggles: tuple[tuple[str, str, str], ...] = ()
+    """What may be chosen before one of the `amounts`: a field, an option's key, and its words."""
 
 
 @frozen
@@ -62,13 +64,13 @@ class Field:
     required: bool
     options: tuple[tuple[str, str, str], ...]
     """The key, label and mark of each option that the rules allow."""
-    typed: Literal["", "text", "number", "file"] = ""
+    typed: Literal["", "text", "number", "file", "lines"] = ""
     picked: tuple[str, ...] = ()
     hint: str = ""
     rare: bool = False
     """The field is shown only on request."""
     usual: bool = False
-    """The command's first line needs this field, though another of its lines does not."""
+    """The field is at hand, or the command's first line needs it though another does not."""
     control: Literal["", "amount", "tiers", "limits", "dice"] = ""
     """What helps to write the field's text, which is sent as if it had been typed.
 
@@ -110,6 +112,8 @@ class Preview:
     modifiers: tuple[tuple[int, str], ...] = ()
     reveals: tuple[str, ...] = ()
     """The sentences that a reveal would publish."""
+    prepares: tuple[tuple[str, ...], ...] = ()
+    """What would be prepared from a file or from pasted text, in paragraphs of sentences."""
     remarks: tuple[str, ...] = ()
     remedies: tuple[str, ...] = ()
     """The lines that the problem advises, for the referee to tap."""

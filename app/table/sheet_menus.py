@@ -7,7 +7,7 @@ from attrs import evolve
 
 from legendlog.engine.common import Another, BringIn, Reveal, Roll
 from legendlog.engine.declaring.command import LogCommand, Query
-from legendlog.engine.declaring.shapes import Text, item_of
+from legendlog.engine.declaring.shapes import Text, item_of, shown
 from legendlog.engine.inputs.names import plain
 from legendlog.engine.playing.choices import Choices, file_field, is_required, is_typed
 from legendlog.engine.playing.hidden import hidden_names
@@ -31,7 +31,8 @@ def _naming(choices: Choices, name: str) -> list[dict[str, str]]:
     """Each way in which a command could name a sheet. A seat's own is named already."""
     if name in choices.seated.values():
         return [{}]
-    return [{field: name} for field in choices.fields_for(name)]
+    fields = (f for f in choices.fields_for(name) if shown(choices.cls, f).place != "tucked")
+    return [{field: name} for field in sorted(fields, key=lambda f: f != choices.cls.spec.seat)]
 
 
 def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
@@ -55,8 +56,9 @@ def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
     return None
 
 
-def _gauges(sheet: Sheet) -> list[str]:
-    return [row.label for part in sheet.sections for row in part.rows if row.most is not None]
+def _gauges(sheet: Sheet) -> dict[str, int]:
+    """The greatest value of each row that has one."""
+    return {r.label: r.most for part in sheet.sections for r in part.rows if r.most is not None}
 
 
 def about(forms: Forms, name: str) -> list[Group]:
@@ -132,7 +134,7 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
     # A number that has no maximum is mostly rolled with, and seldom raised or lowered.
     numbers = game.hooks.numbers(state, name) if sheet.name else None
     figure = label in (numbers or ()) and label not in _gauges(sheet)
-    quick, others = [], []
+    quick, others, most = [], [], _gauges(sheet).get(label, 0)
     found = (_of_a_row(choices, name, label, titles) for choices in _on_a_sheet(forms))
     moves = likeliest_first(filter(None, found), name)
     if label in _gauges(sheet):
@@ -142,7 +144,11 @@ def row(forms: Forms, name: str, label: str) -> list[Group]:
         spec = each.choices.cls.spec
         own = not spec.dice or each.values.get(spec.seat or "") == name
         wanted = (spec.rank == "first" and own) or (spec.rank != "rare" and titles & {*spec.rows})
-        if wanted and (spec.dice or not figure) and (groups := shortcuts(each, row=label)):
+        if (
+            wanted
+            and (spec.dice or not figure)
+            and (groups := shortcuts(each, row=label, most=most))
+        ):
             quick += groups
         else:
             others.append(each)

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from legendlog.engine.common import Roll
-from legendlog.engine.declaring.shapes import Many, Number, Text, item_of, shown
+from legendlog.engine.declaring.shapes import Flag, Many, Number, Text, item_of, shown
 from legendlog.engine.playing.choices import Option, is_required, is_typed
 from legendlog.table.moves import Offered, may_happen_on_a_tap, move
 from legendlog.table.records import Group, Move
+from legendlog.table.wording import label_of
 
-_MOST_BUTTONS = 12
+_MOST_BUTTONS = 16
+_FEW_AMOUNTS, _MANY_AMOUNTS = 12, 30
+"""A gauge that reaches the greater of these numbers gets that many buttons."""
 _MOST_ROWS = 3
 _ROLLS = {
     "d20": "d20 + {}",
@@ -40,6 +43,16 @@ def _lacking(each: Offered) -> list[str]:
     ]
 
 
+def _toggles(each: Offered, completing: str) -> Iterator[tuple[str, str, str]]:
+    """The options of the move's other fields that are marked to be at hand."""
+    choices = each.choices
+    for field, shape in choices.fields.items():
+        if shown(choices.cls, field).place == "at hand" and field not in (completing, *each.values):
+            for option in choices.options(shape, each.values):
+                words = label_of(choices.cls, field) if isinstance(shape, Flag) else option.label
+                yield field, option.key, words
+
+
 def _row(each: Offered, title: str, field: str, options: Iterable[Option]) -> Iterator[Group]:
     """A button for each option that the rules could allow, and one for the whole form."""
     choices, start = each.choices, evolve(each.move, leads=False, now=False, topic="")
@@ -54,14 +67,18 @@ def _row(each: Offered, title: str, field: str, options: Iterable[Option]) -> It
             else:
                 buttons.append(evolve(button, tapped={**start.tapped, field: [option.key]}))
     if buttons:
-        yield Group(title, "amounts", (*buttons[:_MOST_BUTTONS], evolve(start, title="Other …")))
+        moves = *buttons, evolve(start, title="Other …")
+        yield Group(title, "amounts", moves, toggles=(*_toggles(each, field),))
 
 
-def shortcuts(each: Offered, gauges: Iterable[str] = (), row: str = "") -> list[Group]:
+def shortcuts(
+    each: Offered, gauges: Iterable[str] = (), row: str = "", most: int = 0
+) -> list[Group]:
     """The rows that complete a move. One that changes any of some `gauges` gets a row for each.
 
     A player's roll that a list of things could help has none, so that they are not forgotten.
-    If a sheet's `row` was tapped and is about a status, no other status is offered.
+    If a sheet's `row` was tapped and is about a status, no other status is offered. If it is a
+    gauge, `most` is its greatest value.
     """
     title, choices, spec = each.move.title, each.choices, each.choices.cls.spec
     lists = any(isinstance(shape, Many) for shape in choices.fields.values())
@@ -69,7 +86,7 @@ def shortcuts(each: Offered, gauges: Iterable[str] = (), row: str = "") -> list[
         return []
     match _lacking(each):
         case [field]:
-            return [*_completing(each, title, field, row)]
+            return [*_completing(each, title, field, row, most)]
         case [_, _] as pair:
             for field, other in (pair, pair[::-1]):
                 if is_typed(choices.fields[field]) or isinstance(choices.fields[field], Many):
@@ -83,12 +100,15 @@ def shortcuts(each: Offered, gauges: Iterable[str] = (), row: str = "") -> list[
     return []
 
 
-def _completing(each: Offered, title: str, field: str, row: str = "") -> Iterator[Group]:
+def _completing(
+    each: Offered, title: str, field: str, row: str = "", most: int = 0
+) -> Iterator[Group]:
     shape = each.choices.fields[field]
     match item_of(shape):
         case Number(bounds):
             low = max(1, bounds.low)
-            numbers = range(low, min(bounds.high + 1, low + _MOST_BUTTONS))
+            reach = _MANY_AMOUNTS if most >= _MANY_AMOUNTS else _FEW_AMOUNTS
+            numbers = range(low, min(bounds.high + 1, low + reach))
             yield from _row(each, title, field, (Option(str(n), n) for n in numbers))
         case Text(tiered=tiered) if tiered:
             known = [*dict.fromkeys(tiered.known(each.choices.state))]

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine import common
+from legendlog.engine.common.preparation import command_of
 from legendlog.engine.declaring.command import Query
 from legendlog.engine.inputs.names import pick
 from legendlog.engine.syntax.help import Topic, settings, topics
@@ -52,7 +53,16 @@ def _prepared(campaign: Campaign, typed: str | None) -> Iterator[RenderableType]
         first, *more = prepared[name]
         yield line(name, "bold")
         rest = more if typed or not more else [f"and {count(len(more), 'more part')}"]
-        yield from (line(f"  {each}") for each in (first, *rest))
+        steps = campaign.projection().state.common.prepared[name]
+        words = command_of(campaign.reader.game, steps[0]).in_words() or [first]
+        yield from (line(f"  {each}") for each in (*(words if typed else words[:1]), *rest))
+
+
+def paragraphs(found: list[list[str]]) -> Iterator[RenderableType]:
+    """What is being prepared. Each paragraph's first line is its heading."""
+    for first, *rest in found:
+        yield line(first, "bold")
+        yield from (line(f"  {each}") for each in rest)
 
 
 def answer(campaign: Campaign, query: Query) -> list[RenderableType]:

@@ -17,11 +17,12 @@ from prompt_toolkit.shortcuts import confirm
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.common import Quit
-from legendlog.engine.syntax.parser import Parsed
+from legendlog.engine.declaring.shapes import pasted_field
+from legendlog.engine.syntax.parser import Parsed, pasted
 from legendlog.events.common import CommandIssued, DiceStirred
 from legendlog.events.errors import BadInput, LegendlogError, Replaced
 from legendlog.projections.timeline import Beat
-from legendlog.terminal.answers import answer
+from legendlog.terminal.answers import answer, paragraphs
 from legendlog.terminal.screen import console, line, show, text
 from legendlog.terminal.story import beat_lines
 
@@ -53,6 +54,14 @@ def recalled(campaign: Campaign) -> list[str]:
     return [
         line("secret " * secret + campaign.reader.format_command(e)).plain for secret, e in typed
     ]
+
+
+def _agrees(question: str, otherwise: str) -> bool:
+    with suppress(EOFError, KeyboardInterrupt):
+        if confirm(question):
+            return True
+    show(text(otherwise, "dim"))
+    return False
 
 
 class Prompt:
@@ -109,15 +118,16 @@ class Prompt:
         self._session.app.create_background_task(self._watch())
 
     def _confirmed(self, parsed: Parsed) -> bool:
-        """A reveal cannot be undone, so its words are shown first."""
-        if not (words := self._campaign.would_reveal(parsed)):
-            return True
-        show(line("This will show the players:", "bold"), *(line(f"  {each}") for each in words))
-        with suppress(EOFError, KeyboardInterrupt):
-            if confirm("It cannot be undone. Reveal it?"):
-                return True
-        show(text("Nothing was revealed.", "dim"))
-        return False
+        """A reveal cannot be undone, and pasted text can be misread, so both are shown first."""
+        campaign = self._campaign
+        if words := campaign.would_reveal(parsed):
+            show(*paragraphs([["This will show the players:", *words]]))
+            return _agrees("It cannot be undone. Reveal it?", "Nothing was revealed.")
+        # What was pasted is on the screen already, where a file's secrets are not.
+        was_pasted = any(pasted_field(type(order.command)) for order in parsed.readings[:1])
+        if campaign.gm or was_pasted:
+            show(*paragraphs(campaign.would_prepare(parsed)))
+        return not was_pasted or _agrees("Prepare this?", "Nothing was prepared.")
 
     def _handle(self, typed: str) -> bool:
         """Whether to go on."""
@@ -128,7 +138,7 @@ class Prompt:
         elif parsed and self._confirmed(parsed):
             beat = campaign.play(parsed)
             self._tell(self._news())
-            if beat.entries[0].secret and not campaign.gm:
+            if beat.story[0].type == "withheld":
                 show(text("       To see your own secrets, start with: legendlog play --gm", "dim"))
         return not (parsed and isinstance(parsed.query, Quit))
 
@@ -142,7 +152,8 @@ class Prompt:
             self._tell(self._news())
             try:
                 typed = self._session.prompt(pre_run=self._start_watching)
-                for one in typed.split("\n"):
+                whole = pasted(self._campaign.reader.game, typed)
+                for one in [typed] if whole else typed.split("\n"):
                     if not self._handle(one):
                         return
             except KeyboardInterrupt:

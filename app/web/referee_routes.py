@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import segno
 from attrs import field, frozen
 
+from legendlog.table import RefereeForms
 from legendlog.web.http import Visit, body, number, upload
 from legendlog.web.links import Link
 from legendlog.web.page import write_page
@@ -45,6 +46,11 @@ async def complete(visit: Visit) -> object:
     typed, table = await body(visit.request, Typed), visit.table
     found = await table.playing(lambda: table.live.views[True].complete(typed.line))
     return [(offer.text, offer.replaces) for offer in found]
+
+
+async def pasted(visit: Visit) -> object:
+    typed, table = await body(visit.request, Typed), visit.table
+    return await table.playing(lambda: RefereeForms(table.live.views[True]).for_pasted(typed.line))
 
 
 def _drawn(link: Link) -> dict[str, object]:

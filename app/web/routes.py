@@ -196,6 +196,7 @@ _ROUTES: list[tuple[str, Handler, tuple[str, ...], str]] = [
     ("proposals", _proposals, _PROPOSING, "POST"),
     ("decline", referee_routes.decline, _REFEREE, "POST"),
     ("complete", referee_routes.complete, _REFEREE, "POST"),
+    ("pasted", referee_routes.pasted, _REFEREE, "POST"),
     ("links", referee_routes.links, _REFEREE, "GET POST"),
     ("upload", referee_routes.take_file, _REFEREE, "POST"),
     ("deadly", referee_routes.deadly, _REFEREE, "GET POST"),

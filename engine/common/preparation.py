@@ -31,6 +31,9 @@ from legendlog.events.errors import Refused
 from legendlog.events.fields import Length, Library, Name, Range
 from legendlog.projections.state import State, Step, renamed
 
+_MOST_IN_FULL = 6
+_MOST_NAMED = 20
+
 
 @frozen
 class Entry:
@@ -79,6 +82,17 @@ def step_of(command: Command, private: bool) -> Step:
 
 def command_of(game: Game[Any], step: Step) -> Command:
     return decode(step.args, game.commands[step.command])
+
+
+def in_words(game: Game[Any], prepare: Prepare) -> list[list[str]]:
+    """A paragraph for each thing that has more to it than a line. Many get a sentence each."""
+    steps = (step for entry in prepare.entries for step in entry.steps)
+    found = [[*words] for step in steps if (words := command_of(game, step).in_words())]
+    if len(found) <= _MOST_IN_FULL:
+        return found
+    more = f", of which these are the first {_MOST_NAMED}" * (len(found) > _MOST_NAMED)
+    heading = f"There are {len(found):,}{more}. `prepared NAME` shows one in full."
+    return [[heading, *(words[0] for words in found[:_MOST_NAMED])]]
 
 
 def prepared(name: str, command: Command, *private: Command, note: str = "") -> Prepare:

@@ -11,6 +11,7 @@ neighbours may come in any order. A field's type decides what it takes:
 | `str` with `Ref` | a known name, or one of a list that the state gives |
 | `str` with `New` | the name of something that the command makes |
 | `str` with `Tiered` | a status with its tier, such as `hurt-2` |
+| `str` with `Pasted` | text of many lines |
 | `bool` | nothing: it is true if its optional part is there |
 | `tuple[X, ...]` | several of X, with commas or `and` between |
 | a `@phrase` class | that class's own template |
@@ -89,6 +90,14 @@ class Rest:
 
 
 @frozen
+class Pasted:
+    """Marks a text field that keeps its line breaks. No log holds it, so use `stands_for`."""
+
+    recognises: Callable[[str], bool]
+    """Whether text that was pasted at a prompt is for this field, and not some lines to run."""
+
+
+@frozen
 class FromFile:
     """Marks a record that a line loads, so that the log holds the content and rules read no file.
 
@@ -112,8 +121,11 @@ class Shown:
 
     label: str = ""
     """The words above it. By default they are what it is `Called`, or else its name."""
-    place: Literal["", "first", "in sight", "tucked", "nowhere"] = ""
-    """By default a form follows its line, and tucks away all but five of the optional fields."""
+    place: Literal["", "first", "at hand", "in sight", "tucked", "nowhere"] = ""
+    """By default a form follows its line, and tucks away all but five of the optional fields.
+
+    One that is `at hand` can also be chosen beside a row of buttons that complete its move.
+    """
     hint: str = ""
     """What its box says while it is empty."""
     likely: Callable[[Any, Mapping[str, Any], Any], bool] | None = None
@@ -188,6 +200,13 @@ class Command:
 
     def form_warnings(self, table: Any) -> Iterable[str]:
         """What its form should mention before it is sent, though the rules allow it as it is."""
+        return ()
+
+    def in_words(self) -> Sequence[str]:
+        """What the referee reads of it when it is prepared, if its line cannot show it all.
+
+        The first of these lines must stand for the rest in a long list.
+        """
         return ()
 
     def in_parts(self) -> "Sequence[Command]":

@@ -15,6 +15,7 @@ from legendlog.engine.declaring.command import (
     Command,
     FromFile,
     New,
+    Pasted,
     Ref,
     Rest,
     Shown,
@@ -60,6 +61,7 @@ class Text:
     new: New | None = None
     tiered: Tiered | None = None
     suggested: Suggested | None = None
+    pasted: Pasted | None = None
 
 
 @frozen
@@ -123,7 +125,8 @@ def shape_of(kind: Any, marks: tuple[object, ...] = ()) -> Shape:
     if kind is str:
         ref, rest, called = _mark(marks, Ref), _mark(marks, Rest), _mark(marks, Called)
         new, tiered = _mark(marks, New), _mark(marks, Tiered)
-        return Text(most, ref, rest, called, new, tiered, _mark(marks, Suggested))
+        suggested, pasted = _mark(marks, Suggested), _mark(marks, Pasted)
+        return Text(most, ref, Rest() if pasted else rest, called, new, tiered, suggested, pasted)
     if not (isinstance(kind, type) and attrs.has(kind)):
         raise GameError(f"a log cannot hold {kind}. Use int, str, bool, Literal, tuple or a record")
     return Record(kind, _mark(marks, FromFile))
@@ -168,6 +171,11 @@ def ref_of(shape: Shape) -> Ref | None:
 def given(record: Any) -> set[str]:
     """The fields of a record that hold more than their default."""
     return {f.name for f in attrs.fields(type(record)) if getattr(record, f.name) != f.default}
+
+
+def pasted_field(cls: type) -> str | None:
+    """The field that takes text of many lines."""
+    return next((f for f, s in shapes(cls).items() if isinstance(s, Text) and s.pasted), None)
 
 
 def _template(pieces: Iterator[str], fields: dict[str, Shape]) -> Template:

@@ -212,10 +212,10 @@ class Timed(Command):
         default=None, kw_only=True
     )
     edge: Annotated[Edge | None, Shown("or until a turn's")] = field(default=None, kw_only=True)
-    not_this: Annotated[bool | None, Shown("the next, if it is their turn now")] = field(
+    not_this: Annotated[bool | None, Shown("the next, if it is their turn now", "tucked")] = field(
         default=None, kw_only=True
     )
-    turn_of: Annotated[Owner | None, Shown("whose turn, if not their own")] = field(
+    turn_of: Annotated[Owner | None, Shown("whose turn, if not their own", "tucked")] = field(
         default=None, kw_only=True
     )
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection
 from functools import cache
+from textwrap import shorten
 from typing import Any
 
 import attrs
 
-from legendlog.engine.declaring.command import Command, New, Order
+from legendlog.engine.declaring.command import Command, New, Order, Pasted
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import (
     Choice,
@@ -38,6 +39,7 @@ _PLURAL = re.compile(r"(?<=X)ES$|(?<!S)S$")
 _VAGUE = ("first", "only", "then", "to")
 _CLAUSES = ("rolled", "bonus", "penalty", "helped", "party", "everyone", "everybody", "all", "and")
 _MOST_SPELLED = 20
+_MOST_PASTED = 300
 _AFTER_SIGN = re.compile(r"(?<=^[+-]) ")
 
 
@@ -122,6 +124,8 @@ def _fill(game: Game[Any], template: Template, record: object) -> str:
         match element:
             case Word(spellings):
                 pieces.append(spellings[0])
+            case Slot(field, Text(pasted=Pasted())):
+                pieces.append(shorten(getattr(record, field), _MOST_PASTED, placeholder=" …"))
             case Slot(field, shape):
                 pieces.append(format_value(game, shape, getattr(record, field)))
             case Options(parts):

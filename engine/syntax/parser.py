@@ -89,6 +89,21 @@ class Parsed:
         return command if isinstance(command, Query) else None
 
 
+def pasted(game: Game[Any], text: str) -> Parsed | None:
+    """The command that takes several lines as one text, if it recognises them.
+
+    They may follow its own line, which then gives its other fields.
+    """
+    for cls in game.commands.values() if len(text.strip().splitlines()) > 1 else ():
+        for field, shape in shapes(cls).items():
+            if isinstance(shape, Text) and shape.pasted and shape.pasted.recognises(text):
+                first, rest = text.lstrip().split("\n", 1) if "\n" in text.strip() else ("", text)
+                fits = Matcher(first, tokens(first)).fits(cls, templates(cls)[0])
+                values: Any = next((fit.values for fit in fits), {field: first})
+                return Parsed((Order(cls(**{**values, field: f"{values[field]}\n{rest}"})),))
+    return None
+
+
 def _with_copies(cls: type[Command], template: Template) -> Template:
     """A game's line that brings something in takes a number first, unless it has one already."""
     match template:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from legendlog.engine.declaring.command import Ref
+from legendlog.engine.declaring.command import Pasted, Ref
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Choice, Many, Number, Record, Shape, Text, shapes
 from legendlog.engine.inputs.names import (
@@ -97,6 +97,8 @@ class Resolver:
                 )
             case Choice(values) if value not in values:
                 return pick(value, values, label)
+            case Text(most, pasted=Pasted()) if len(value) <= most:
+                return value
             case Text():
                 return self.text(label, shape, value, earlier)
             case Many(item, most):

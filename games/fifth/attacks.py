@@ -80,9 +80,9 @@ class AttackJudged(Event):
 
     def told(self) -> Told:
         guard = f"{self.target} answers with {self.guard}. " * bool(self.guard)
-        return Told(
-            f"{guard}A {self.outcome}.", "fate" if self.outcome == "critical hit" else "plain"
-        )
+        if self.outcome == "critical hit":
+            return Told(f"{guard}A critical hit by {self.who} on {self.target}.", "fate")
+        return Told(f"{guard}A {self.outcome}.")
 
 
 def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test: D20Test) -> None:

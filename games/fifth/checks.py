@@ -19,7 +19,7 @@ from legendlog.games.fifth.conditions import (
 )
 from legendlog.games.fifth.economy import refuse_unless_able
 from legendlog.games.fifth.health import change_life
-from legendlog.games.fifth.moves import EDGES, Advantage
+from legendlog.games.fifth.moves import EDGES, Advantage, Disadvantage
 from legendlog.games.fifth.rolls import FULL_NAMES, D20Test, Tested, saves
 from legendlog.games.fifth.state import Creature, Held, State, Table, Who, game
 from legendlog.kit import Command, Name, New, Quoted, Range, Ref, Refused, Shown, Suggested, altered
@@ -52,7 +52,7 @@ ASkill = Annotated[
 class _Testing(Command):
     dc: Dc = field(default=None, kw_only=True)
     advantage: Advantage = field(default=False, kw_only=True)
-    disadvantage: bool = field(default=False, kw_only=True)
+    disadvantage: Disadvantage = field(default=False, kw_only=True)
 
 
 def check_test(state: State, who: Creature, bonus: tuple[int, str], test: D20Test) -> D20Test:

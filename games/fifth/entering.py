@@ -7,7 +7,8 @@ from attrs import evolve, frozen
 
 from legendlog import kit
 from legendlog.games.fifth import bestiary
-from legendlog.games.fifth.blocks import Block, Trait
+from legendlog.games.fifth.blocks import Block, Entry, Trait
+from legendlog.games.fifth.describing import summary
 from legendlog.games.fifth.economy import counters_of
 from legendlog.games.fifth.health import set_hp, show_wounds
 from legendlog.games.fifth.party import Party, read_party
@@ -71,6 +72,8 @@ class FiguresGiven(Event):
         return self.hidden
 
     def told(self) -> str:
+        if self.hidden:
+            return f"{self.who} starts with {self.hp} hp and AC {self.block.ac}."
         return f"{self.who} has {self.hp}/{self.block.hp} hp and AC {self.block.ac}."
 
 
@@ -125,6 +128,9 @@ class Enter(Command):
             return Summon(self.who, self.copies)
         read = self.block and not self.kind and f"hp {self.block.hp}, ac {self.block.ac}"
         return _LINES[self.side](self.who, self.has or read or "", self.kind)
+
+    def in_words(self) -> list[str]:
+        return summary(Entry(self.who, self.block)) if self.block else []
 
     def run(self, table: Table) -> None:
         if not self.block:
@@ -244,9 +250,9 @@ class Summon(Command):
     """Bring in one of the bundled monsters. What you have prepared under that name comes first."""
 
     kind: Annotated[
-        Name, Ref("monster", lambda state, _: bestiary.names(), new=True), Shown("monster")
+        Name, Ref("monster", lambda state, _: bestiary.names(), new=True), Shown("monster", "first")
     ]
-    copies: Annotated[int, Range(1, 50), Shown("how many")] = 1
+    copies: Annotated[int, Range(1, 50), Shown("how many", "at hand")] = 1
 
     def understood(self, table: Table) -> Command:
         typed, prepared = kit.without_article(self.kind), table.state.common.prepared

@@ -46,7 +46,7 @@ def _tell(table: Table, who: Creature, amount: int, what: str, harms: bool = Fal
 
 @frozen(slots=False)
 class _Harm(Command):
-    kind: Annotated[DamageType | None, Shown("type")] = field(default=None, kw_only=True)
+    kind: Annotated[DamageType | None, Shown("type", "at hand")] = field(default=None, kw_only=True)
     halved: Annotated[bool, Shown("halved, as for a save", "tucked")] = field(
         default=False, kw_only=True
     )

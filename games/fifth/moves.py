@@ -19,7 +19,8 @@ from legendlog.kit import Command, Event, Granted, Name, Range, Ref, Refused, Sh
 EDGES = "[[with] advantage|adv {advantage}] [[with] disadvantage|dis {disadvantage}]"
 _HOW = EDGES + " [[behind|in] {cover} cover] [at level {slot}] [anyway {anyway}]"
 
-Advantage = Annotated[bool, Granted()]
+Disadvantage = Annotated[bool, Shown(place="at hand")]
+Advantage = Annotated[Disadvantage, Granted()]
 Anyway = Annotated[bool, Granted(), Shown("whatever has been used this turn", "tucked")]
 
 
@@ -74,7 +75,7 @@ def _is_a_likely_target(state: State, earlier: Mapping[str, Any], name: str) -> 
 @frozen(slots=False)
 class _Acting(Command):
     advantage: Advantage = field(default=False, kw_only=True)
-    disadvantage: bool = field(default=False, kw_only=True)
+    disadvantage: Disadvantage = field(default=False, kw_only=True)
     cover: Annotated[Cover | None, Shown(place="tucked")] = field(default=None, kw_only=True)
     slot: Annotated[Annotated[int, Range(1, 9)] | None, Shown("level of the slot", "tucked")] = (
         field(default=None, kw_only=True)
@@ -118,7 +119,8 @@ class Attack(_Acting):
         Shown("with"),
     ] = None
     extras: Annotated[
-        Annotated[Name, Ref("extra damage", _extras, of="who")] | None, Shown("on a hit, add")
+        Annotated[Name, Ref("extra damage", _extras, of="who")] | None,
+        Shown("on a hit, add", "at hand"),
     ] = None
     far: Annotated[bool, Shown("thrown, or from beyond 5 feet", "tucked")] = False
 
@@ -155,7 +157,7 @@ class Use(_Acting):
         Ref("action", _usable, of="who", fragment=True, missing=_not_usable, suits=_is_no_attack),
         Shown("spell or action"),
     ]
-    targets: Annotated[tuple[Who, ...], Shown("on", "first", likely=_is_a_likely_target)] = ()
+    targets: Annotated[tuple[Who, ...], Shown("on", likely=_is_a_likely_target)] = ()
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -11,11 +11,12 @@ from legendlog.games.fifth.state import OUT, Creature, Figures, State, game
 from legendlog.kit import Row, Section, Sheet, listed, sections
 
 
-def _health(who: Creature, figures: Figures | None) -> Iterator[Row]:
+def _health(state: State, who: Creature, figures: Figures | None) -> Iterator[Row]:
     if figures:
         yield Row("hp", figures.hp, figures.block.hp, mark="" if figures.hp else "bad")
         if figures.temp:
             yield Row("temp hp", figures.temp, mark="good")
+        yield Row("ac", armor_class(state, who))
     if who.side == "foe" and who.life == "up":
         yield Row("looks", who.look)
 
@@ -32,8 +33,7 @@ def _conditions(state: State, who: Creature) -> Iterator[Row]:
         yield Row("concentrating", who.concentration[0])
 
 
-def _numbers(state: State, who: Creature, block: Block) -> Iterator[Row]:
-    yield Row("ac", armor_class(state, who))
+def _numbers(block: Block) -> Iterator[Row]:
     if block.level or block.challenge:
         yield Row("level", block.level) if block.level else Row("challenge", block.challenge)
     for ability in ABILITIES:
@@ -52,7 +52,7 @@ def _defences(block: Block) -> Iterator[Row]:
     yield from kit.rows(block.knacks)
 
 
-def _figures(state: State, who: Creature, figures: Figures) -> tuple[Section, ...]:
+def _figures(figures: Figures) -> tuple[Section, ...]:
     block = figures.block
     actions = (
         Row(
@@ -63,7 +63,7 @@ def _figures(state: State, who: Creature, figures: Figures) -> tuple[Section, ..
     return (
         Section("Actions", tuple(actions)),
         Section("Uses", tuple(each.row(label) for label, each in figures.counters.items()), "bars"),
-        Section("Figures", tuple(_numbers(state, who, block))),
+        Section("Figures", tuple(_numbers(block))),
         Section("Skills", tuple(Row(name, f"{bonus:+}") for name, bonus in block.skills)),
         Section("Traits", tuple(_defences(block))),
     )
@@ -74,10 +74,10 @@ def creature(state: State, who: Creature) -> Sheet:
     figures, out = state.figures.get(who.name), who.life in OUT
     tally = Row("successes", who.successes, 3), Row("failures", who.failures, 3)
     parts = sections(
-        Section("Health", tuple(_health(who, figures)), "bars"),
+        Section("Health", tuple(_health(state, who, figures)), "bars"),
         Section("Death saves", tally if who.life == "dying" else (), "bars"),
         Section("Conditions", () if out else tuple(_conditions(state, who)), "tags"),
-        *(_figures(state, who, figures) if figures and not out else ()),
+        *(_figures(figures) if figures and not out else ()),
         Section("Experience", (Row("xp", who.xp),) if who.xp else ()),
         Section("Kept as text", () if out else tuple(Row(t.name, note=t.text) for t in who.text)),
     )
@@ -86,16 +86,25 @@ def creature(state: State, who: Creature) -> Sheet:
     return Sheet(who.name, who.side, status, parts, seat, out and seat, down=down, ally=ally)
 
 
+def _at_a_glance(state: State, who: Creature) -> Row:
+    """Whoever has a creature's figures sees those, and the others see how it looks."""
+    if who.life in OUT:
+        return Row(who.name, note=who.life, mark="spent")
+    if figures := state.figures.get(who.name):
+        temp = [f"{figures.temp} temp hp"] * bool(figures.temp)
+        health = [f"hp {figures.hp}/{figures.block.hp}", f"AC {armor_class(state, who)}", *temp]
+    else:
+        health = [who.look]
+    notes = *health, *[who.life] * (who.life != "up"), *who.effects
+    return Row(who.name, note=", ".join(notes), mark="bad" if who.side == "foe" else "")
+
+
 @game.hook
 def scene(state: State) -> Sheet:
-    foes = (
-        Row(
-            who.name,
-            note=who.look if who.life == "up" else who.life,
-            mark="bad" if who.life == "up" else "spent",
-        )
-        for who in state.creatures.values()
-        if who.side == "foe"
+    rows = [(who.side == "foe", _at_a_glance(state, who)) for who in state.creatures.values()]
+    parts = sections(
+        kit.turn_order(state),
+        Section("Foes", tuple(row for foe, row in rows if foe), "tags"),
+        Section("Party", tuple(row for foe, row in rows if not foe), "tags"),
     )
-    parts = sections(kit.turn_order(state), Section("Foes", tuple(foes), "tags"))
     return Sheet("The fight" if state.order else "The table", "scene", "", parts)

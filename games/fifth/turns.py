@@ -188,7 +188,8 @@ def waiting(state: State) -> Waiting:
         names = tuple(who.name for who in lacking if who.side == "character")
         if not acting or (names and not any(place.turns for place in state.order.values())):
             moves = RollInitiative, RollForAll, RollForFoes
-            return Waiting("Roll initiative.", names, moves[bool(not names) :])
+            text = f"Roll initiative for {listed(names)}." if names else "Roll initiative."
+            return Waiting(text, names, moves[bool(not names) :])
     if not acting:
         fallen = any(who.side == "foe" for who in state.creatures.values())
         return Waiting("No foe is standing. (end fight)", (), (EndFight,)) if fallen else Waiting()

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import groupby
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from legendlog.engine.inputs.names import without_number
 from legendlog.events.base import Tone
 from legendlog.projections.wording import count, listed
 from legendlog.replays.recap.record import Clash, Happening, NotableRoll, Outcome, Recap
@@ -48,6 +50,24 @@ def _happening(told: Happening) -> Point:
     return Point("", told.text + " (secret)" * told.secret, tone, told.seq)
 
 
+def _gist(told: Happening | Clash) -> object:
+    """It is the same for the fates of foes whose names differ only in their numbers."""
+    if isinstance(told, Clash) or told.tone != "fate" or not told.who:
+        return told
+    return told.text.replace(told.who, without_number(told.who)), told.secret
+
+
+def _story(story: Iterable[Happening | Clash]) -> Iterator[Point]:
+    for _, run in groupby(story, _gist):
+        first, *alike = run
+        if isinstance(first, Clash):
+            yield _clash(first)
+        else:
+            others = {each.who for each in alike if isinstance(each, Happening)} - {first.who}
+            more = f" The same goes for {len(others)} more." * bool(others)
+            yield _happening(evolve(first, text=first.text + more))
+
+
 def _clash(clash: Clash) -> Point:
     rolls = count(clash.rolls, "roll") if clash.rolls else "no roll"
     toll = f", and left {'; '.join(clash.toll)}" * bool(clash.toll)
@@ -80,7 +100,7 @@ def _parts(recap: Recap) -> Iterator[tuple[str, Iterable[Point]]]:
         yield "", (Point(title, listed(names)) for title, names in company if names)
     going_on = [each for each in recap.story if isinstance(each, Clash) and each.ending == "open"]
     story = (each for each in recap.story if each not in going_on)
-    yield "What happened", (_clash(e) if isinstance(e, Clash) else _happening(e) for e in story)
+    yield "What happened", _story(story)
     yield "Who fell", map(_outcome, recap.fallen)
     yield "Rolls that mattered", map(_roll, recap.rolls)
     yield "Revealed", map(_happening, recap.reveals)

@@ -20,6 +20,7 @@ class Happening:
     text: str
     tone: Tone
     secret: bool = False
+    who: str = ""
 
 
 @frozen

@@ -42,7 +42,7 @@ def _words(entry: Entry) -> str:
 def _happening(entries: list[Entry]) -> Happening:
     first = entries[0]
     secret = first.secret or bool(first.revealed)
-    return Happening(first.seq, " ".join(map(_words, entries)), first.tone, secret)
+    return Happening(first.seq, " ".join(map(_words, entries)), first.tone, secret, first.who or "")
 
 
 class _Session:
@@ -133,7 +133,7 @@ class _Session:
     def reveal(self, entries: list[Entry], known: Sheets) -> None:
         """Tell one command that was secret. How a stranger was made ready is not worth telling."""
         told = [e for e in entries if isinstance(e.event, _NOTES) or e.who in (None, *known)]
-        if told := [entry for entry in told if entry.tone != "quiet"]:
+        if told := [e for e in told if e.tone != "quiet" and e.event.traits.screen != "changes"]:
             self.reveals.append(evolve(_happening(told), tone="plain", secret=False))
 
     def end_clash(self, seq: int, name: str, ending: Ending, sheets: Sheets) -> None:

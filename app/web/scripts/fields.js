@@ -2,15 +2,20 @@
 
 import { notice } from "./alarms.js";
 import { CONTROLS } from "./controls.js";
-import { $, all, capital, fill, h, present } from "./dom.js";
+import { $, all, capital, fill, folded, h, present } from "./dom.js";
 import { change, chosen, gone } from "./draft.js";
 import { drawSecret } from "./sheets.js";
 import { state } from "./state.js";
 import { upload } from "./table.js";
 
 const LONG_LIST = 8;
+/** A list that is longer than this is searched, and shows only this many of what is found. */
+const MOST_CHIPS = 24;
 
-const isHidden = (name) => state.feed.sheet(name, state.feed.beats.length - 1)?.veil === true;
+const sheetOf = (name) => state.feed.sheet(name, state.feed.beats.length - 1);
+const isHidden = (name) => sheetOf(name)?.veil === true;
+/** @param {Field} field */
+const isSearched = ({ kind, options }) => kind === "one" && options.length > MOST_CHIPS;
 
 /** @param {Field} field */
 function choose(field, keys, text, typing = false) {
@@ -45,8 +50,10 @@ function drawField(draft, field, tucked) {
     target.files
       ? target.files[0] && attach(field, target.files[0])
       : write(field, target.value.trim(), true);
-  const advice =
-    field.kind === "many" ? "with commas between" : field.options.length > 0 && "or type another";
+  const other = isSearched(field) ? `search all ${field.options.length}` : "or type another";
+  const advice = field.kind === "many" ? "with commas between" : field.options.length > 0 && other;
+  const placeholder = capital(present([field.hint, advice]).join(", "));
+  const box = { "aria-label": field.label, placeholder, autocomplete: "off", oninput };
   const written = draft.written[field.name];
   const used = written || draft.tapped[field.name]?.length;
   return h(
@@ -64,18 +71,53 @@ function drawField(draft, field, tucked) {
       capital(field.label),
       !field.required && !field.usual && h("small", " optional"),
     ),
+    isSearched(field) && h("input", { ...box, type: "search", value: written }),
     h("div.chips"),
-    field.typed &&
-      h("input", {
-        type: field.typed,
-        "aria-label": field.label,
-        placeholder: capital(present([field.hint, advice]).join(", ")),
-        value: written,
-        autocomplete: "off",
-        oninput,
-      }),
+    field.typed === "lines"
+      ? h("textarea", { ...box, rows: 6, spellcheck: "false" }, written)
+      : field.typed &&
+          !isSearched(field) &&
+          h("input", { ...box, type: field.typed, value: written }),
     field.control && h("div.control"),
   );
+}
+
+/** What is chosen, and then what the search finds. @param {Field} field */
+function found(field, keys, text) {
+  const words = folded(text).split(/\s+/);
+  const fits = (label) => words.every((word) => folded(label).includes(word));
+  const shown = field.options.filter(([key, label]) =>
+    keys.length ? keys.includes(key) : fits(label),
+  );
+  return shown.slice(0, text ? MOST_CHIPS : LONG_LIST);
+}
+
+/**
+ * Chips that choose all of one kind, or all of one name. They leave out a hidden one, which would
+ * make the whole move secret.
+ * @param {Field} field @param {(keys: string[]) => void} set
+ */
+function drawGroups(field, keys, set) {
+  const known = field.options.filter(([, label]) => sheetOf(label) && !isHidden(label));
+  const groups = new Map();
+  for (const nameOf of [(label) => sheetOf(label)?.kind, (label) => label.replace(/ \d+$/, "")]) {
+    for (const name of new Set(known.map(([, label]) => nameOf(label)))) {
+      const members = known.filter(([, label]) => nameOf(label) === name).map(([key]) => key);
+      if (members.length > 2 && !groups.has(`${members}`))
+        groups.set(`${members}`, [name, members]);
+    }
+  }
+  return [...groups.values()].map(([name, members]) => {
+    const on = members.every((key) => keys.includes(key));
+    const others = keys.filter((key) => !members.includes(key));
+    const onclick = () => set(on ? others : [...others, ...members]);
+    const label = `Every ${name}`;
+    return h(
+      "button.option.every",
+      { type: "button", "aria-pressed": String(on), "data-label": label, onclick },
+      label,
+    );
+  });
 }
 
 /**
@@ -85,7 +127,8 @@ function drawField(draft, field, tucked) {
 function drawOptions(draft, field, input) {
   const keys = chosen(draft, field);
   const groups = new Map();
-  for (const [key, label, mark] of field.options)
+  const text = draft.written[field.name] ?? "";
+  for (const [key, label, mark] of isSearched(field) ? found(field, keys, text) : field.options)
     groups.set(label, [...(groups.get(label) ?? []), { key, mark }]);
   const replace = (old, next) => {
     const many = field.kind === "many";
@@ -127,7 +170,8 @@ function drawOptions(draft, field, input) {
       " ✕",
     ),
   );
-  return [lost, chips];
+  const every = field.kind === "many" && drawGroups(field, keys, (now) => choose(field, now, text));
+  return [lost, every, chips];
 }
 
 /** Each field keeps its element, so that typing and the keyboard's place outlast a preview. @param {Draft} draft */
@@ -150,7 +194,13 @@ export function drawFields(draft) {
     // Typing draws a form again at each letter, and most of its chips stay as they are.
     const hidden = field.options.map(([, label]) => isHidden(label));
     const text = draft.written[field.name] ?? "";
-    const offered = field.control && [text, field.names, field.figures, field.low, field.high];
+    const offered = (field.control || isSearched(field)) && [
+      text,
+      field.names,
+      field.figures,
+      field.low,
+      field.high,
+    ];
     const shows = JSON.stringify([field.options, hidden, chosen(draft, field), offered]);
     if (element.dataset.shows === shows) return;
     element.dataset.shows = shows;

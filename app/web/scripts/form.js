@@ -35,6 +35,7 @@ function drawFrame({ move, line }) {
           ? h("p", h("code", line))
           : h("input", { "aria-label": "Your line", value: line, autocapitalize: "off", oninput })),
     ),
+    h("div", { id: "prepares" }),
     h("button", { id: "more", type: "button", onclick: showRare }),
     h(
       "p.small",
@@ -102,6 +103,7 @@ function verbOf({ move, preview }) {
   if (move.proposing) return "Ask the referee";
   if (PAGE.gm && move.proposal) return "Accept";
   if (preview.reveals?.length) return "Publish these words";
+  if (preview.prepares?.length) return "Prepare";
   if (preview.rolls) return "Roll";
   if (!move.wire) return "Send";
   return preview.title || move.title;
@@ -151,6 +153,14 @@ const drawRemedies = ({ remedies = [], remedy_titles: titles = [] }) =>
     h("button.option", { type: "button", onclick: () => remedy(line) }, titles[n] ?? capital(line)),
   );
 
+/** @param {string[]} sentences */
+const drawParagraph = ([first, ...rest]) =>
+  h(
+    "section",
+    h("h3", first.replaceAll("`", "")),
+    rest.map((sentence) => h("p", sentence)),
+  );
+
 function drawForm() {
   const { sending } = state;
   const draft = state.draft?.hurried === "hidden" && !sending?.doubtful ? null : state.draft;
@@ -175,6 +185,7 @@ function drawForm() {
   $("more").textContent = `More: ${rare.slice(0, 2).join(", ")}${rare.length > 2 ? "…" : ""}`;
   const remarks = preview.remarks?.map((words) => h("p", words));
   fill($("present"), Boolean(PAGE.seat) && presentSettings(move), !preview.rolls && remarks);
+  fill($("prepares"), preview.prepares?.map(drawParagraph));
   fill($("reveal"), drawReveal(preview.reveals));
   const problem = problemOf(draft);
   const sound = draft.fields.every((field) => !gone(draft, field).length);

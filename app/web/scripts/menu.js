@@ -73,9 +73,30 @@ function namesIn({ tapped = {}, title }) {
   return state.topic ? "" : Object.values(tapped).flat().filter(named).join(", ");
 }
 
+/** What is chosen beside each row of amounts, by its title. @type {Map<string, Record<string, string[]>>} */
+const toggled = new Map();
+
+/** @param {Group} group */
+function drawToggles({ title, toggles = [] }) {
+  const chosen = toggled.get(title) ?? {};
+  const chips = toggles.map(([field, key, words]) => {
+    const on = chosen[field]?.[0] === key;
+    const onclick = () => {
+      toggled.set(title, { ...chosen, [field]: on ? [] : [key] });
+      drawMenu();
+      all($("menu"), ".toggles button")
+        .find((chip) => chip.dataset.label === words)
+        ?.focus({ preventScroll: true });
+    };
+    return h("button.option", { "aria-pressed": String(on), "data-label": words, onclick }, words);
+  });
+  return chips.length > 0 && h("div.chips.toggles", chips);
+}
+
 /** @param {Move} move @param {Group} group */
 function drawMove(move, { style, title }) {
-  const whole = style === "amounts" ? { ...move, title } : move;
+  const tapped = { ...move.tapped, ...toggled.get(title) };
+  const whole = style === "amounts" ? { ...move, title, tapped } : move;
   const onclick = ({ detail }) => {
     if (move.topic) showTopic(move.topic);
     // The second half of a double tap would land on whatever the menu has become.
@@ -114,6 +135,7 @@ function drawGroup(group) {
     { "data-title": title },
     title && h(tucked ? "summary" : "h4", { "aria-level": !tucked && 2 }, title),
     advice && h("p.advice", advice),
+    drawToggles(group),
     h(
       `div.${tucked ? "rows" : style}`,
       moves.map((move) => drawMove(move, group)),
@@ -177,8 +199,8 @@ export function startMenu(wanted, additions = complete) {
   finder.oninput = narrow;
   watch(["topic", "made"], () => {
     finder.value = "";
-    narrow();
+    toggled.clear();
   });
   watch(["epoch", "length", "topic"], () => wanted() && fetchMenu());
-  watch(["topic", "menu"], () => keepingFocus($("menu"), drawMenu));
+  watch(["topic", "menu", "made"], () => keepingFocus($("menu"), drawMenu));
 }

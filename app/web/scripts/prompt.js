@@ -1,6 +1,8 @@
 // The referee's typed lines. Each leaves the box at once, and they run one at a time, in order.
 
 import { $, fill, h, isShown, linesOf } from "./dom.js";
+import { open } from "./draft.js";
+import { showTopic } from "./menu.js";
 import { filtered, goToPresent, isAtPresent } from "./moving.js";
 import { confirmReveal } from "./popup.js";
 import { state, update, watch } from "./state.js";
@@ -104,10 +106,20 @@ function press(event) {
   }
 }
 
+/** Lines that make one text, such as a stat block, go to the form that reads them. */
+async function offerForm(line) {
+  const move = await ask("pasted", { line }).catch(() => null);
+  if (!move) return;
+  type("");
+  showTopic("");
+  open(move);
+}
+
 /** Pasted lines, and a pasted secret, start on a line of their own. @param {ClipboardEvent} event */
 function paste({ clipboardData }) {
   const text = clipboardData?.getData("text/plain") ?? "";
   const { value, selectionStart, selectionEnd } = $("line");
+  if (linesOf(text).length > 1) offerForm(text);
   const whole = linesOf(text).length > 1 || /^\s*(secret|prepare)/i.test(text);
   if (whole && /\S[^\n]*$/.test(value.slice(0, selectionStart))) {
     $("line").setRangeText("\n", selectionStart, selectionEnd, "end");

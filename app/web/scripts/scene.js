@@ -32,9 +32,9 @@ function drawGauge(sheet, row) {
 }
 
 /** @param {Sheet} sheet @param {Row | undefined} place Its row in the scene's order. @param {Row[]} tags */
-function drawCombatant(sheet, place, tags, next) {
+function drawCombatant(sheet, place, listed, tags, next) {
   const inPlay = tags.filter((tag) => !tag.most && tag.mark !== "spent").map((tag) => tag.label);
-  const notes = [...(place?.note.split(", ") ?? []), sheet.status, ...inPlay].filter(Boolean);
+  const notes = [...listed, sheet.status, ...inPlay].filter(Boolean);
   const gauges = gaugesOf(sheet);
   const said = (note) => gauges.some(({ label }) => note.startsWith(`${label} `));
   return h(
@@ -84,6 +84,8 @@ function drawScene() {
       : row;
   const tagsOf = (name) =>
     scene.sections.find(({ title }) => title === name)?.rows.map((row) => marked(name, row)) ?? [];
+  const notesOf = (name) =>
+    lists.flatMap(({ rows }) => rows.find(({ label }) => label === name)?.note.split(", ") ?? []);
   const isNext = (name) => order.get(name)?.mark === "good" || beat.awaited.includes(name);
   // A long list scrolls, so where there is no order of play the foes come first.
   const others = [...sheets.values()].sort((a, b) => Number(a.seat) - Number(b.seat));
@@ -114,6 +116,7 @@ function drawScene() {
       drawCombatant(
         /** @type {Sheet} */ (sheets.get(name)),
         order.get(name),
+        notesOf(name),
         tagsOf(name),
         isNext(name),
       ),

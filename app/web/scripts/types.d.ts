@@ -123,6 +123,7 @@ interface Group {
   style: "large" | "chips" | "amounts" | "rows" | "tucked";
   moves: Move[];
   advice: string;
+  toggles?: [field: string, key: string, words: string][];
 }
 
 interface Proposal {
@@ -177,6 +178,7 @@ interface Preview {
   odds?: [outcome: string, chance: number, exact: string][];
   modifiers?: [amount: number, source: string][];
   reveals?: string[];
+  prepares?: string[][];
   remarks?: string[];
   remedies?: string[];
   remedy_titles?: string[];
