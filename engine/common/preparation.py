@@ -117,9 +117,9 @@ class BringIn(Command):
     who: Annotated[
         Name,
         Ref("prepared thing", lambda state, _: state.common.prepared),
-        Shown("what to bring in"),
+        Shown("what to bring in", "first"),
     ]
-    copies: Annotated[int, Range(1, 50), Shown("how many")] = 1
+    copies: Annotated[int, Range(1, 50), Shown("how many", "at hand")] = 1
     changes: Document | None = None
     """Fields of its first command that are to be otherwise."""
 

@@ -95,6 +95,8 @@ def _at_a_glance(state: State, who: Creature) -> Row:
         health = [f"hp {figures.hp}/{figures.block.hp}", f"AC {armor_class(state, who)}", *temp]
     else:
         health = [who.look]
+    if who.life == "dying":
+        health.append(f"{who.successes} saved and {who.failures} failed")
     notes = *health, *[who.life] * (who.life != "up"), *who.effects
     return Row(who.name, note=", ".join(notes), mark="bad" if who.side == "foe" else "")
 

@@ -13,7 +13,7 @@ const LONG_LIST = 8;
 const MOST_CHIPS = 24;
 
 const sheetOf = (name) => state.feed.sheet(name, state.feed.beats.length - 1);
-const isHidden = (name) => sheetOf(name)?.veil === true;
+export const isHidden = (name) => sheetOf(name)?.veil === true;
 /** @param {Field} field */
 const isSearched = ({ kind, options }) => kind === "one" && options.length > MOST_CHIPS;
 
@@ -190,6 +190,7 @@ export function drawFields(draft) {
     if (element?.dataset.field !== field.name) {
       const tucked = !field.required && isLong(field) && field !== firstLong;
       element = $("fields").insertBefore(drawField(draft, field, tucked), element ?? null);
+      if (!n && !field.picked.length) all(element, "[type=search], textarea")[0]?.focus();
     }
     // Typing draws a form again at each letter, and most of its chips stay as they are.
     const hidden = field.options.map(([, label]) => isHidden(label));

@@ -4,6 +4,8 @@ import { notice } from "./alarms.js";
 import { drawBeat } from "./beats.js";
 import { $, all, fill, folded, h, keepingFocus, present, unbroken } from "./dom.js";
 import { close, open } from "./draft.js";
+import { isHidden } from "./fields.js";
+import { drawSecret } from "./sheets.js";
 import { showView } from "./moving.js";
 import { state, update, watch } from "./state.js";
 import { ask, RETRY_MILLISECONDS } from "./table.js";
@@ -112,6 +114,7 @@ function drawMove(move, { style, title }) {
       onclick,
     },
     h("b", unbroken(move.title)),
+    isHidden(move.title) && drawSecret(),
     !bare && h("small", (style === "large" && namesIn(move)) || move.about),
   );
   const details = h(
