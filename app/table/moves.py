@@ -79,7 +79,7 @@ def _is_settled(choices: Choices, sure: Values, leads: bool) -> bool:
 def offer(choices: Choices, known: Mapping[str, str], awaited: tuple[type, ...] = ()) -> Offered:
     """A command that the rules allow now, with some names chosen. The `awaited` commands lead."""
     cls, values = choices.cls, {**choices.seated, **known}
-    leads = issubclass(cls, awaited) and _is_frequent(cls)
+    leads = issubclass(cls, awaited) and (_is_frequent(cls) or cls is awaited[0])
     now = _is_settled(choices, values, leads)
     return Offered(choices, values, evolve(move(cls, **known), leads=leads, now=now))
 

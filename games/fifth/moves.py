@@ -157,7 +157,7 @@ class Use(_Acting):
         Ref("action", _usable, of="who", fragment=True, missing=_not_usable, suits=_is_no_attack),
         Shown("spell or action"),
     ]
-    targets: Annotated[tuple[Who, ...], Shown("on", likely=_is_a_likely_target)] = ()
+    targets: Annotated[tuple[Who, ...], Shown("on", "at hand", likely=_is_a_likely_target)] = ()
 
     def run(self, table: Table) -> None:
         state = table.state
@@ -293,6 +293,7 @@ def _automatic(state: State, who: str) -> list[str]:
     seat="who",
     screened=True,
     title="Hold back or ready",
+    rank="rare",
     asks=True,
 )
 class Hold(Command):

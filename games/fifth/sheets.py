@@ -61,8 +61,8 @@ def _figures(figures: Figures) -> tuple[Section, ...]:
         for each in block.actions
     )
     return (
-        Section("Actions", tuple(actions)),
         Section("Uses", tuple(each.row(label) for label, each in figures.counters.items()), "bars"),
+        Section("Actions", tuple(actions)),
         Section("Figures", tuple(_numbers(block))),
         Section("Skills", tuple(Row(name, f"{bonus:+}") for name, bonus in block.skills)),
         Section("Traits", tuple(_defences(block))),
@@ -77,9 +77,9 @@ def creature(state: State, who: Creature) -> Sheet:
         Section("Health", tuple(_health(state, who, figures)), "bars"),
         Section("Death saves", tally if who.life == "dying" else (), "bars"),
         Section("Conditions", () if out else tuple(_conditions(state, who)), "tags"),
-        *(_figures(figures) if figures and not out else ()),
+        *(_figures(figures) if figures else ()),
         Section("Experience", (Row("xp", who.xp),) if who.xp else ()),
-        Section("Kept as text", () if out else tuple(Row(t.name, note=t.text) for t in who.text)),
+        Section("Kept as text", tuple(Row(t.name, note=t.text) for t in who.text)),
     )
     status, seat = "" if who.life == "up" else who.life, who.side == "character"
     ally, down = who.side == "ally", who.life != "up"
@@ -95,9 +95,8 @@ def _at_a_glance(state: State, who: Creature) -> Row:
         health = [f"hp {figures.hp}/{figures.block.hp}", f"AC {armor_class(state, who)}", *temp]
     else:
         health = [who.look]
-    if who.life == "dying":
-        health.append(f"{who.successes} saved and {who.failures} failed")
-    notes = *health, *[who.life] * (who.life != "up"), *who.effects
+    saves = [f"{who.successes} saved, {who.failures} failed"] * (who.life == "dying")
+    notes = *[who.life] * (who.life != "up"), *saves, *health, *who.effects
     return Row(who.name, note=", ".join(notes), mark="bad" if who.side == "foe" else "")
 
 

@@ -5,8 +5,8 @@ import { drawBeat } from "./beats.js";
 import { $, all, fill, folded, h, keepingFocus, present, unbroken } from "./dom.js";
 import { close, open } from "./draft.js";
 import { isHidden } from "./fields.js";
-import { drawSecret } from "./sheets.js";
 import { showView } from "./moving.js";
+import { drawSecret } from "./sheets.js";
 import { state, update, watch } from "./state.js";
 import { ask, RETRY_MILLISECONDS } from "./table.js";
 

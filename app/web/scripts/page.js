@@ -22,10 +22,11 @@ function drawView() {
   }
 }
 
-/** The reader's own sheet leads and, beside the story, then those that the beat is about. */
+/** The reader's own sheet leads, or whoever must act. Beside the story come those that it names. */
 function drawSheets(beat = state.feed.beats.at(state.at)) {
   const beside = state.view === "story";
-  const first = state.character || state.subject || PAGE.seat;
+  const acting = state.view === "play" && beat?.awaited.length === 1 && beat.awaited[0];
+  const first = state.character || state.subject || PAGE.seat || acting;
   const rank = ({ key, seat }) =>
     [
       first && key === first,

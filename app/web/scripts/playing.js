@@ -32,7 +32,7 @@ function tapThing(event) {
 function showResult() {
   goToPresent();
   returnToMenu();
-  if (PAGE.seat) update({ subject: "" });
+  if (PAGE.seat || state.feed.present?.awaited.length === 1) update({ subject: "" });
 }
 
 export function startPlaying() {

@@ -41,6 +41,7 @@ function drawCombatant(sheet, place, listed, tags, next) {
     `li.combatant.${sheet.seat ? "seated" : ""}.${gauges.length ? "gauged" : ""}`,
     {
       "data-combatant": sheet.name,
+      "data-status": sheet.status,
       "aria-current": next && "true",
       "data-opens": PAGE.plays && `about/${sheet.key}`,
     },

@@ -48,18 +48,20 @@ const ownerOf = (sheet, { title }) =>
 function drawSection(sheet, section, changes) {
   const change = (row) =>
     changes.find(([, title, label]) => title === section.title && label === row.label)?.[3];
+  const veiled = (row) => isVeiled(sheet, section.title, row);
+  const wholly = section.rows.length > 1 && section.rows.every(veiled);
   const alone = section.rows.length === 1 && section.rows[0].label === section.title;
   return h(
     `section.part.${section.style}.${alone ? "alone" : ""}`,
     { "data-title": section.title },
-    h("h4", { "aria-level": 3 }, section.title),
+    h("h4", { "aria-level": 3 }, section.title, wholly && [" ", drawSecret()]),
     section.note && h("p.motto", section.note),
     h(
       "ul",
       section.rows.map((row) =>
         drawRow(row, {
           changed: change(row),
-          secret: isVeiled(sheet, section.title, row),
+          secret: !wholly && veiled(row),
           topic: section.style === "history" ? null : topicOf(ownerOf(sheet, section), row),
         }),
       ),
