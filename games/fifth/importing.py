@@ -30,7 +30,7 @@ def preparing(entries: list[Entry], side: Side = "foe") -> Command:
     asks=True,
 )
 class Paste(Command):
-    """Prepare stat blocks in private, from a PDF or a page. Bring each in when it is needed."""
+    """Prepare stat blocks in private, from a book or a page. Bring each in when it is needed."""
 
     text: Annotated[
         str,
