@@ -123,6 +123,14 @@ def without_number(name: str) -> str:
     return re.sub(r" [0-9]+$", "", name)
 
 
+def tallied(names: Iterable[str]) -> list[str]:
+    """The names, with those that differ only in their numbers as one: `Goblin ×3`."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(without_number(name), []).append(name)
+    return [f"{kind} ×{len(some)}" if some[1:] else some[0] for kind, some in alike.items()]
+
+
 def without_article(typed: str) -> str:
     """The words after a leading `a`, `the`, `her` or the like."""
     return re.sub(r"(?i)^(?:an?|the|some|his|her|their)\s+(?=\S)", "", typed)

@@ -23,4 +23,15 @@ if TYPE_CHECKING:
     from legendlog.games.fifth.state import *
     from legendlog.games.fifth.turns import *
 
-gather(game, "entering", "importing", "leaving", "turns", "state", "moves", "hurting", "checks", "resting")
+gather(
+    game,
+    "entering",
+    "importing",
+    "leaving",
+    "turns",
+    "state",
+    "moves",
+    "hurting",
+    "checks",
+    "resting",
+)

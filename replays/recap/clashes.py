@@ -5,6 +5,7 @@ from typing import Any
 
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.inputs.names import tallied
 from legendlog.events.base import Event
 from legendlog.events.common import NameChanged, RollTotalled
 from legendlog.events.errors import BadInput
@@ -67,7 +68,7 @@ class Inferred:
         self._foes |= dict.fromkeys(who for who in engaged if who and stands(who))
         if not self._foes:
             return None
-        self.name = listed(self._foes)
+        self.name = listed(tallied(self._foes))
         moved_on = any(e.tone == "heading" and type(e.event).traits.tone == e.tone for e in entries)
         fated = {entry.who for entry in entries if entry.tone == "fate"}
         fallen = fated | {who for who in self._foes if who in sheets and sheets[who].down}

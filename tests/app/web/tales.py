@@ -46,3 +46,30 @@ def assert_no_secrets(text, campaign):
     seeds = set(campaign.source.seeds().values()) - closed
     assert seeds
     assert [secret for secret in (*SECRET_WORDS, *seeds) if secret in text] == []
+
+
+WEIR = (
+    "party from lanterns-5",
+    "session start seed weir",
+    "bring in 2 goblin warriors",
+    "bring in ogre",
+    "order marlo, ogre, tavi, goblins, hesper, oswin",
+)
+WARDEN = """Weir Warden
+Large construct, unaligned
+Armor Class 23 (natural armor)
+Hit Points 5939
+Speed 20 ft.
+STR DEX CON INT WIS CHA
+18 (+4) 8 (-1) 18 (+4) 10 (+0) 12 (+1) 6 (-2)
+Damage Resistances cold
+Challenge 3 (700 XP)
+Sluice Heart. The warden stops for ever if the miller's
+daughter speaks its name.
+Actions
+Hook. Melee Weapon Attack: +6 to hit, reach 10 ft., one
+target. Hit: 13 (2d8 + 4) slashing damage.
+Millrace (Recharge 5-6). Each creature in a 30-foot cone must make a DC 14 Strength
+saving throw, taking 14 (4d6) bludgeoning damage on a failed save, or half as much
+damage on a successful one.
+"""

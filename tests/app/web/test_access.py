@@ -9,7 +9,7 @@ from legendlog import chances
 from legendlog.cli.serve import plain_answer
 from legendlog.web import write_page
 from legendlog.web.server import serving_folder
-from tests.app.web.tales import FIGHT, SECRETS
+from tests.app.web.tales import FIGHT, SECRETS, WEIR
 from tests.app.web.taps import catch_up, choose, close_audit, do, rolls, told, waited
 from tests.conftest import missing
 
@@ -37,6 +37,7 @@ TALES = {
         "ash attacks hob",
     ),
     "freeform": ("session start seed ford", "character Ash", "ash rolls d20+3"),
+    "fifth": (*WEIR, "marlo attacks ogre", "goblin 2 dies", "next"),
 }
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.web.tales import FIGHT
+from tests.app.web.tales import FIGHT, WEIR
 from tests.app.web.taps import LAPTOP, PHONE, SIDEWAYS, hold, resize, run
 
 DAYS = [f"note Day {n} passes." for n in range(40)]
@@ -73,6 +73,7 @@ def test_lines_are_never_joined(table):
 
 
 SCENES = {
+    "fifth": (WEIR, "Round 1: Marlo", "Ogre", ""),
     "rising": (FIGHT, "Ash or Bryn to act.", "Troll", ""),
     "mist": (
         ("party from wayfarers only Oriel", "scene Ford with fog", "threat the flood"),

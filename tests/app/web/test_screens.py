@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from legendlog.web.previews import Previews
-from tests.app.web.tales import BRIDGE, DELVE, FIGHT, MARSH
+from tests.app.web.tales import BRIDGE, DELVE, FIGHT, MARSH, WEIR
 from tests.app.web.taps import (
     SHORT_LAPTOP,
     SMALL_PHONE,
@@ -30,6 +30,7 @@ FIGHTS = {
     "lamashtu": ((*BRIDGE, *(f"foe bandit as {n}" for n in ("Rob", "Cob"))), {}, ["Hob", "Cob"]),
     "mist": ((*MARSH, "threat the water rises"), FULL, ["Grey eel"]),
     "freeform": (DELVE, {}, ["Goblin"]),
+    "fifth": (WEIR, {}, ["Ogre", "Goblin Warrior 2"]),
 }
 TYPED_LINES = re.compile(r"[`{}|_]|\(next ")
 

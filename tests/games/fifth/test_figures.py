@@ -103,7 +103,9 @@ def test_the_end_of_a_fight_publishes_no_text_and_nothing_of_one_who_fled(campai
     play(campaign, "gruk takes 3 damage", "gruk flees", "end fight")
     copy, text = players(campaign, tmp_path)
     assert not leaks(text) and "Spy" not in text
-    assert any("starts with 9 hp" in entry.text for beat in copy.timeline() for entry in beat.entries)
+    assert any(
+        "starts with 9 hp" in entry.text for beat in copy.timeline() for entry in beat.entries
+    )
 
 
 @pytest.mark.parametrize(
