@@ -173,7 +173,11 @@ class Oracle:
         """Another word for each that stayed secret. A name becomes that of an item or a figure."""
         undeclared = (references(event).undeclared for p in self._played for event in p.beat.events)
         reveals = (each.line for each in self._played if each.line.startswith("reveal"))
-        taken = repr([self.names, *undeclared, *reveals]).casefold()
+        # A line that brings in a namesake of something prepared would bring in that instead.
+        commands = self._campaign.reader.game.commands
+        issued = (e for p in self._played for e in p.beat.events if isinstance(e, CommandIssued))
+        entered = (each.args.get(commands[each.command].spec.enters or "") for each in issued)
+        taken = repr([self.names, *undeclared, *reveals, *entered]).casefold()
         rows = _labels(self._campaign.projection().public().sheets())
         labels = {label.casefold(): label for _, label in sorted(rows) if not _marks(label)}
         namesakes = [label for key, label in labels.items() if key.isalpha() and key not in taken]

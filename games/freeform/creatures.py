@@ -211,7 +211,7 @@ def newcomers(names: Sequence[str]) -> list[Command]:
     return [Create(name) for name in names if plain(name)]
 
 
-@game.event("freeform.removed")
+@game.event("freeform.removed", wide=True)
 class Removed(Event):
     who: str
     how: Literal["dies", "is defeated", "leaves"]
