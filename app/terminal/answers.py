@@ -86,6 +86,8 @@ def answer(campaign: Campaign, query: Query) -> list[RenderableType]:
             return list(forecast_view(campaign.odds(typed)))
         case common.ShowAudit(seq):
             return list(audit_view(campaign.audit(seq)))
+        case common.HowDeadly():
+            raise Refused("The referee's screen has a button for that: How deadly is this?")
         case common.ShowReceipt():
             return [Text(f"Receipt {campaign.receipt()}")]
         case common.ShowRules():

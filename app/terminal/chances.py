@@ -39,9 +39,12 @@ def _turning_points(curve: Curve) -> Table:
 
 
 def chances_view(found: Chances, session: int | None) -> Iterator[RenderableType]:
-    if not found.troubles:
+    if found.hidden:
+        yield from (line(words.hidden(found.hidden), "yellow"), *[Text()] * bool(found.troubles))
+    elif not found.troubles:
         where = "This campaign" if session is None else f"Session {session}"
         yield line(f"{where} has no fight or obstacle to give the chances of.")
+    if not found.troubles:
         return
     for curve in found.troubles:
         yield line(f"{curve.name}, in session {curve.session}", "bold")

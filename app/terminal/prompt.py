@@ -16,7 +16,7 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.shortcuts import confirm
 
 from legendlog.api.campaign import Campaign
-from legendlog.engine.common import Quit
+from legendlog.engine.common import HowDeadly, Quit
 from legendlog.engine.declaring.shapes import pasted_field
 from legendlog.engine.syntax.parser import Parsed, pasted
 from legendlog.events.common import CommandIssued, DiceStirred
@@ -28,6 +28,25 @@ from legendlog.terminal.story import beat_lines
 
 _LINES_RECALLED = 500
 _POLL_SECONDS = 0.5
+
+
+def _forecast(campaign: Campaign, foes: str) -> None:
+    from legendlog.api.simulation import simulate
+    from legendlog.api.simulation.question import bringing_in
+    from legendlog.engine.simulation.workers import cores
+    from legendlog.terminal.meter import meter
+    from legendlog.terminal.simulation import show_results
+
+    with meter() as progress:
+        results = simulate(
+            campaign=campaign.source.location,
+            gm=campaign.gm,
+            seed="deadly",
+            first=bringing_in(foes),
+            workers=cores(),
+            progress=partial(progress, "Playing"),
+        )
+    show_results(results)
 
 
 class _Names(Completer):
@@ -133,7 +152,9 @@ class Prompt:
         """Whether to go on."""
         campaign = self._campaign
         parsed = campaign.parse(typed)
-        if parsed and parsed.query:
+        if parsed and isinstance(parsed.query, HowDeadly):
+            _forecast(campaign, parsed.query.foes or "")
+        elif parsed and parsed.query:
             show(*answer(campaign, parsed.query))
         elif parsed and self._confirmed(parsed):
             beat = campaign.play(parsed)

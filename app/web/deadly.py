@@ -22,7 +22,8 @@ class Forecaster:
         """
         self._process: subprocess.Popen[str] | None = None
 
-    def start(self, location: Location, at: int) -> None:
+    def start(self, location: Location, at: int, add: str = "") -> None:
+        """`add` names foes to bring in first, in the forecast alone."""
         self.close()
         self.news = {"at": at, "done": 0, "runs": RUNS}
         # -P keeps the files of the campaigns' folder from being imported.
@@ -30,7 +31,7 @@ class Forecaster:
         self._process = process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
         )
-        asked = json.dumps([str(location), at, RUNS, _PATIENCE_SECONDS])
+        asked = json.dumps([str(location), at, RUNS, _PATIENCE_SECONDS, add])
         Thread(target=self._follow, args=(process, asked, self.news), daemon=True).start()
 
     @staticmethod

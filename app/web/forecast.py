@@ -15,6 +15,7 @@ from attrs import evolve
 from legendlog.api.campaign import Campaign
 from legendlog.api.simulation import simulate, words
 from legendlog.api.simulation.answers import answer
+from legendlog.api.simulation.question import bringing_in
 from legendlog.api.simulation.results import Interrupted, Results
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.simulation.default import simulator_of
@@ -66,12 +67,12 @@ def _lead(results: Results, trouble: Trouble[Any] | None) -> str:
 
 
 def usual(
-    campaign: Campaign, location: str, at: int, runs: int, seconds: float
+    campaign: Campaign, location: str, at: int, runs: int, seconds: float, add: str = ""
 ) -> tuple[News, Results]:
     """The answer from bots with the table's own habits, from as many runs as there is time for."""
     trouble, state = simulator_of(campaign.reader.game).trouble, campaign.state(at)
     # Foes may have come in, and so have a name, before the fight with them begins.
-    if trouble and not (trouble.at_hand(state) or trouble.name(state)):
+    if trouble and not (add or trouble.at_hand(state) or trouble.name(state)):
         raise Refused("Nothing stands against the party now. Bring in a foe, and ask again.")
     deadline = monotonic() + seconds
 
@@ -89,6 +90,7 @@ def usual(
             gm=True,
             runs=runs,
             seed="deadly",
+            first=bringing_in(add),
             workers=1,
             progress=progress,
         )
@@ -104,6 +106,7 @@ def usual(
             for name, each in metrics.items()
             if each.counts[1:] or (each.n and name in leading)
         ],
+        "briefing": results.variants[0].briefing,
         "habits": [*map(str, results.habits)],
         "assumptions": results.variants[0].assumptions,
     }, results
@@ -154,10 +157,10 @@ class _Watch:
             raise _Stopped("This fight is too long for the bots to try other tactics in time.")
 
 
-def answers(location: str, at: int, runs: int, seconds: float) -> Iterator[News]:
+def answers(location: str, at: int, runs: int, seconds: float, add: str = "") -> Iterator[News]:
     """First the answer for usual play and then, if the game says what winning is, for good play."""
     with Campaign.open(location, gm=True) as campaign:
-        news, results = usual(campaign, location, at, runs, seconds)
+        news, results = usual(campaign, location, at, runs, seconds, add)
         trouble = simulator_of(campaign.reader.game).trouble
         chance = results.metrics[trouble.won].mean if trouble else None
         yield news | {"learning": chance is not None and chance < _SAFE}

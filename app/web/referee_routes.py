@@ -90,8 +90,9 @@ async def decline(visit: Visit) -> object:
 async def deadly(visit: Visit) -> object:
     table = visit.table
     if visit.request.method == "POST":
+        typed = await body(visit.request, Typed)
         await table.refresh()
-        table.forecaster.start(table.reports.location, table.live.feeds[True].head.seq)
+        table.forecaster.start(table.reports.location, table.live.feeds[True].head.seq, typed.line)
     return dict(table.forecaster.news)
 
 

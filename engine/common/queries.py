@@ -66,6 +66,19 @@ class Odds(Query):
 
 
 @COMMON.command(
+    "deadly",
+    "how deadly [is this] [?] [with {foes}]",
+    examples=("how deadly is this",),
+    title="How deadly is this?",
+    rank="typed",
+)
+class HowDeadly(Query):
+    """Have bots play on from here, with any foes that you name, as in `with 2 ogres, Old Mabb`."""
+
+    foes: Text | None = None
+
+
+@COMMON.command(
     "audit", "audit [{seq}]", examples=("audit", "audit 42"), title="Audit a roll", rank="rare"
 )
 class ShowAudit(Query):

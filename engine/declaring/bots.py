@@ -20,7 +20,8 @@ Chance = Annotated[float, Range(0, 1)]
 class Scenario:
     """The keys that every scenario file has.
 
-    A game's subclass adds whatever its bots need to know.
+    A game's subclass adds whatever its bots need to know. A field that is marked `FromFile` is
+    given as the name of a file, which is looked for beside the scenario's own.
     """
 
     name: str
@@ -39,6 +40,10 @@ class Scenario:
     """The metric that the answer speaks of. By default it is the game's first."""
     hide: tuple[str, ...] = ()
     """The metrics that mean nothing in this scenario. A report shows them only on request."""
+
+    def key_for(self, typed: str) -> str | None:
+        """The dotted key that a word of `--set` or `--vary` is short for, if it is not a key."""
+        return None
 
 
 class Run(Protocol[S_co]):
@@ -194,6 +199,8 @@ class Trouble(Generic[S]):
     """The metrics of what it may cost, with words for each: `{"deaths": "someone dies"}`."""
     gave_up: str = ""
     """The proportion metric that says that the bots fled or gave up, and were not beaten."""
+    hidden: Callable[[S], bool] = lambda state: False
+    """Whether the state lacks hidden figures that the trouble cannot be played without."""
 
 
 @frozen(eq=False)
@@ -260,6 +267,13 @@ class Simulator(Generic[S, Sc]):
     """
     habits: tuple[Habit[S], ...] = ()
     """What is fitted to a real campaign's log before bots play on from it."""
+    briefing: Callable[[Sc, Run[S]], list[str]] | None = None
+    """Sentences that stand beside the figures in every report, such as the book's own rating.
+
+    It gets a run of its own, after any first lines, and may refuse a scenario as unplayable.
+    """
+    most_shown: int = 6
+    """How many metrics a report shows without `--why`."""
 
 
 def remembered(build: Callable[P, R]) -> Callable[P, R]:

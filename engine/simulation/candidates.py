@@ -1,7 +1,7 @@
 """The priorities that are worth trying, from watching the choices that a party has in play."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
@@ -10,6 +10,7 @@ from legendlog.engine.declaring.command import Command, actor_of
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Flag, shapes
 from legendlog.engine.playing.choices import is_required
+from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.priorities import Pick, Rule, Test, choosable, moves_of
 from legendlog.engine.simulation.prioritised import Prioritised
 
@@ -86,11 +87,11 @@ class Watching(Prioritised):
         self,
         game: Game[Any],
         run: Run[Any],
-        secrets: Collection[Any],
+        fork: Fork | None,
         sightings: Sightings,
         random: Random,
     ) -> None:
-        super().__init__(game, run, (), secrets)
+        super().__init__(game, run, (), fork)
         self._sightings, self._random, self._choices = sightings, random, 0
         sightings.commands.append(0)
 
@@ -145,7 +146,7 @@ class Watching(Prioritised):
     def _by_rows(self, field: str, actor: str, names: list[str]) -> Iterator[Pick]:
         """Choices of a creature by a gauge, or of a foe by any row that they all have."""
         for ally in (False, True):
-            side = [self.seen(name) for name in self.side(actor, names, ally)]
+            side = [self.seen_by(actor, name) for name in self.side(actor, names, ally)]
             for row in dict.fromkeys(row for each in side for row in each.rows):
                 shared = not ally and len(side) > 1 and all(row in each.rows for each in side)
                 if shared or any(row in each.gauges for each in side):

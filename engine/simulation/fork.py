@@ -12,6 +12,7 @@ from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.rulebook import COMMON
 from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.engine.playing.reader import LogReader
+from legendlog.engine.playing.screen import screened_names
 from legendlog.events.base import Event
 from legendlog.events.chain import Head, receipt
 from legendlog.events.common import CommandIssued
@@ -36,6 +37,8 @@ class Fork:
     """The game's own latest events that stand, of those known at the time."""
     secrets: frozenset[str | tuple[str, str]] = frozenset()
     """The names, and the rows of open sheets, that the state has and the players do not know."""
+    screened: frozenset[str] = frozenset()
+    """Those whom the players know, and whose figures they do not."""
 
     def __str__(self) -> str:
         view = "the referee's" if self.gm else "the players'"
@@ -66,15 +69,18 @@ def is_own(game: Game[Any], event: Event) -> bool:
     return event.wire in game.events and event.wire not in COMMON.events
 
 
-def fork_of(reader: LogReader, projection: Projection[Any], events: Sequence[Event]) -> Fork:
-    """The moment that `projection` is at, to which `events` led."""
+def fork_of(
+    reader: LogReader, projection: Projection[Any], events: Sequence[Event], state: object = None
+) -> Fork:
+    """The moment that `projection` is at, to which `events` led. `state` may stand for its own."""
     return Fork(
         reader.source.name,
         reader.game.name,
         projection.head,
         reader.gm,
         projection.session is not None,
-        pickle.dumps(projection.state),
+        pickle.dumps(state or projection.state),
         tuple(event for event in events[-LOOK_BACK:] if is_own(reader.game, event)),
         frozenset([*hidden_names(projection), *hidden_parts(projection)]),
+        frozenset(screened_names(projection.projector, projection.state, projection.players.state)),
     )

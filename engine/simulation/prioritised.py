@@ -15,6 +15,7 @@ from legendlog.engine.inputs.names import matches, plain, same, without_number
 from legendlog.engine.playing.choices import is_required
 from legendlog.engine.playing.hidden import holds
 from legendlog.engine.simulation.default import Improvised, simulator_of
+from legendlog.engine.simulation.fork import Fork
 from legendlog.engine.simulation.priorities import FOES, PARTY, Pick, Rule, choosable
 from legendlog.engine.syntax.resolving import candidates
 from legendlog.events.base import Event, subject
@@ -73,14 +74,14 @@ class Seen(NamedTuple):
     down: bool
 
 
-def _seen(sheet: Sheet | None, secret: Collection[tuple[str, str]]) -> Seen:
+def _seen(sheet: Sheet | None, secret: Collection[tuple[str, str]], words: bool = False) -> Seen:
     if not sheet:
         return Seen(False, {}, set(), False)
     rows = [
-        row
+        evolve(row, label=row.value, value=None) if words and isinstance(row.value, str) else row
         for section in sheet.sections
         for row in section.rows
-        if not isinstance(row.value, str) and (sheet.name, row.label) not in secret
+        if (words or not isinstance(row.value, str)) and (sheet.name, row.label) not in secret
     ]
     numbers = {row.label: 1 if row.value is None else int(row.value) for row in rows}
     gauges = {row.label for row in rows if row.most is not None}
@@ -111,11 +112,11 @@ def _listed(cls: type, ref: Ref, values: dict[str, Any]) -> list[str] | None:
 class Prioritised:
     """It stands between the bots and a run, and has a say whenever a creature is about to move.
 
-    `secrets` are what the party does not know: names, and pairs of a name and a row's label.
+    The party's rules read nothing that the players would not know, in a `fork` or later.
     """
 
     def __init__(
-        self, game: Game[Any], run: Run[Any], rules: Sequence[Rule], secrets: Collection[Any] = ()
+        self, game: Game[Any], run: Run[Any], rules: Sequence[Rule], fork: Fork | None = None
     ) -> None:
         self.state, self.choices, self.detailed = run.state, run.choices, run.detailed
         self.start_session, self.end_session, self.watch = (
@@ -123,7 +124,10 @@ class Prioritised:
             run.end_session,
             run.watch,
         )
-        self.game, self._run, self._rules, self._secrets = game, run, rules, secrets
+        self.game, self._run, self._rules = game, run, rules
+        self._secrets: Collection[Any] = fork.secrets if fork else ()
+        self._screened = {*fork.screened} if fork else set()
+        self._in_public: dict[str, Seen] = {}
         self.bots_have_habits = simulator_of(game).scenario is not Improvised
         self.followed = [0] * len(rules)
         """How often each rule was followed."""
@@ -138,6 +142,9 @@ class Prioritised:
 
     def _forget(self, event: Event) -> None:
         self._changes += 1
+        self._in_public.clear()
+        if event.traits.screen and event.stays_hidden():
+            self._screened.add(subject(event) or "")
         if event.traits.wide or not (name := subject(event)):
             self._sheets.clear()
         else:
@@ -147,6 +154,19 @@ class Prioritised:
         if name not in self._sheets:
             self._sheets[name] = _seen(self.game.projector.sheet(self.state, name), self._secrets)
         return self._sheets[name]
+
+    def seen_by(self, actor: str, name: str) -> Seen:
+        """The party gets no hidden figures, but reads each word on that sheet as a tag."""
+        projector = self.game.projector
+        if not (name in self._screened and projector.screen and self.in_party(actor)):
+            return self.seen(name)
+        if not self._in_public:
+            theirs = copy_of(self.state)
+            for each in self._screened:
+                projector.screen(theirs).pop(each, None)
+            for each in self._screened:
+                self._in_public[each] = _seen(projector.sheet(theirs, each), self._secrets, True)
+        return self._in_public[name]
 
     def _value(self, rows: dict[str, int], label: str) -> int | None:
         own = label if label in rows else same(label, rows)
@@ -275,7 +295,8 @@ class Prioritised:
     def _target_passes(self, test: Any, values: dict[str, Any], actor: str) -> bool:
         names = self.game.projector.sheet_names(self.state)
         others = (v for v in values.values() if v != actor and v in names)
-        return bool(test.passes(self._value(self.seen(next(others, actor)).rows, test.row) or 0))
+        rows = self.seen_by(actor, next(others, actor)).rows
+        return bool(test.passes(self._value(rows, test.row) or 0))
 
     def _filled(
         self, cls: type, actor: str, values: dict[str, Any], picks: list[Pick]
@@ -325,7 +346,7 @@ class Prioritised:
             scores = {option: self._value(self.seen(actor).rows, str(option)) for option in options}
         else:
             side = self.side(actor, options, choice.ally)
-            scores = {name: self._value(self.seen(name).rows, choice.text) for name in side}
+            scores = {name: self._value(self.seen_by(actor, name).rows, choice.text) for name in side}
             if any(score is not None for score in scores.values()):
                 scores = {name: score or 0 for name, score in scores.items()}
         known = {option: score for option, score in scores.items() if score is not None}

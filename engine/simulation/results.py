@@ -137,6 +137,8 @@ class VariantResult:
     """The runs that were stopped undecided, at the limit on commands or at one of the game's."""
     cost: int | None
     why: Why | None
+    briefing: tuple[str, ...] = ()
+    """What the game says of the scenario, such as the book's rating and what is not played."""
 
     @property
     def label(self) -> str:

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast, get_args
 
-from attrs import asdict, evolve
+from attrs import asdict, evolve, fields, fields_dict, resolve_types
 
 from legendlog.engine.declaring.bots import Scenario
+from legendlog.engine.declaring.command import FromFile
 from legendlog.engine.declaring.editions import PRESET
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named, installed, is_installed, packaged
@@ -69,6 +70,15 @@ def locate(typed: str, game: str | None = None) -> Found:
     raise BadInput(f"There is no file or bundled scenario “{typed}”.{hint}")
 
 
+def _files(data: Toml) -> dict[str, FromFile]:
+    """The keys that name a file, each with how it is read."""
+    kind = resolve_types(simulator_of(game_named(str(data["game"]))).scenario)
+    marks = ((field.name, mark) for field in fields(kind) for mark in get_args(field.type))
+    return {
+        key: m for key, m in marks if isinstance(m, FromFile) and isinstance(data.get(key), str)
+    }
+
+
 def read(found: Found, fork: Fork | None = None, first: Sequence[str] = ()) -> Toml:
     """A scenario's keys. With `fork`, the campaign's house rules stand unless the user's differ."""
     path = found.path or Path(str(found.game))
@@ -89,6 +99,11 @@ def read(found: Found, fork: Fork | None = None, first: Sequence[str] = ()) -> T
         data["game"] = pick(str(data["game"]), installed(), "game")
     except Refused as error:
         raise Refused(f"{path}: {error}") from error
+    for key in _files(data):
+        with suppress(OSError):
+            data[key] = (
+                str(beside) if (beside := path.parent / str(data[key])).is_file() else data[key]
+            )
     lines = data.get("first", [])
     data["first"] = [*(lines if isinstance(lines, list) else [lines]), *first]
     if fork:
@@ -126,6 +141,7 @@ def _scenario(data: Toml, where: object) -> Scenario:
     if not isinstance(chosen, Mapping):
         raise Refused(f"{where}, rules: {chosen!r:.40} is not a table of keys and values.")
     rest = {key: value for key, value in data.items() if key != "rules"}
+    rest |= {key: mark.load(str(data[key]), Path()) for key, mark in _files(data).items()}
     scenario: Any = structure(rest, simulator_of(game).scenario, where)
     return cast(Scenario, evolve(scenario, rules=game.editions.starting(chosen, f"{where}, rules")))
 
@@ -151,7 +167,8 @@ def build(data: Toml, changes: Mapping[str, object], where: object) -> Scenario:
             value = value_of(value) if isinstance(value, str) else deepcopy(value)
             if key_of(key) == "first" and isinstance(value, str):
                 value = [value]
-            whole = _full_key(key, value, keys)
+            short = None if key_of(key) in fields_dict(type(scenario)) else scenario.key_for(key)
+            whole = short or _full_key(key, value, keys)
             if key_of(whole) in done:
                 raise Refused(f"{whole} is changed in two ways. Set it or vary it, once.")
             done.add(key_of(whole))

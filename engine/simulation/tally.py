@@ -18,7 +18,7 @@ from legendlog.engine.simulation.results import (
     VariantResult,
     Verdict,
 )
-from legendlog.engine.simulation.variant import Outcome, Variant
+from legendlog.engine.simulation.variant import Outcome, Runner, Variant
 from legendlog.engine.simulation.why import DetailTally
 
 FEWEST_SIGHTINGS = 10
@@ -212,6 +212,7 @@ class Tally:
             self._unfinished,
             variant.cost,
             self._details.why(simulator_of(variant.game).step),
+            Runner(variant).briefing(),
         )
 
 

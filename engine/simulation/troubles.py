@@ -10,6 +10,7 @@ from attrs import define, field
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.reader import LogReader
+from legendlog.engine.playing.screen import with_figures
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.fork import LOOK_BACK, Fork, fork_of, is_own
 from legendlog.engine.simulation.habits import Count, Counts
@@ -47,6 +48,8 @@ class Episode:
     moments: list[Moment] = field(factory=list)
     won: bool | None = None
     over: bool = False
+    hidden: bool = False
+    """Whether it had a foe whose figures the reader still lacks."""
 
     @property
     def undecided(self) -> list[Moment]:
@@ -147,14 +150,14 @@ class Walk:
         reader, trouble = self._reader, self._trouble
         episode: Episode | None = None
         since: list[Event] = []
-        known = _Known(reader)
+        known, before = _Known(reader), None
         for projection, group in _standing(reader, self._until):
             self.sessions = projection.session_of(group[0].seq)
             if self._session is not None and self.sessions > self._session > 0:
                 break
-            before = known.state
             view, events, own = known.take_in(projection, group)
-            state = view.state
+            # Hidden figures count from the start if they have been published since.
+            state = with_figures(view.projector, projection.state, view.state)
             if not episode:
                 if not trouble.at_hand(state):
                     continue
@@ -162,13 +165,15 @@ class Walk:
             elif not own and state == before:
                 continue
             since += events
+            before = known.state if state is view.state else state
             episode.won = trouble.result(since, state)
             episode.over = episode.won is not None or not trouble.at_hand(state)
             if not episode.over:
                 episode.name = max(episode.name, trouble.name(state), key=len)
+                episode.hidden |= trouble.hidden(state)
             if not episode.over or episode.won is not None:
                 told = beat(projection, group, reader.format_command)
-                fork = None if episode.over else fork_of(reader, view, [*known.lately])
+                fork = None if episode.over else fork_of(reader, view, [*known.lately], state)
                 rolled = any(isinstance(event, DiceRolled) for event in events)
                 drama = 1 + 2 * rolled + sum(_DRAMA.get(each.tone, 0) for each in told.story)
                 text = _gist(reader.game, told)

@@ -30,7 +30,7 @@ from legendlog.engine.simulation.prioritised import Prioritised, finding
 from legendlog.engine.simulation.run import BareRun, OutOfCommands
 from legendlog.engine.simulation.tactics import Measure, Steered, Tactics
 from legendlog.engine.syntax.resolving import resolve
-from legendlog.events.errors import BadInput, LegendlogError, Refused
+from legendlog.events.errors import BadInput, LegendlogError, Refused, Screened
 from legendlog.projections.copying import copy_of
 
 _VETTED_COMMANDS = 30
@@ -126,6 +126,20 @@ class Runner:
         except Exception as error:
             raise self._failure(number, error) from error
 
+    def briefing(self) -> tuple[str, ...]:
+        """What the game says of the scenario before it is played."""
+        scenario, tell = self._variant.scenario, simulator_of(self._game).briefing
+        if not tell:
+            return ()
+        run = self._start(1)
+        run.start_session()
+        try:
+            for line in scenario.first:
+                play_line(self._game, run, line, hint=self._hint)
+            return tuple(tell(scenario, run))
+        except Screened as error:
+            raise Refused(f"{error} The referee can ask with --gm.") from error
+
     def _start(self, number: int) -> Run[Any]:
         variant = self._variant
         run = BareRun(self._game, self._fresh(), variant.seed, number, variant.scenario.limit)
@@ -140,8 +154,7 @@ class Runner:
 
     def _play(self, bare: Run[Any]) -> Outcome:
         variant, game = self._variant, self._game
-        secrets = variant.fork.secrets if variant.fork else ()
-        ruled = Prioritised(game, bare, self._rules, secrets) if self._rules else None
+        ruled = Prioritised(game, bare, self._rules, variant.fork) if self._rules else None
         steered = Steered(game, ruled or bare, variant.tactics) if self._steered else None
         run = steered or ruled or bare
         own = {name: _gauge(run, how) for name, how in variant.tactics.metrics.items()}
@@ -222,6 +235,7 @@ class _Vetted(Steered):
 
 def vet(variant: Variant, number: int) -> None:
     """Refuse a scenario whose opening a real table would refuse, so that its runs can be kept."""
+    Runner(variant).briefing()
     opening = evolve(variant.scenario, limit=min(variant.scenario.limit, _VETTED_COMMANDS))
     runner = Runner(evolve(variant, scenario=opening, tactics=Tactics(), detailed=0))
     runner.play(number, lambda run: _Vetted(variant.game, run, Tactics()))

@@ -199,7 +199,7 @@ class Dodge(Command):
 
 
 Strength = Literal["greater", "superior", "supreme"]
-_POTIONS: dict[Strength | None, Dice] = {
+POTIONS: dict[Strength | None, Dice] = {
     None: Dice(2, 4, 2),
     "greater": Dice(4, 4, 4),
     "superior": Dice(8, 4, 8),
@@ -240,7 +240,7 @@ class FindPotions(Command):
     dice=True,
     seat="who",
     title="Potion",
-    rows=tuple(map(potion, _POTIONS)),
+    rows=tuple(map(potion, POTIONS)),
 )
 class Drink(Command):
     """Use up a potion of healing. It takes a bonus action, or an action under the 2014 rules."""
@@ -260,7 +260,7 @@ class Drink(Command):
         take(table, self.who, name, takes, self.anyway)
         table.report(ActionUsed, self.who, f"a {name}", (target.name,), False)
         kit.change_count(table, self.who, carried, -1)
-        heal(table, target, kit.throw(table, self.who, str(_POTIONS[self.strength]), "healing"))
+        heal(table, target, kit.throw(table, self.who, str(POTIONS[self.strength]), "healing"))
 
 
 @game.event("fifth.reaction_held", screen="changes")

@@ -16,7 +16,7 @@ from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.simulation.default import simulator_of
 from legendlog.engine.simulation.habits import Fit
 from legendlog.engine.simulation.troubles import Episode, Walk
-from legendlog.events.errors import BadInput
+from legendlog.events.errors import BadInput, Refused
 from legendlog.events.log import Location, open_source
 
 __all__ = ["Chances", "Curve", "Point", "Swing", "chances", "worth"]
@@ -131,14 +131,16 @@ def chances(
     """
     with _reading(campaign, gm) as reader:
         estimator = Estimator(reader, runs, seed, set or {}, processes(workers), progress, fit)
-        episodes = [*_episodes(reader, session)]
+        every = [*_episodes(reader, session)]
+    episodes = [episode for episode in every if not episode.hidden]
     estimates, curves, assumed = estimator.points(episodes), [], []
     for episode in episodes:
         first = episode.moments[0].fork
         if fitted := estimator.fit(episode, first) if first else None:
             assumed = simulator_of(reader.game).assumptions(fitted.scenario)
         curves.append(_curve(episode, session, estimates, fitted))
-    return Chances(tuple(curves), runs, tuple(assumed))
+    hidden = tuple(episode.name for episode in every if episode.hidden)
+    return Chances(tuple(curves), runs, tuple(assumed), hidden)
 
 
 def worth(
@@ -164,6 +166,8 @@ def worth(
         for episode in Walk(reader, until=audit.last):
             before = [moment for moment in episode.moments if moment.seq < audit.first]
             if before and (during := episode.moments[len(before) :]):
+                if episode.hidden:
+                    raise Refused(words.hidden([episode.name]))
                 ends = evolve(episode, moments=[before[-1], during[-1]])
                 swing = _swing(*_points(ends, estimator.points([ends])))
                 return evolve(swing, seq=audit.first, text=" ".join(m.text for m in during))

@@ -77,6 +77,8 @@ class Chances:
     """The most runs that were simulated from any one moment."""
     assumptions: tuple[str, ...]
     """How the bots played the last trouble, in sentences."""
+    hidden: tuple[str, ...] = ()
+    """The names of the troubles that are left out, since a foe's figures are still hidden."""
 
     @property
     def points(self) -> list[Point]:

@@ -111,3 +111,10 @@ def worth(found: Swing | None) -> str:
         f"This roll took the party's chance of winning from {moved(found)}: "
         f"{points(found.change)} points (95% sure: {points(found.low)} to {points(found.high)})."
     )
+
+
+def hidden(names: Sequence[str]) -> str:
+    return (
+        f"No chances can be given against {'; '.join(names)}, since a foe's figures are still "
+        "hidden. The referee can ask with --gm, or publish them with `reveal NAME`."
+    )

@@ -259,6 +259,11 @@ def _take_on(counts: Counts, data: Toml, where: object) -> tuple[Fitted, ...]:
     return found.habits
 
 
+def bringing_in(foes: str) -> list[str]:
+    """The first lines that add some foes to a forecast, given as in `2 ogres, Old Mabb`."""
+    return [f"bring in {each.strip()}" for each in foes.split(",") if each.strip()]
+
+
 def goal_lines(goals: Mapping[str, object]) -> list[str]:
     """Goals as they are typed. A range is text, or a pair in which None leaves an end open."""
 

@@ -1,6 +1,7 @@
 """A simulation's figures and findings in words, the same in the terminal and on a page."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from math import ceil, floor, log10
 
 from legendlog.api.simulation.results import Results
@@ -24,8 +25,7 @@ from legendlog.engine.simulation.tally import FEWEST_SIGHTINGS
 from legendlog.projections.wording import count, listed
 
 _MOST_EXPLAINED = 4
-_MOST_METRICS = 6
-"""Without --why."""
+_MOST_BRIEFED = 12
 
 
 def _figures(
@@ -246,7 +246,8 @@ def shown(results: Results, only: Sequence[str], in_full: bool = True) -> list[s
     if results.goals:
         return asked
     rest.sort(key=lambda name: not any(is_real(each, name) for each in results.variants))
-    return asked + rest[: max(0, _MOST_METRICS - len(asked))]
+    most = simulator_of(results.played[0].game).most_shown
+    return asked + rest[: max(0, most - len(asked))]
 
 
 def constants(results: Results) -> str:
@@ -304,9 +305,26 @@ def cautions(results: Results) -> Iterator[str]:
         )
 
 
+def briefing(results: Results) -> Iterator[str]:
+    """What the game says of the variants. A sentence that only some have says which."""
+    variants = results.variants if len(results.variants) <= _MOST_BRIEFED else [results.focus]
+    having: dict[str, list[str]] = {}
+    for sentences in zip_longest(*(variant.briefing for variant in variants)):
+        for variant, sentence in zip(variants, sentences, strict=True):
+            if sentence:
+                having.setdefault(sentence, []).append(variant.label)
+    for sentence, labels in having.items():
+        yield (
+            sentence if len(labels) == len(results.variants) else f"{'; '.join(labels)}: {sentence}"
+        )
+    if having and results.question.fork and not results.question.fork.gm:
+        yield "What only the referee knows of the foes is left out. --gm takes it in."
+
+
 def remarks(results: Results) -> Iterator[str]:
     if results.forked_from:
         yield f"From {results.forked_from}."
+    yield from briefing(results)
     if results.habits:
         yield "The bots play as your table has. " + " ".join(map(str, results.habits))
     if results.played[0].scenario.first:

@@ -35,12 +35,13 @@ function drawPlayedWell({ learning, well, tactics = [] }) {
   ];
 }
 
-function drawForecast({ at, done, answer, metrics, habits, assumptions }, playedWell) {
+function drawForecast({ at, done, answer, briefing, metrics, habits, assumptions }, playedWell) {
   const more = metrics.slice(FIGURES_IN_SIGHT);
   return [
     h("p.assurance", answer),
     playedWell,
     drawFigures(metrics.slice(0, FIGURES_IN_SIGHT)),
+    briefing.map((sentence) => h("p", sentence)),
     more.length > 0 && h("details", h("summary", "More figures"), drawFigures(more)),
     h(
       "p.small",
@@ -61,15 +62,26 @@ function drawForecast({ at, done, answer, metrics, habits, assumptions }, played
   ];
 }
 
+/** The foes that it names join the forecast alone. Nothing goes into the log. */
+function drawAdding(added) {
+  const input = h("input", { id: "with-foes", value: added, placeholder: "2 ogres, Old Mabb" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    askHowDeadly(input.value);
+  };
+  const label = h("label", "What if these came in, from your preparation or the game's own?", input);
+  return h("form.across", { onsubmit }, label, h("button", "Ask again"));
+}
+
 /** If its dialog is closed meanwhile, the answer comes as a banner. */
-export async function askHowDeadly() {
+export async function askHowDeadly(added = "") {
   const turn = ++asked;
   const bar = h("progress", { "aria-label": "Runs so far" });
   const count = h("p.small", "Starting…");
   const body = popUp(TITLE, bar, count, h("p.small", "You can close this and play on."));
   const look = (start) => ask("deadly", start).catch((error) => ({ problem: error.message }));
   alarm("deadly");
-  let news = await look({});
+  let news = await look({ line: added });
   while (!news.answer && !news.problem && turn === asked) {
     if (news.done) {
       Object.assign(bar, { max: news.runs, value: news.done });
@@ -81,7 +93,8 @@ export async function askHowDeadly() {
   }
   if (turn !== asked) return;
   const playedWell = h("div", { id: "played-well", "aria-live": "polite" }, drawPlayedWell(news));
-  const drawn = news.problem ? h("p.problem", news.problem) : drawForecast(news, playedWell);
+  const told = news.problem ? [h("p.problem", news.problem)] : drawForecast(news, playedWell);
+  const drawn = [...told, drawAdding(added)];
   const show = () => {
     alarm("deadly");
     popUp(TITLE, drawn);

@@ -47,7 +47,7 @@ export function startReferee() {
       if (button) showTopic(`entry/${button.dataset.entry}`);
     });
   }
-  $("deadly")?.addEventListener("click", askHowDeadly);
+  $("deadly")?.addEventListener("click", () => askHowDeadly());
   $("rules").onclick = () => showTopic("rules");
   chore("replay", saving("replay", "html", "text/html"));
   chore("backup", backUp);
