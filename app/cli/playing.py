@@ -103,6 +103,6 @@ def play(
             from legendlog.web.discord import Poster
 
             poster = leaving.enter_context(closing(Poster(file)))
-            Prompt(campaign, lambda: poster.problem).run()
+            Prompt(campaign, lambda: poster.problem, file).run()
             return
         run_script(campaign, lines, json)

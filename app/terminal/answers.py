@@ -87,7 +87,9 @@ def answer(campaign: Campaign, query: Query) -> list[RenderableType]:
         case common.ShowAudit(seq):
             return list(audit_view(campaign.audit(seq)))
         case common.HowDeadly():
-            raise Refused("The referee's screen has a button for that: How deadly is this?")
+            raise Refused(
+                "Ask at the prompt, with the referee's button, or with `legendlog simulate`."
+            )
         case common.ShowReceipt():
             return [Text(f"Receipt {campaign.receipt()}")]
         case common.ShowRules():

@@ -21,6 +21,7 @@ from legendlog.engine.declaring.shapes import pasted_field
 from legendlog.engine.syntax.parser import Parsed, pasted
 from legendlog.events.common import CommandIssued, DiceStirred
 from legendlog.events.errors import BadInput, LegendlogError, Replaced
+from legendlog.events.location import Location
 from legendlog.projections.timeline import Beat
 from legendlog.terminal.answers import answer, paragraphs
 from legendlog.terminal.screen import console, line, show, text
@@ -30,7 +31,7 @@ _LINES_RECALLED = 500
 _POLL_SECONDS = 0.5
 
 
-def _forecast(campaign: Campaign, foes: str) -> None:
+def _forecast(location: Location, gm: bool, foes: str) -> None:
     from legendlog.api.simulation import simulate
     from legendlog.api.simulation.question import bringing_in
     from legendlog.engine.simulation.workers import cores
@@ -39,8 +40,8 @@ def _forecast(campaign: Campaign, foes: str) -> None:
 
     with meter() as progress:
         results = simulate(
-            campaign=campaign.source.location,
-            gm=campaign.gm,
+            campaign=location,
+            gm=gm,
             seed="deadly",
             first=bringing_in(foes),
             workers=cores(),
@@ -84,9 +85,11 @@ def _agrees(question: str, otherwise: str) -> bool:
 
 
 class Prompt:
-    def __init__(self, campaign: Campaign, problem: Callable[[], str] = str) -> None:
+    def __init__(
+        self, campaign: Campaign, problem: Callable[[], str] = str, location: Location = ""
+    ) -> None:
         """`problem` gives anything that has gone wrong beside the game, for the status line."""
-        self._campaign, self._problem = campaign, problem
+        self._campaign, self._problem, self._location = campaign, problem, location
         self._seen = campaign.head
         self._status = ""
         self._session: PromptSession[str] = PromptSession(
@@ -153,7 +156,7 @@ class Prompt:
         campaign = self._campaign
         parsed = campaign.parse(typed)
         if parsed and isinstance(parsed.query, HowDeadly):
-            _forecast(campaign, parsed.query.foes or "")
+            _forecast(self._location or campaign.source.name, campaign.gm, parsed.query.foes or "")
         elif parsed and parsed.query:
             show(*answer(campaign, parsed.query))
         elif parsed and self._confirmed(parsed):

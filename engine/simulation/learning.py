@@ -182,7 +182,9 @@ def learn(lab: Lab, variant: Variant, metric: str, start: int, runs: int | None 
     """
     variant = evolve(variant, survival=False, detailed=0, forgiving=True)
     random, sightings, before = Random(f"{variant.seed}/learning"), Sightings(), lab.total_runs
-    watching = partial(Watching, variant.game, fork=variant.fork, sightings=sightings, random=random)
+    watching = partial(
+        Watching, variant.game, fork=variant.fork, sightings=sightings, random=random
+    )
     runner = Runner(evolve(variant, forgiving=False))
     usual = [runner.play(number, watching) for number in range(start, start + _WATCHED)]
     cost = _AIMLESS if isinstance(variant.scenario, Improvised) else 1

@@ -346,7 +346,9 @@ class Prioritised:
             scores = {option: self._value(self.seen(actor).rows, str(option)) for option in options}
         else:
             side = self.side(actor, options, choice.ally)
-            scores = {name: self._value(self.seen_by(actor, name).rows, choice.text) for name in side}
+            scores = {
+                name: self._value(self.seen_by(actor, name).rows, choice.text) for name in side
+            }
             if any(score is not None for score in scores.values()):
                 scores = {name: score or 0 for name, score in scores.items()}
         known = {option: score for option, score in scores.items() if score is not None}

@@ -223,25 +223,23 @@ def strongest(actions: Iterable[Action]) -> Action | None:
         parts = (*action.damage, *(action.save.damage if action.save else ()))
         return action.times * sum(each.dice.mean for each in parts if not each.only)
 
-    free = (each for each in actions if not (each.limit or (each.spell and each.spell.level)))
-    return max(free, key=damage, default=None)
+    return max((each for each in actions if each.is_free), key=damage, default=None)
 
 
 def parts_left(state: State, who: Creature, action: Action) -> list[Action]:
     """The attacks of a multiattack that are left in this turn, each at its strongest choice.
 
-    A part that fills an area or spends something is left to a line of its own.
+    A part that spends something or needs concentration is left to a line of its own. So is one that
+    fills an area, unless it is all that a legendary action does.
     """
     by_name = state.figures_of(who.name).block.by_name
     made = used(state, who.name, "action") if action.takes == "action" else []
     fitting = (rest_of(routine, made) for routine in action.routines)
-    parts = []
+    parts, aims = [], ("enemy",) if action.takes == "action" else ("enemy", "area")
     for among in next(filter(None, fitting), ()):
         choices = (by_name[name] for name in among if name in by_name)
-        single = (c for c in choices if c.is_played and c.aim == "enemy" and not c.routines)
-        if part := strongest(
-            each for each in single if not (each.spell and each.spell.concentration)
-        ):
+        single = (c for c in choices if c.is_played and c.aim in aims and not c.routines)
+        if part := strongest(c for c in single if not (c.spell and c.spell.concentration)):
             parts.append(part)
     return parts
 
@@ -262,7 +260,7 @@ def _multiattack(
     if cost == "reaction" and parts[1:]:
         raise Refused(f"It is {kit.whose_turn(state)}'s turn, so {who.name} gets only one attack.")
     slot_for(state, who.name, action)
-    _refuse_targets(who, evolve(action, targets=len(parts)), targets)
+    _refuse_targets(who, evolve(action, targets=len(parts), aim=parts[0].aim), targets)
     pay(table, who, action, cost if whole else "nothing", 0)
     lives = [target.life for target in targets]
     for part in parts:
@@ -271,6 +269,8 @@ def _multiattack(
             return
         if not whole and cost != "nothing":
             table.record(Used(who.name, part.name, cost))
-        if part.to_hit is None:
-            table.report(ActionUsed, who.name, part.name, (standing[0].name,), False)
-        _play(table, who, part, standing[:1], asked)
+        reached = standing if part.aim == "area" else standing[:1]
+        if part.to_hit is None or part.spell:
+            names = tuple(each.name for each in reached)
+            table.report(ActionUsed, who.name, part.name, names, bool(part.spell))
+        _play(table, who, part, reached, asked)

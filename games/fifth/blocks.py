@@ -213,6 +213,11 @@ class Action:
     """What is not played, and is left to the referee."""
 
     @property
+    def is_free(self) -> bool:
+        """Whether it takes no use and no spell slot."""
+        return not (self.limit or (self.spell and self.spell.level))
+
+    @property
     def is_played(self) -> bool:
         parts = self.damage, self.effects, self.save, self.heals, self.temp_hp, self.guard
         return self.to_hit is not None or any(parts) or bool(self.routines)

@@ -5,10 +5,10 @@ from itertools import islice
 
 from legendlog import kit
 from legendlog.games.fifth.economy import HIT_DICE
-from legendlog.games.fifth.entering import Removed
 from legendlog.games.fifth.forecast import assumptions, briefing, opponents
 from legendlog.games.fifth.health import LifeChanged
 from legendlog.games.fifth.hurting import DeathSave, Stabilise
+from legendlog.games.fifth.leaving import Removed
 from legendlog.games.fifth.measuring import HABITS, METRICS, Notebook, tally_of
 from legendlog.games.fifth.resting import SpendHitDice, TakeRest
 from legendlog.games.fifth.scenario import Day

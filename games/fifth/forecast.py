@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from legendlog import kit
+from legendlog.games.fifth.actions import parts_left
 from legendlog.games.fifth.blocks import Block
 from legendlog.games.fifth.scenario import Day, Tactics
 from legendlog.games.fifth.state import Side, State
@@ -63,7 +64,8 @@ def _members(state: State, *sides: Side) -> Iterator[_Member]:
         block, text = state.figures_of(who.name).block, {t.name: t for t in who.text}
         names = {name: name for name, trait in text.items() if trait.in_fights}
         for action in block.actions:
-            if not action.is_played or is_left_alone(action, action.name in text):
+            empty = action.takes != "action" and action.routines and not parts_left(state, who, action)
+            if empty or not action.is_played or is_left_alone(action, action.name in text):
                 names[action.name] = action.name
             elif action.name in names:
                 names[action.name] = f"part of {action.name}"

@@ -158,6 +158,7 @@ class Use(_Acting):
         Shown("spell or action"),
     ]
     targets: Annotated[tuple[Who, ...], Shown("on", "at hand", likely=_is_a_likely_target)] = ()
+    disadvantage: Advantage = field(default=False, kw_only=True)
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -108,7 +108,9 @@ class Day(kit.Scenario):
             return []
         read = (Enter(entry.name, entry.block, "character") for entry in self.party.entries)
         if not (party := [*read, *(_typed(line, "character") for line in self.characters)]):
-            raise Refused("There is nobody in the party. To use a bundled one: --set party=lanterns-5")
+            raise Refused(
+                "There is nobody in the party. To use a bundled one: --set party=lanterns-5"
+            )
         return party
 
     def arrivals(self, state: State) -> list[list[Enter | BringIn]]:

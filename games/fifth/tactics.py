@@ -14,7 +14,7 @@ from legendlog.games.fifth.hurting import DeathSave
 from legendlog.games.fifth.moves import POTIONS, Attack, Drink, Use, potion
 from legendlog.games.fifth.scenario import Tactics
 from legendlog.games.fifth.state import Creature, Side, State
-from legendlog.games.fifth.worth import damage_to, hindrance, is_free, sway, threat, types_of
+from legendlog.games.fifth.worth import damage_to, hindrance, sway, threat, types_of
 from legendlog.kit import Command, Refused, Run, remembered
 
 _attack, _use, _death_save = remembered(Attack), remembered(Use), remembered(DeathSave)
@@ -80,7 +80,7 @@ class Fighter:
         in_part = {trait.name for trait in who.text}
         self.actions = [a for a in _choices(block) if not is_left_alone(a, a.name in in_part)]
         first = self.actions[0] if len(self.actions) == 1 and not block.routines else None
-        plain = first and first.takes == "action" and first.to_hit is not None and is_free(first)
+        plain = first and first.takes == "action" and first.to_hit is not None and first.is_free
         self._only_attack = first if plain else None
         self._target: Creature | None = None
         self._slots_at_first = self._slots_left() if block.slots else 0
@@ -152,7 +152,7 @@ class Fighter:
         by_name, how = self.block.by_name, self._tactics.slots
         done = [by_name.get(name) for who, name, _ in self._state.turn if who == self.who.name]
         kept_up = self.who.concentration and self.who.concentration[0]
-        spells = (each for each in done if each and each.spell and not is_free(each))
+        spells = (each for each in done if each and each.spell and not each.is_free)
         if how == "never" or any(s.name != kept_up or self._cast_now for s in spells):
             return False
         if urgent or how == "freely":
@@ -189,7 +189,9 @@ class Fighter:
             return None
         played = at_level(action, slot) if slot else action
         if action.routines:
-            played = next(iter(parts_left(self._state, who, action)), Action(action.name))
+            if not (parts := parts_left(self._state, who, action)):
+                return None
+            played = parts[0]
         friendly = played.aim in ("ally", "self")
         worth, targets = self._help(played) if friendly else self._harm(played)
         if not targets or (slot and not self._may_spend_a_slot(worth >= _URGENT)):
@@ -207,7 +209,7 @@ class Fighter:
             return 0
         made = [*used(self._state, self.who.name, "action"), action.name]
         target = self._state.figures[self._aim().name].block
-        each = {a.name: damage_to(a, target, target.hp) for a in self.actions if is_free(a)}
+        each = {a.name: damage_to(a, target, target.hp) for a in self.actions if a.is_free}
         return max(
             sum(max(each.get(name, 0) for name in among) for among in rest_of(routine, made) or ())
             for routine in self.block.routines
@@ -218,7 +220,7 @@ class Fighter:
         figures, standing = self._state.figures, self._enemies.standing
         for fallen in self._enemies.fallen:
             if self._scorches(action, fallen):
-                return _URGENT - 1 if is_free(action) else 0, [fallen]
+                return _URGENT - 1 if action.is_free else 0, [fallen]
         if not standing:
             return 0, []
         most = self._tactics.area if action.aim == "area" else action.targets
@@ -244,7 +246,7 @@ class Fighter:
     def can_finish(self, target: Creature) -> bool:
         """Whether it has damage at will that keeps a fallen enemy from regenerating."""
         regeneration = self._state.figures[target.name].block.regeneration
-        kinds = {kind for each in self.actions if is_free(each) for kind in types_of(each)}
+        kinds = {kind for each in self.actions if each.is_free for kind in types_of(each)}
         return bool(regeneration and kinds.intersection(regeneration.stopped_by))
 
     def _help(self, action: Action) -> tuple[float, Sequence[Creature]]:
@@ -277,7 +279,7 @@ class Fighter:
                 and not attack.spell
                 and (slot := self._slot(extra)) is not None
             ):
-                near = len(self._own.standing) > 1 or not is_free(extra)
+                near = len(self._own.standing) > 1 or not extra.is_free
                 if self._may_spend_a_slot(False) and not attack.ranged if slot else near:
                     return extra
         return None

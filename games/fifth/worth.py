@@ -49,14 +49,10 @@ def damage_to(action: Action, target: Block, hp: int) -> float:
     return min(hp, hits * expected * action.times)
 
 
-def is_free(action: Action) -> bool:
-    return not (action.limit or (action.spell and action.spell.level))
-
-
 @lru_cache(maxsize=4_096)
 def threat(block: Block, target: Block = _ANYONE) -> float:
     """The damage that a creature can deal in every round, with nothing spent."""
-    free = [action for action in block.actions if is_free(action)]
+    free = [action for action in block.actions if action.is_free]
     each = {a.name: damage_to(a, target, target.hp) for a in free if a.takes == "action"}
     routines = (
         sum(strike.count * max(each.get(name, 0) for name in strike.among) for strike in routine)

@@ -69,7 +69,7 @@ function drawAdding(added) {
     event.preventDefault();
     askHowDeadly(input.value);
   };
-  const label = h("label", "What if these came in, from your preparation or the game's own?", input);
+  const label = h("label", "What if these foes came in too?", input);
   return h("form.across", { onsubmit }, label, h("button", "Ask again"));
 }
 
