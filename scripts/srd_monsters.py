@@ -115,7 +115,9 @@ def main(folder: Path) -> None:
             all(action.is_played for action in block.actions if action.takes == "action")
             for block in blocks.values()
         ),
-        "have no text at all, among their traits either": sum(not block.not_played for block in blocks.values()),
+        "have no text at all, among their traits either": sum(
+            not block.not_played for block in blocks.values()
+        ),
     }
     print(f"Of {len(blocks)} monsters:")
     for words, number in counts.items():

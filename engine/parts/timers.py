@@ -18,6 +18,8 @@ from legendlog.projections.state import State
 TURNS = GamePart()
 """A turn order, with initiative and things that last for a time. The state is a `TurnState`."""
 
+_MOST_TURNS = 1_000_000_000
+
 Edge = Literal["start", "end"]
 
 
@@ -82,12 +84,11 @@ def whose_turn(state: TurnState) -> str | None:
 
 def first_of(state: TurnState, away: Collection[str]) -> str | None:
     """Whose turn it would be, if only those were away."""
-    first, turns, initiative = None, 0, 0
+    first, turns, initiative = None, _MOST_TURNS, 0
     for name, place in state.order.items():
-        if first and place.turns > turns:
+        if place.turns > turns:
             continue
-        sooner = not first or place.turns < turns or (place.initiative or 0) > initiative
-        if sooner and name not in away:
+        if (place.turns < turns or (place.initiative or 0) > initiative) and name not in away:
             first, turns, initiative = name, place.turns, place.initiative or 0
     return first
 

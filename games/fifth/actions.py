@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import evolve
+from attrs import define, evolve
 
 from legendlog import kit
 from legendlog.games.fifth.attacks import Blow, Grants, damage_of_a_hit, roll_attack, roll_damage
@@ -17,7 +17,8 @@ from legendlog.games.fifth.state import OUT, Creature, State, Table, game
 from legendlog.kit import Event, Named, Refused, Words, count, listed
 
 
-class Asked(NamedTuple):
+@define
+class Asked:
     """All that a line says of how an action is used."""
 
     grants: Grants
@@ -73,12 +74,12 @@ def _refuse_targets(who: Creature, action: Action, targets: Sequence[Creature]) 
         raise Refused(f"Say whom {action.name} is used on.")
     if action.aim == "self" and targets != [who]:
         raise Refused(f"{action.name} works only on {who.name}.")
-    if action.aim != "area" and action.is_played and len(targets) > most:
+    if len(targets) > most and action.aim != "area" and action.is_played:
         raise Refused(f"{action.name} reaches at most {count(most, 'creature')}.")
     for n, target in enumerate(targets):
         if target.life in OUT:
             raise Refused(f"{target.name} is {target.life}.")
-        if action.times == 1 and any(target is other for other in targets[:n]):
+        if n and action.times == 1 and any(target is other for other in targets[:n]):
             raise Refused(f"{target.name} is named twice.")
         if target is who and action.aim == "enemy" and action.is_played:
             raise Refused(f"{who.name} needs someone else to use {action.name} on.")
@@ -124,8 +125,8 @@ def _play(
     if action.times > 1:
         targets = [targets[n % len(targets)] for n in range(action.times)]
     if action.to_hit is not None:
-        more = D20Test(asked.modifiers, False, False)
-        blows = [roll_attack(table, who, each, action, asked.grants, more) for each in targets]
+        grants, more = asked.grants, asked.modifiers
+        blows = [roll_attack(table, who, each, action, grants, more) for each in targets]
         for blow in blows:
             _land(table, who, action, blow, asked)
         return
@@ -148,6 +149,8 @@ def _play(
 def _land(table: Table, who: Creature, action: Action, blow: Blow, asked: Asked) -> None:
     """The damage and the riders of an attack that hit."""
     state, target = table.state, blow.target
+    if blow.outcome == "miss" and not table.by_hand:
+        return
     damages = damage_of_a_hit(state, who, action, blow.had_advantage)
     if blow.outcome == "miss" or target.life in OUT:
         unrolled = damages + [damage for extra in asked.extras for damage in extra.damage]

@@ -1,20 +1,23 @@
 """The rule of an attack: the roll against AC, a reaction that guards, and the damage of a hit."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
+
+from attrs import define
 
 from legendlog.games.fifth.blocks import Action, Damage, DamageType
 from legendlog.games.fifth.conditions import DEFENCELESS, effects, end, grappler, having, inflict
 from legendlog.games.fifth.economy import affords, cost_now, pay, slot_for
 from legendlog.games.fifth.health import is_bloodied
-from legendlog.games.fifth.rolls import COVER, Cover, D20Rolled, D20Test
+from legendlog.games.fifth.rolls import COVER, Cover, D20Rolled, D20Test, Modifiers
 from legendlog.games.fifth.state import Creature, State, Table, game
 from legendlog.kit import Event, Explanation, Library, Named, Told, Words, step
 
 Outcome = Literal["miss", "hit", "critical hit"]
 
 
-class Grants(NamedTuple):
+@define
+class Grants:
     """What the referee says of an action, since there is no map."""
 
     advantage: bool = False
@@ -23,7 +26,8 @@ class Grants(NamedTuple):
     far: bool = False
 
 
-class Blow(NamedTuple):
+@define
+class Blow:
     """An attack that has been rolled."""
 
     target: Creature
@@ -102,13 +106,11 @@ def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test
 
 
 def roll_attack(
-    table: Table, who: Creature, target: Creature, action: Action, grants: Grants, more: D20Test
+    table: Table, who: Creature, target: Creature, action: Action, grants: Grants, more: Modifiers
 ) -> Blow:
     """Roll to hit. `more` has the one-off modifiers of the line."""
     state, near, defenceless = table.state, not (action.ranged or grants.far), False
-    test = D20Test(
-        ((action.to_hit or 0, ""), *more.modifiers), grants.advantage, grants.disadvantage
-    )
+    test = D20Test(((action.to_hit or 0, ""), *more), grants.advantage, grants.disadvantage)
     if who.effects or target.effects or target.life != "up":
         _attack_test(table, who, target, near, test)
         defenceless = near and bool(having(target, DEFENCELESS))

@@ -18,7 +18,7 @@ from legendlog.games.fifth.turns import EndFight, EndTurn, RollInitiative
 from legendlog.kit import Details, Event, Run, Simulator, Trouble, remembered
 
 _end_turn, _initiative = remembered(EndTurn), remembered(RollInitiative)
-_MOST_MOVES = 30
+_MOST_MOVES = 200
 """In one turn. It matters only if a user's policy keeps putting other commands in their place."""
 
 
@@ -33,8 +33,15 @@ class Fighting:
         self._tally = tally_of(run)
         self._won: bool | None = None
         """It stays None unless the whole day is decided."""
-        for kind in (LifeChanged, Removed, kit.Left, kit.Returned):
+        run.watch(
+            LifeChanged, lambda event: self._bands(run.state.creatures[event.who])[0].muster()
+        )
+        for kind in (Removed, kit.Left, kit.Returned):
             run.watch(kind, self._muster)
+
+    def _bands(self, who: Creature) -> tuple[Band, Band]:
+        """A creature's own side, and the other."""
+        return (self._foes, self._party) if who.side == "foe" else (self._party, self._foes)
 
     def _muster(self, _: object = None) -> None:
         self._party.muster()
@@ -65,8 +72,7 @@ class Fighting:
         return sum(self._state.figures[who.name].hp for who in self._state.present("character"))
 
     def _enlist(self, who: Creature) -> Fighter:
-        bands = (self._foes, self._party) if who.side == "foe" else (self._party, self._foes)
-        fighter = self._fighters[who.name] = Fighter(self._run, who, *bands)
+        fighter = self._fighters[who.name] = Fighter(self._run, who, *self._bands(who))
         if fighter.block.legendary_actions:
             self._legendary.append(fighter)
         if self._notes:
@@ -111,19 +117,12 @@ class Fighting:
         fighter = self._fighters.get(name) or self._enlist(self._state.creatures[name])
         turns = order[name].turns
 
-        def is_over() -> bool:
-            decided = not (party.standing and foes.standing) and not self._goes_on()
-            return decided or name not in order or order[name].turns != turns
-
-        for command in islice(fighter.turn(), _MOST_MOVES):
+        for command in islice(fighter.turn(self._legendary), _MOST_MOVES):
             do(command)
-            if is_over():
+            if name not in order or order[name].turns != turns:
                 return
-        for other in self._legendary:
-            if legendary := other.best("legendary action"):
-                do(legendary)
-                if is_over():
-                    return
+            if not (party.standing and foes.standing) and not self._goes_on():
+                return
         do(_end_turn(name))
 
     def _end(self, won: bool) -> None:

@@ -64,7 +64,9 @@ def _members(state: State, *sides: Side) -> Iterator[_Member]:
         block, text = state.figures_of(who.name).block, {t.name: t for t in who.text}
         names = {name: name for name, trait in text.items() if trait.in_fights}
         for action in block.actions:
-            empty = action.takes != "action" and action.routines and not parts_left(state, who, action)
+            empty = (
+                action.takes != "action" and action.routines and not parts_left(state, who, action)
+            )
             if empty or not action.is_played or is_left_alone(action, action.name in text):
                 names[action.name] = action.name
             elif action.name in names:

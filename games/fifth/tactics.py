@@ -25,7 +25,7 @@ _URGENT = 1_000.0
 """The worth of bringing an ally back up, or of keeping a fallen enemy down."""
 _SLOT_LEVEL = 2.0
 """The hit points that a spell must gain, for each level of its slot, to be worth casting."""
-_HELD = frozenset({"grappled", "restrained"})
+_HELD = INCAPACITATED | {"grappled", "restrained"}
 OWN_MOVES: tuple[Takes, ...] = ("action", "bonus action")
 
 
@@ -81,26 +81,32 @@ class Fighter:
         self.actions = [a for a in _choices(block) if not is_left_alone(a, a.name in in_part)]
         first = self.actions[0] if len(self.actions) == 1 and not block.routines else None
         plain = first and first.takes == "action" and first.to_hit is not None and first.is_free
-        self._only_attack = first if plain else None
+        self._only_attack = first if plain and "pack tactics" not in block.knacks else None
+        """With nothing else to do, it need not weigh its options."""
         self._target: Creature | None = None
         self._slots_at_first = self._slots_left() if block.slots else 0
 
-    def turn(self) -> Iterator[Command]:
-        """What is left of its turn, each command chosen once the last is done."""
+    def turn(self, legendary: Sequence["Fighter"]) -> Iterator[Command]:
+        """What it does with the rest of its turn, each command chosen once the last is done.
+
+        The `legendary` creatures may each act before it ends.
+        """
         who, state, self._target = self.who, self._state, None
         if who.life == "dying" and not used(state, who.name, "death save"):
             yield _death_save(who.name)
-        if who.life != "up" or (who.effects and having(who, INCAPACITATED)):
-            return
         if "prone" in who.effects and not having(who, _HELD):
             yield StandUp(who.name)
-        if self._own.fallen and state.common.counts and (drink := self.potion()):
+        if who.life == "up" and state.common.counts and (drink := self.potion()):
             yield drink
-        if self._only_attack and self._enemies.standing and not (state.turn or who.effects):
-            yield self._command(self._only_attack, [self._aim()])
-            return
-        while command := self.best(*OWN_MOVES):
-            yield command
+        at_ease = who.life == "up" and not (state.turn or who.effects)
+        if self._only_attack and at_ease and self._enemies.standing:
+            yield _attack(who.name, self._aim().name, self._only_attack.name)
+        else:
+            while who.life == "up" and (command := self.best(*OWN_MOVES)):
+                yield command
+        for other in legendary:
+            if command := other.best("legendary action"):
+                yield command
 
     def potion(self) -> Command | None:
         """A potion for a dying ally, if the creature has one and no spell that heals."""
@@ -289,6 +295,6 @@ class Fighter:
         if action.to_hit is None or targets[1:]:
             return _use(name, action.name, tuple(target.name for target in targets))
         pack = "pack tactics" in self.block.knacks and len(self._own.standing) > 1
-        extra = None if self._only_attack else self._extra(action)
+        extra = self._extra(action)
         plus = extra.name if extra else None
         return _attack(name, targets[0].name, action.name, plus, advantage=pack)
