@@ -64,7 +64,9 @@ function drawForecast({ at, done, answer, briefing, metrics, habits, assumptions
 
 /** The foes that it names join the forecast alone. Nothing goes into the log. */
 function drawAdding(added) {
-  const input = h("input", { id: "with-foes", value: added, placeholder: "2 ogres, Old Mabb" });
+  const input = /** @type {HTMLInputElement} */ (
+    h("input", { id: "with-foes", value: added, placeholder: "2 ogres, Old Mabb" })
+  );
   const onsubmit = (event) => {
     event.preventDefault();
     askHowDeadly(input.value);
