@@ -60,6 +60,12 @@ def test_what_only_keeps_count_for_the_rules_is_left_out(found):
     assert "Consequences" not in told and "limit" not in told
 
 
+@pytest.mark.parametrize(("title", "told"), [("Ford", "Ford."), ("Run!", "Run!")])
+def test_a_title_ends_in_one_stop(found, title, told):
+    campaign = found("party from nobodies", "session start", f"adventure {title}")
+    assert f"*Adventure: {told}*" in recap(campaign)[0]
+
+
 def test_it_ends_with_the_receipt_of_the_close(found):
     campaign = found(*EVENING[:-2], game="freeform")
     assert recaps(campaign.reader)[0].receipt == campaign.receipt()

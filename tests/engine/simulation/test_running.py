@@ -198,6 +198,20 @@ def test_a_policy_changes_the_play_and_its_run_can_be_kept(tmp_path):
     assert len(rolls) == story.metrics["rolls"] == results.stories["best"].metrics["rolls"]
 
 
+def test_a_policy_may_give_a_line_for_several():
+    def paying(run, command):
+        return ["party gains 2 silver", command] if type(command).__name__ == "Begin" else None
+
+    metrics = {"paid": lambda state: len(state.common.counts) == len(state.characters) > 1}
+    results = simulate("rising", runs=1, seed=1, set=SHORT, referee=paying, metrics=metrics)
+    assert results.metrics["paid"].mean == 1
+
+
+def test_a_first_line_cannot_undo():
+    with pytest.raises(RunFailed, match="not one of the game's own lines"):
+        simulate("rising", runs=1, seed=1, first=["undo"])
+
+
 def test_a_policy_that_bypasses_the_rules_cannot_be_kept(tmp_path):
     def cheat(run, command):
         run.state.characters["Ash"].rewards.append("a castle")
