@@ -37,9 +37,9 @@ def resolve_name(
     game: Game[Any], state: Any, ref: Ref, typed: str, earlier: Mapping[str, Any]
 ) -> str:
     owner = earlier.get(ref.of) or ""
-    names = list(candidates(game, state, ref, owner))
-    if typed in names:
+    if typed in candidates(game, state, ref, owner):
         return typed
+    names = list(candidates(game, state, ref, owner))
     if ref.new:
         return same(typed, names) or typed
     if ref.beyond and (name := ref.beyond(state, owner, typed)):

@@ -36,8 +36,8 @@ def labelled(state: State, label: str) -> tuple[Holder, Tag]:
     raise KeyError(label)
 
 
-def labels(state: State, who: str) -> list[str]:
-    return [label for label, _, _ in within_reach(state, who)]
+def labels(state: State, who: str) -> Iterator[str]:
+    return (label for label, _, _ in within_reach(state, who))
 
 
 def _everyones(state: State, _: str) -> list[str]:
@@ -78,7 +78,7 @@ def _out_of_reach(state: State, who: str, typed: str) -> str | None:
 
 def _tags_meant(state: State, who: str, typed: str) -> list[Tag]:
     """The tags within reach that these words could name after a sign."""
-    known = labels(state, who)
+    known = [*labels(state, who)]
     found = matches(typed, known, fragment=True)
     found = found or matches(without_article(typed), known, fragment=True)
     return [reached(state, who, label)[1] for label in found]
