@@ -159,7 +159,8 @@ class Oracle:
         secrets = {word.casefold() for word in self.secret_now | self._ever_hidden}
         if order.command.spec.sealed or secrets & {*_QUOTED.findall(line.casefold())}:
             return
-        figures = any(e.secret and e.event.traits.screen for e in played.beat.entries)
+        sealed = (e.event.traits for e in played.beat.entries if e.secret)
+        figures = any(traits.screen or traits.private for traits in sealed)
         if figures and (order.command.spec.screened or order.command.spec.enters):
             return
         theirs = Campaign(self._campaign.source).state(first.seq - 1)

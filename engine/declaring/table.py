@@ -41,7 +41,10 @@ class Table(Protocol[S_co]):
         """Whether the line came with dice of its own, after `rolled`."""
 
     def may_draw(self) -> None:
-        """From here on, draw dice if those typed in have run out, as for another's saving throw."""
+        """From here on, draw dice if those typed in have run out, as for another's saving throw.
+
+        Any that are `spare` are passed over first.
+        """
 
     def spare(self, count: int) -> None:
         """Allow so many of the dice typed in to go unused, as the damage dice do after a miss."""

@@ -29,7 +29,7 @@ from legendlog.engine.playing.deciding import starting_state
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import hidden_names
 from legendlog.engine.playing.reader import LogReader
-from legendlog.engine.playing.screen import behind
+from legendlog.engine.playing.screen import gives_away
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import altered
@@ -197,7 +197,7 @@ def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list
 
 def _hides_figures(game: Game[Any], state: Any, command: Command) -> bool:
     trial = DryRun(game, state).events(Order(command)) if game.projector.screen else ()
-    return any(behind(trial, set()))
+    return gives_away(trial, set())
 
 
 def _open_steps(projection: Projection[Any], name: str) -> tuple[int, ...]:

@@ -58,6 +58,7 @@ class RecordingTable(Generic[S]):
 
     def may_draw(self) -> None:
         self._may_draw = True
+        self._used, self._spare = min(len(self._typed), self._used + self._spare), 0
 
     def spare(self, count: int) -> None:
         self._spare += count

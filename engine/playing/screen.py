@@ -6,7 +6,7 @@ the figures checks the command as far as the rule's first look at them, and all 
 revealed.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from legendlog.events.base import Event, subject
@@ -43,6 +43,11 @@ def behind(events: Iterable[Event], hidden: set[str]) -> Iterator[bool]:
         if changes and event.stays_hidden():
             hidden.add(who)
         yield changes and who in hidden
+
+
+def gives_away(events: Sequence[Event], hidden: set[str]) -> bool:
+    """Whether a command with these events states hidden figures, or words that are private."""
+    return any(behind(events, hidden)) or any(event.traits.private for event in events)
 
 
 def take_out(projector: Projector[S], state: S, events: Iterable[Event], hidden: set[str]) -> None:

@@ -37,7 +37,7 @@ from legendlog.engine.playing.hidden import (
     rows_of,
     unknown_names,
 )
-from legendlog.engine.playing.screen import behind, screened_names
+from legendlog.engine.playing.screen import behind, gives_away, screened_names
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event, altered, subject
 from legendlog.events.common import (
@@ -182,7 +182,7 @@ class Secrecy(Generic[S]):
         if may and self._game.projector.screen:
             with suppress(Refused):
                 trial = DryRun(self._game, starting_state(self._projection, self._order))
-                return any(behind(trial.events(self._order), self._screened()))
+                return gives_away(trial.events(self._order), self._screened())
         return False
 
     def _refers_to_a_secret(self, openly: bool) -> bool:

@@ -22,7 +22,7 @@ from legendlog.engine.playing.expanding import expand
 from legendlog.engine.playing.hidden import NO_REASON
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.revealing import lines_to_reveal
-from legendlog.engine.playing.screen import sealed_figures
+from legendlog.engine.playing.screen import screened_names, sealed_figures
 from legendlog.engine.playing.secrecy import Marked, Secrecy, finished
 from legendlog.engine.playing.secret_index import SecretIndex
 from legendlog.engine.syntax.resolving import resolve
@@ -146,14 +146,16 @@ class CampaignWriter:
         """
         with self.transaction():
             lines: list[Line] = []
+            found = self.projection()
+            screened = screened_names(found.projector, found.state, found.players.state)
             try:
-                for each, unseals in expand(self._reader, self.projection(), order):
+                for each, unseals in expand(self._reader, found, order):
                     if isinstance(each.command, Reveal):
                         known = unseals and self._records(unseals)
                         lines += self._reveal(each, known or self.to_reveal(each.command))
                     else:
                         lines += self._commit(each, order, given, openly)
-                lines += self._prove(lines)
+                lines += self._prove(lines, screened)
             except Refused as refusal:
                 # A plain refusal promises that nothing changed, so an outer transaction goes on.
                 if lines:
@@ -163,10 +165,10 @@ class CampaignWriter:
                 raise fault_in(error, f"{self.game.title} has a bug") from error
             return lines
 
-    def _prove(self, lines: list[Line]) -> list[Line]:
-        """Reveal the hidden figures of those whom the open lines have done with."""
+    def _prove(self, lines: list[Line], screened: set[str]) -> list[Line]:
+        """Reveal the figures of those among the `screened` whom the open lines have done with."""
         proving = (n.event for n in lines if n.event.traits.screen == "proves" and not n.secret)
-        names = {subject(event) for event in proving}
+        names = screened.intersection(map(subject, proving))
         figures = dict(sealed_figures(self.projection())) if names else {}
         seqs = {seq for name in figures if name in names for seq in figures[name]}
         return self._reveal(Order(Reveal("figures")), self._records(seqs)) if seqs else []

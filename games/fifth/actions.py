@@ -9,10 +9,16 @@ from attrs import define, evolve
 from legendlog import kit
 from legendlog.games.fifth.attacks import Blow, Grants, damage_of_a_hit, roll_attack, roll_damage
 from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Save
-from legendlog.games.fifth.conditions import Concentrated, inflict, stop_concentrating
+from legendlog.games.fifth.conditions import (
+    INCAPACITATED,
+    Concentrated,
+    having,
+    inflict,
+    stop_concentrating,
+)
 from legendlog.games.fifth.economy import Used, cost_now, pay, rest_of, slot_for, used
-from legendlog.games.fifth.health import change_life, give_temp_hp, harm, heal
-from legendlog.games.fifth.rolls import COVER, D20Test, Modifiers, resists_by_legend, saves
+from legendlog.games.fifth.health import Amounts, change_life, give_temp_hp, halved, harm, heal
+from legendlog.games.fifth.rolls import COVER, D20Test, Modifiers, saves
 from legendlog.games.fifth.state import OUT, Creature, State, Table, game
 from legendlog.kit import Event, Named, Refused, Words, count, listed
 
@@ -92,6 +98,8 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
         how = "by itself when an attack hits" if action.guard else "as `plus` in an attack"
         raise Refused(f"{action.name} is used {how}.")
     for extra in asked.extras:
+        if extra.spell and spell:
+            raise Refused(f"{extra.name} goes with a weapon, and {action.name} is a spell.")
         cost_now(state, who, extra.name, "hit", asked.anyway)
         slot_for(state, who.name, extra, asked.slot if extra.spell else None)
     if action.routines:
@@ -102,7 +110,7 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
         paid, slot, action = Action(action.name), 0, at_level(action, who.concentration[1])
     else:
         cost = cost_now(state, who, action.name, action.takes, asked.anyway)
-        slot = slot_for(state, who.name, action, None if asked.extras else asked.slot)
+        slot = slot_for(state, who.name, action, asked.slot if spell or not asked.extras else None)
         paid, action = action, at_level(action, slot) if slot else action
     _refuse_targets(who, action, targets)
     if action.to_hit is None or spell:
@@ -127,18 +135,20 @@ def _play(
     if action.to_hit is not None:
         grants, more = asked.grants, asked.modifiers
         blows = [roll_attack(table, who, each, action, grants, more) for each in targets]
-        for blow in blows:
-            _land(table, who, action, blow, asked)
+        # All the damage is rolled first, so that no save takes a die which was typed for it.
+        rolls = [_damage_of(table, who, action, blow, asked) for blow in blows]
+        for blow, amounts in zip(blows, rolls, strict=True):
+            if blow.outcome != "miss" and blow.target.life not in OUT:
+                _land(table, who, action, blow, amounts)
         return
     if action.save:
         _force_save(table, who, action, action.save, targets, asked.grants)
     magical = action.magical or bool(action.spell)
-    amounts = {}
+    damages = damage_of_a_hit(table.state, who, action, False)
+    rolls = [roll_damage(table, who, damages) for _ in range(action.times)] if damages else []
     for n, target in enumerate(targets):
-        if action.damage and (action.times > 1 or not n):
-            amounts = roll_damage(table, who, damage_of_a_hit(table.state, who, action, False))
-        if amounts and target.life not in OUT:
-            harm(table, target, amounts, magical)
+        if rolls and target.life not in OUT:
+            harm(table, target, rolls[n % action.times], magical)
         _give_effects(table, who, action, target, action.effects)
     for dice, give in ((action.heals, heal), (action.temp_hp, give_temp_hp)):
         total = kit.throw(table, who.name, str(dice), action.name) if dice else 0
@@ -146,27 +156,30 @@ def _play(
             give(table, target, total)
 
 
-def _land(table: Table, who: Creature, action: Action, blow: Blow, asked: Asked) -> None:
-    """The damage and the riders of an attack that hit."""
-    state, target = table.state, blow.target
+def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: Asked) -> Amounts:
+    """Roll the damage of an attack, with any extra damage. A miss has none."""
+    state = table.state
     if blow.outcome == "miss" and not table.by_hand:
-        return
+        return {}
     damages = damage_of_a_hit(state, who, action, blow.had_advantage)
-    if blow.outcome == "miss" or target.life in OUT:
+    if blow.outcome == "miss":
         unrolled = damages + [damage for extra in asked.extras for damage in extra.damage]
         table.spare(sum([damage.dice.count for damage in unrolled]))
-        return
+        return {}
     while asked.extras:
         extra = asked.extras.pop()
         slot = slot_for(state, who.name, extra, asked.slot if extra.spell else None)
         table.report(ActionUsed, who.name, extra.name, (), bool(extra.spell))
         pay(table, who, extra, cost_now(state, who, extra.name, "hit", asked.anyway), slot)
         damages += at_level(extra, slot).damage
-    if damages:
-        critical = blow.outcome == "critical hit"
-        amounts = roll_damage(table, who, damages, critical)
-        if blow.halved:
-            amounts = {kind: amount // 2 for kind, amount in amounts.items()}
+    amounts = roll_damage(table, who, damages, blow.outcome == "critical hit") if damages else {}
+    return halved(amounts) if blow.halved else amounts
+
+
+def _land(table: Table, who: Creature, action: Action, blow: Blow, amounts: Amounts) -> None:
+    """Deal the damage and the riders of an attack that hit."""
+    target, critical = blow.target, blow.outcome == "critical hit"
+    if amounts:
         harm(table, target, amounts, action.magical or bool(action.spell), critical)
     if action.effects:
         _give_effects(table, who, action, target, action.effects)
@@ -188,8 +201,7 @@ def _force_save(
         test = D20Test(covered, grants.advantage, grants.disadvantage)
         if magical and "magic resistance" in state.figures_of(target.name).block.knacks:
             test.advantage += ("magic resistance",)
-        made = saves(table, target, save.ability, save.dc, test)
-        passed.append(made or resists_by_legend(table, target))
+        passed.append(saves(table, target, save.ability, save.dc, test))
     amounts = {}
     if save.damage and (save.half or not all(passed)):
         amounts = roll_damage(table, who, save.damage)
@@ -197,10 +209,10 @@ def _force_save(
         table.spare(sum(damage.dice.count for damage in save.damage))
     for target, made in zip(targets, passed, strict=True):
         knacks = state.figures_of(target.name).block.knacks
-        evades = save.half and save.ability == "dex" and "evasion" in knacks and target.life == "up"
-        halves = (save.half if made else 2) - evades
+        evades = save.half and save.ability == "dex" and "evasion" in knacks
+        halves = (save.half if made else 2) - (evades and not having(target, INCAPACITATED))
         if amounts and halves:
-            harm(table, target, {kind: n * halves // 2 for kind, n in amounts.items()}, magical)
+            harm(table, target, amounts if halves == 2 else halved(amounts), magical)
         if not made:
             _give_effects(table, who, action, target, save.effects)
 

@@ -96,7 +96,7 @@ def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test
         test.edge(edge, each.name if owner is who else f"the target is {each.name}")
         dice = each.attacks if owner is who else None
         test.dice += ((dice, each.name),) if dice else ()
-        if each.once and (edge or dice):
+        if each.once and (edge or dice or (owner is who and each.name == "invisible")):
             end(table, owner.name, each.name)
     if "prone" in target.effects:
         test.edge("advantage" if near else "disadvantage", "the target is prone")
@@ -124,7 +124,8 @@ def roll_attack(
     for each in figures.block.guards if outcome != "miss" else ():
         turned = judged(state, natural, total, ac + each.guard_ac, defenceless) == "miss"
         helps = each.guard == "half damage" or (turned and (near or each.guard == "armor"))
-        if helps and each.name not in figures.holding and affords(state, target, each):
+        unused = each.name not in figures.holding and each.name not in target.effects
+        if helps and unused and affords(state, target, each):
             guard, outcome = each, "miss" if turned else outcome
             break
     table.report(AttackJudged, who.name, target.name, outcome, guard.name if guard else None)

@@ -10,6 +10,7 @@ from legendlog.games.fifth.blocks import ABILITIES, SKILLS, Ability, Effect
 from legendlog.games.fifth.conditions import (
     CONDITIONS,
     EXHAUSTION,
+    PINNED,
     SHAKEN,
     Exhausted,
     end,
@@ -227,7 +228,7 @@ class StandUp(Command):
         refuse_unless_able(who := table.state.creatures[self.who])
         if "prone" not in who.effects:
             raise Refused(f"{self.who} is not prone.")
-        if held := having(who, frozenset({"grappled", "restrained"})):
+        if held := having(who, PINNED):
             raise Refused(f"{self.who} is {held}, and cannot get up.")
         end(table, self.who, "prone")
 

@@ -32,6 +32,8 @@ HELPLESS = frozenset({"paralyzed", "petrified", "stunned", "unconscious"})
 INCAPACITATED = HELPLESS | {"incapacitated"}
 DEFENCELESS = frozenset({"paralyzed", "unconscious"})
 """Any hit from within reach is a critical hit."""
+PINNED = frozenset({"grappled", "restrained"})
+"""Their speed is 0, so they can neither dodge nor get up."""
 SHAKEN = frozenset({"frightened", "poisoned"})
 """They have disadvantage on ability checks."""
 
@@ -136,9 +138,10 @@ class Unaffected(Event):
 
 
 def give(table: Table, who: Creature, held: Held) -> bool:
-    """Put an effect on a creature, unless it is immune or has the same for good."""
+    """Put an effect on a creature, unless it is immune or has the same for longer."""
     label = held.effect.name
-    if label in CONDITIONS and label in table.state.figures_of(who.name).block.immune_to:
+    stone = label == "poisoned" and "petrified" in who.effects
+    if stone or (label in CONDITIONS and label in table.state.figures_of(who.name).block.immune_to):
         table.report(Unaffected, who.name, label)
         return False
     if label == EXHAUSTION:
@@ -147,10 +150,21 @@ def give(table: Table, who: Creature, held: Held) -> bool:
     had = who.effects.get(label)
     if had and had.by_hand and not (held.by_hand or kit.time_left(table.state, who.name, label)):
         return False
+    if had and held.effect.until and not (had.by_hand or had.effect.until):
+        return False
     table.record(EffectGained(who.name, label, held))
     if label in INCAPACITATED:
         lose_hold(table, who)
+    elif label in PINNED and DODGING in who.effects:
+        table.record(EffectLost(who.name, DODGING))
+    if label == "unconscious":
+        fall_prone(table, who)
     return True
+
+
+def fall_prone(table: Table, who: Creature) -> None:
+    if "prone" not in who.effects:
+        give(table, who, Held(Effect("prone")))
 
 
 def inflict(

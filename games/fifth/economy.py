@@ -14,7 +14,9 @@ from legendlog.kit import Event, Figure, Refused, Told, Words
 LEGENDARY_ACTIONS, HIT_DICE = "legendary actions", "hit dice"
 SHORT_REST, LONG_REST, OWN_TURN = "short rest", "long rest", "own turn"
 
-Cost = Takes | Literal["death save", "nothing"]
+Spent = Literal[Takes, "death save", "fall"]
+"""A `fall` is a drop to 0 hit points in one's own turn, which then calls for no death save."""
+Cost = Spent | Literal["nothing"]
 
 
 def slots(level: int) -> str:
@@ -45,7 +47,7 @@ def counters_of(block: Block) -> tuple[tuple[str, Figure], ...]:
 class Used(Event):
     who: str
     action: Words
-    takes: Literal["action", "bonus action", "reaction", "legendary action", "hit", "death save"]
+    takes: Spent
 
     def apply(self, state: State) -> None:
         state.turn.append((self.who, self.action, self.takes))
@@ -97,6 +99,8 @@ def cost_now(state: State, who: Creature, name: str, takes: Takes, anyway: bool 
         if who.reacted:
             raise Refused(f"It is {acting}'s turn, and {who.name} has no reaction left. {advice}")
         return "reaction"
+    if takes == "bonus action" and name in used(state, who.name, "action"):
+        raise Refused(f"{who.name} has used {name} for this turn. {advice}")
     if state.turn and (made := used(state, who.name, takes)):
         routines = state.figures_of(who.name).block.routines if takes == "action" else ()
         if all(rest_of(routine, [*made, name]) is None for routine in routines):

@@ -65,8 +65,8 @@ class FiguresGiven(Event):
     hidden: bool = False
 
     def apply(self, state: State) -> None:
-        temp = state.figures[self.who].temp if self.who in state.figures else 0
-        state.figures[self.who] = Figures(self.block, self.hp, temp, dict(self.counters))
+        figures = state.figures.setdefault(self.who, Figures(self.block, self.hp))
+        figures.block, figures.hp, figures.counters = self.block, self.hp, dict(self.counters)
 
     def stays_hidden(self) -> bool:
         return self.hidden
@@ -77,10 +77,8 @@ class FiguresGiven(Event):
         return f"{self.who} has {self.hp}/{self.block.hp} hp and AC {self.block.ac}."
 
 
-@game.event("fifth.text_kept", private=True, wide=False, tone="quiet")
+@game.event("fifth.text_kept", wide=False, tone="quiet")
 class TextKept(Event):
-    """It is apart from the figures, so that proving those gives none of a foe's lore away."""
-
     who: str
     text: Annotated[tuple[Trait, ...], Library()]
 
@@ -89,6 +87,11 @@ class TextKept(Event):
 
     def told(self) -> str:
         return f"{self.who}'s sheet keeps {kit.count(len(self.text), 'entry', 'entries')} as text."
+
+
+@game.event("fifth.lore_kept", private=True, wide=False, tone="quiet")
+class LoreKept(TextKept):
+    """A foe's text. It is apart from the figures, so that showing those gives none of it away."""
 
 
 @lru_cache(maxsize=256)
@@ -105,7 +108,7 @@ def enter(table: Table, name: str, side: Side, block: Block, hp: int | None) -> 
     table.record(Entered(name, side))
     table.record(FiguresGiven(name, played, hp or block.hp, counters_of(played), hidden))
     if text:
-        table.record(TextKept(name, text))
+        table.record((LoreKept if side == "foe" else TextKept)(name, text))
     if hp is not None and hp < block.hp:
         set_hp(table, state.creatures[name], hp)
 
@@ -276,7 +279,9 @@ def _revise(table: Table, who: Creature, block: Block, hp: int | None) -> None:
     )
     kept = was.hp and max(1, block.hp - (was.block.hp - was.hp))
     table.record(FiguresGiven(who.name, played, kept, counters))
-    if text != who.text:
+    if who.side == "foe" and (text or who.text):
+        table.record(LoreKept(who.name, text))
+    elif text != who.text:
         table.record(TextKept(who.name, text))
     if hp is not None and hp != kept:
         set_hp(table, who, hp)

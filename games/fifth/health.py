@@ -3,22 +3,23 @@
 from collections.abc import Mapping
 
 from legendlog import kit
-from legendlog.games.fifth.blocks import DamageType, Effect
+from legendlog.games.fifth.blocks import DamageType
 from legendlog.games.fifth.conditions import (
     CONDITIONS,
+    Exhausted,
     effects,
-    give,
+    fall_prone,
     lose_hold,
     stop_concentrating,
 )
+from legendlog.games.fifth.economy import Used
 from legendlog.games.fifth.rolls import saves
-from legendlog.games.fifth.state import OUT, Creature, Figures, Held, Life, Look, State, Table, game
+from legendlog.games.fifth.state import OUT, Creature, Figures, Life, Look, State, Table, game
 from legendlog.kit import Event, Told, count
 
 Amounts = Mapping[DamageType | None, int]
 """Damage by its type."""
 
-_PRONE = Held(Effect("prone"))
 _LIVES: dict[Life, Told] = {
     "up": Told("{} is back up.", "good"),
     "dying": Told("{} is down, and dying.", "fate"),
@@ -86,7 +87,7 @@ class LifeChanged(Event):
         if self.life in OUT:
             tags = (label for label in who.effects if label not in CONDITIONS)
             who.effects = {tag: who.effects[tag] for tag in tags if who.effects[tag].by_hand}
-            state.order.pop(self.who, None)
+            state.leave_the_order(self.who)
             state.stop_timers(self.who)
             state.ties = [tie for tie in state.ties if tie.who != self.who]
 
@@ -125,13 +126,17 @@ def show_wounds(table: Table, who: Creature) -> None:
 
 def change_life(table: Table, who: Creature, life: Life) -> None:
     """One who drops lets go of all that they held. If it was their turn, the next may begin."""
-    was, has_turn = who.life, life in OUT and kit.whose_turn(table.state) == who.name
+    was, has_turn = who.life, kit.whose_turn(table.state) == who.name
     table.record(LifeChanged(who.name, life))
     if was == "up":
         lose_hold(table, who)
-        if life not in OUT and "prone" not in who.effects:
-            give(table, who, _PRONE)
-    if has_turn:
+        if life not in OUT:
+            fall_prone(table, who)
+    if was == "dead" and who.exhaustion:
+        table.record(Exhausted(who.name, who.exhaustion - 1))
+    if has_turn and life == "dying":
+        table.record(Used(who.name, "dropping", "fall"))
+    elif has_turn and life in OUT:
         kit.begin_turn(table)
 
 
@@ -145,6 +150,12 @@ def count_death_saves(table: Table, who: Creature, successes: int, failures: int
         table.record(
             DeathSavesChanged(who.name, who.successes + successes, who.failures + failures)
         )
+
+
+def halved(amounts: Amounts) -> Amounts:
+    """Half of the whole, rounded down. What the types' odd points make up goes to the first."""
+    odd = sum(amount % 2 for amount in amounts.values()) // 2
+    return {kind: each // 2 + odd * (not n) for n, (kind, each) in enumerate(amounts.items())}
 
 
 @kit.step

@@ -14,10 +14,11 @@ class Removed(Event):
     who: str
 
     def apply(self, state: State) -> None:
+        state.leave_the_order(self.who)
+        state.forget(self.who)
         del state.creatures[self.who]
         for held in (state.figures, state.common.counts, state.common.away):
             held.pop(self.who, None)
-        state.forget(self.who)
         state.ties = [tie for tie in state.ties if self.who not in (tie.who, tie.by)]
 
 

@@ -9,7 +9,7 @@ from legendlog import kit
 from legendlog.games.fifth.actions import ActionUsed, Asked, parts_left, strongest, use
 from legendlog.games.fifth.attacks import Grants
 from legendlog.games.fifth.blocks import Action, Dice, Effect, Takes
-from legendlog.games.fifth.conditions import DODGING, inflict
+from legendlog.games.fifth.conditions import DODGING, PINNED, having, inflict
 from legendlog.games.fifth.economy import cost_now, pay
 from legendlog.games.fifth.health import heal
 from legendlog.games.fifth.rolls import LEGENDARY_RESISTANCE, Cover
@@ -195,8 +195,10 @@ class Dodge(Command):
     anyway: Anyway = False
 
     def run(self, table: Table) -> None:
+        if held := having(who := table.state.creatures[self.who], PINNED):
+            raise Refused(f"{self.who} is {held}, and cannot dodge.")
         take(table, self.who, "Dodge", "action", self.anyway)
-        inflict(table, self.who, table.state.creatures[self.who], _DODGE)
+        inflict(table, self.who, who, _DODGE)
 
 
 Strength = Literal["greater", "superior", "supreme"]

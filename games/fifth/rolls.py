@@ -186,10 +186,13 @@ def saves(
     test: D20Test | None = None,
     purpose: str = "",
 ) -> bool:
-    """Roll a saving throw. `test` has anything that the cause or the referee adds to it."""
+    """Roll a saving throw. `test` has anything that the cause or the referee adds to it.
+
+    Legendary resistance turns a failure into a success.
+    """
     if ability in ("str", "dex") and (why := having(who, HELPLESS)):
         table.report(FailedOutright, who.name, why)
-        return False
+        return _resists_by_legend(table, who)
     test = save_test(table.state, who, test or D20Test((), False, False))
     bonus = table.state.figures_of(who.name).block.save(ability)
     test.modifiers = ((bonus, ability.title()), *test.modifiers)
@@ -200,11 +203,10 @@ def saves(
     throw = test.roll(table)
     article = "an" if ability == "int" else "a"
     table.report(Tested, *throw, who.name, f"{article} {FULL_NAMES[ability]} save{purpose}", dc)
-    return throw[1] >= (dc or 0)
+    return dc is None or throw[1] >= dc or _resists_by_legend(table, who)
 
 
-def resists_by_legend(table: Table, who: Creature) -> bool:
-    """Turn a failed save into a success, if the creature has that left and does not hold it."""
+def _resists_by_legend(table: Table, who: Creature) -> bool:
     figures = table.state.figures_of(who.name)
     left = figures.counters.get(LEGENDARY_RESISTANCE)
     if not (left and left.value) or LEGENDARY_RESISTANCE in figures.holding:

@@ -95,7 +95,7 @@ class State(kit.TurnState):
     """Who has used what in the present turn, and what it took."""
 
     def fighters(self) -> Collection[str]:
-        return self.creatures
+        return [name for name, who in self.creatures.items() if who.life not in OUT]
 
     def counters(self, who: str) -> dict[str, Figure]:
         return self.figures_of(who).counters
@@ -104,6 +104,12 @@ class State(kit.TurnState):
         if who not in self.figures:
             raise Screened(who)
         return self.figures[who]
+
+    def leave_the_order(self, who: str) -> None:
+        """If it was their turn, what anyone has used in it is forgotten."""
+        if kit.whose_turn(self) == who:
+            self.turn.clear()
+        self.order.pop(who, None)
 
     def present(self, *sides: Side) -> list[Creature]:
         """The creatures of some sides who are neither away nor dead or defeated."""
@@ -129,8 +135,8 @@ game.take(kit.TURNS)
 game.take(kit.COUNTERS, screened=True)
 
 
-def _in_play(state: State, _: str) -> list[str]:
-    return [name for name, who in state.creatures.items() if who.life not in OUT]
+def _in_play(state: State, _: str) -> Collection[str]:
+    return state.fighters()
 
 
 def _the_first(state: State, _: str, typed: str) -> str | None:

@@ -127,6 +127,7 @@ def turn_begins(table: Table, who: str) -> None:
     if not (creature.reacted or figures.block.recovers) or creature.began == turn:
         return
     table.record(TurnBegan(who, turn))
+    table.may_draw()
     kit.refill(table, who, OWN_TURN)
     limits = {uses(each): each.limit for each in figures.block.actions if each.limit}
     for label, limit in limits.items():
@@ -142,6 +143,12 @@ def turn_begins(table: Table, who: str) -> None:
         heal(table, creature, regeneration.amount)
 
 
+def _owes_a_death_save(state: State, who: Creature) -> bool:
+    return who.life == "dying" and not (
+        used(state, who.name, "death save") or used(state, who.name, "fall")
+    )
+
+
 @game.hook
 def turn_ends(table: Table, who: str) -> None:
     """A death save that was forgotten is rolled now."""
@@ -152,7 +159,7 @@ def turn_ends(table: Table, who: str) -> None:
             or (held.save and saves(table, creature, *held.save, purpose=f" to end {label}"))
         ):
             end(table, who, label)
-    if creature.life == "dying" and not used(table.state, who, "death save"):
+    if _owes_a_death_save(table.state, creature):
         roll_death_save(table, creature, D20Test((), False, False))
 
 
@@ -199,7 +206,7 @@ def waiting(state: State) -> Waiting:
 def _turn_of(state: State, who: Creature, fighting: bool) -> Waiting:
     now, names = f"Round {state.order[who.name].turns + 1}: {who.name}", (who.name,)
     more = (RollForFoes,) if fighting else (EndFight,)
-    if who.life == "dying" and not used(state, who.name, "death save"):
+    if _owes_a_death_save(state, who):
         return Waiting(f"{now} must roll a death save.", names, (DeathSave,))
     if not fighting:
         text = f"{now} to act. No foe is standing. (end fight)"

@@ -70,6 +70,26 @@ def test_a_table_can_choose_to_show_them(campaign, tmp_path):
     assert copy.verify().rules.status == "passed"
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["rule foe_figures = shown", OGRE],
+        ["rule foe_figures = shown", f"prepare {OGRE}", "bring in gruk"],
+        [OGRE, "reveal gruk", "gruk has ac 17"],
+    ],
+)
+def test_open_figures_bring_none_of_a_foes_text_with_them(campaign, tmp_path, lines):
+    play(campaign, *lines)
+    copy, text = players(campaign, tmp_path)
+    assert rows(copy, "Gruk")["ac"] == "17" and "miller" not in text and copy.verify().ok
+
+
+def test_the_fall_of_a_namesake_proves_nothing_of_one_who_fled(campaign, tmp_path):
+    play(campaign, OGRE, "gruk flees", "foe Gruk hp 9, ac 9", "reveal gruk", "gruk dies")
+    play(campaign, "end fight")
+    assert not leaks(players(campaign, tmp_path)[1])
+
+
 def test_a_seats_attack_has_open_dice_and_an_open_account(campaign):
     play(campaign, OGRE)
     beat = campaign.play("pip attacks gruk", seat="Pip")
