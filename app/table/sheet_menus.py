@@ -7,7 +7,7 @@ from attrs import evolve
 
 from legendlog.engine.common import Another, BringIn, Reveal, Roll
 from legendlog.engine.declaring.command import LogCommand, Query
-from legendlog.engine.declaring.shapes import Text, item_of, shown
+from legendlog.engine.declaring.shapes import Text, item_of, ref_of, shown
 from legendlog.engine.inputs.names import plain
 from legendlog.engine.playing.choices import Choices, file_field, is_required, is_typed
 from legendlog.engine.playing.hidden import hidden_names
@@ -35,6 +35,11 @@ def _naming(choices: Choices, name: str) -> list[dict[str, str]]:
     return [{field: name} for field in sorted(fields, key=lambda f: f != choices.cls.spec.seat)]
 
 
+def _is_likely(choices: Choices, field: str, name: str) -> bool:
+    likely = shown(choices.cls, field).likely
+    return not likely or likely(choices.state, choices.seated, name)
+
+
 def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
     """A command that names a sheet, if the rules allow it. It names another who would make it."""
     waiting, seat = forms.game.projector.waiting_for(forms.projection.state), choices.cls.spec.seat
@@ -43,6 +48,8 @@ def _offered(forms: Forms, choices: Choices, name: str) -> Offered | None:
         if not choices.example({**choices.seated, **known}):
             continue
         due = waiting.moves if not waiting.who or not actors.isdisjoint(waiting.who) else ()
+        if choices.seated and not all(_is_likely(choices, field, name) for field in known):
+            due = ()
         if not seat or choices.seated or seat in known:
             return offer(choices, known, due)
         anyone = (option.label for option in choices.options(choices.fields[seat], {}))
@@ -104,8 +111,10 @@ def _taking(start: Offered, name: str, label: str) -> Offered | None:
     choices, wanted = start.choices, {plain(label), plain(f"{label} ({name})")}
     for field in (field for field in choices.fields if field not in start.values):
         if is_required(choices.cls, field) or not _needs_words(choices):
+            ref = ref_of(choices.fields[field])
+            in_full = ref and ref.beyond and not ref.of and ref.beyond(choices.state, "", label)
             for option in chain(*choices.ranked(field, start.values)):
-                if plain(option.label) in wanted:
+                if plain(option.label) in wanted or option.label == in_full:
                     each = start.choosing(field, option)
                     if choices.example(each.values):
                         return each

@@ -172,7 +172,8 @@ class Choices:
     def fields_for(self, name: str) -> Iterator[str]:
         """The fields that could take the name of something that is already there."""
         spec = self.cls.spec
-        for field, shape in self.fields.items():
+        for field, whole in self.fields.items():
+            shape = item_of(whole) if shown(self.cls, field).place == "at hand" else whole
             if not isinstance(shape, Text) or field == spec.enters or spec.joins:
                 continue
             ref = shape.ref
@@ -257,7 +258,10 @@ class Choices:
         return next(allowed, None) or self.example(self.seated)
 
     def command(self, values: Values) -> Command:
-        return self.cls(**values)
+        """A single name may stand for a list of one."""
+        shape = shapes(self.cls)
+        lists = (f for f, v in values.items() if isinstance(v, str) and isinstance(shape[f], Many))
+        return self.cls(**{**values, **{field: (values[field],) for field in lists}})
 
 
 def _phrase(cls: type, parts: dict[str, Option]) -> Option:

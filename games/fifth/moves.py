@@ -144,6 +144,7 @@ class Attack(_Acting):
     seat="who",
     title="Cast or use",
     rank="first",
+    rows=("Uses",),
 )
 class Use(_Acting):
     """Use a spell, a breath or any other action on those whom it reaches.

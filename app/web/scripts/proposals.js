@@ -18,26 +18,30 @@ const ENDED = "The link to this seat has ended. If the character is still yours,
 const complain = (error) => notice("proposal", error.message);
 
 /** @param {Proposal} proposal */
-async function accept({ number }) {
+const change = ({ number, who, move }) =>
+  move && open({ ...move, title: `Change ${who || "a newcomer"}'s proposal`, proposal: number });
+
+/** If it is refused, its form says why and offers what would help. @param {Proposal} proposal */
+async function accept(proposal) {
+  const { number, move } = proposal;
   if (state.sending) return;
   const play = { request: randomHex(), seen: state.length, proposal: number };
   update({ sending: { request: play.request, doubtful: false } });
   const outcome = await deliver(play, () => notice("proposal", NOT_KNOWN_YET));
   update({ sending: null });
   if (outcome.is === "played") alarm("proposal");
+  else if (outcome.is === "refused" && move) change(proposal);
   else notice("proposal", outcome.words);
 }
 
 /** @param {Proposal} proposal */
 function drawQuestion(proposal) {
   const { number, line, who, move } = proposal;
-  const change = () =>
-    move && open({ ...move, title: `Change ${who || "a newcomer"}'s proposal`, proposal: number });
   return h(
     "article.proposal",
     h("p", h("b", who ? `${who} proposes` : "A newcomer asks to join"), h("code", line)),
     h("button.primary", { onclick: () => accept(proposal) }, "Accept"),
-    move && h("button", { onclick: change }, "Change"),
+    move && h("button", { onclick: () => change(proposal) }, "Change"),
     h("button", { onclick: () => ask("decline", { number }).catch(complain) }, "Decline"),
   );
 }

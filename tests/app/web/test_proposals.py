@@ -143,6 +143,22 @@ def test_a_newcomer_is_declined_tries_again_and_gets_a_seat(table):
 
 
 @pytest.mark.long
+def test_accepting_before_a_session_offers_to_open_one(table):
+    campaign, sit = table()
+    referee, page = sit("Referee"), sit("Invitation")
+    choose(page, "Make a character")
+    do(page, who="Cor")
+    choose(referee, "Accept")
+    expect(referee.locator("#forecast .problem")).to_have_text(
+        "No session is open, and dice need one."
+    )
+    referee.click("#forecast button")
+    do(referee)
+    expect(page.locator("h1")).to_have_text("Cor")
+    assert campaign.projection().session
+
+
+@pytest.mark.long
 def test_a_rolls_tags_are_changed_and_the_player_still_stirs_it(table):
     lines = "party from wayfarers only Oriel", "session start", "scene Ford with fog"
     campaign, sit = table(*lines, game="mist")
