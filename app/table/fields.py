@@ -159,7 +159,7 @@ def _field(
         tuple(picked),
         shown(choices.cls, name).hint,
         usual=(name in choices.usual and (bool(offers) or not free))
-        or (isinstance(shape, Number | Many) and shown(choices.cls, name).place == "at hand"),
+        or ((free or isinstance(shape, Many)) and shown(choices.cls, name).place == "at hand"),
     )
     return field, allowed
 

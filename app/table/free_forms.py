@@ -109,7 +109,7 @@ class FreeForms(Forms):
 
     def again(self, order: Order, title: str) -> Move | None:
         """The move whose form starts as this order. What was read from a file has none."""
-        cls = type(order.command)
+        cls = type(order.command.as_typed())
         if cls.spec.wire not in self.commands or file_field(cls):
             return None
         tapped, written = picks_of(Choices(self.trial(order.amend), cls), order)
@@ -137,7 +137,8 @@ class RefereeForms(FreeForms):
 
     def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
         prepares = tuple(map(tuple, self.campaign.would_prepare(parsed)))
-        return evolve(found, reveals=tuple(self.campaign.would_reveal(parsed)), prepares=prepares)
+        reveals, describes = self.campaign.would_reveal(parsed), order.command.in_words()
+        return evolve(found, reveals=(*reveals,), prepares=prepares, describes=(*describes,))
 
     def for_pasted(self, text: str) -> Move | None:
         """The move whose form takes these lines as one text, if there is one."""
@@ -174,7 +175,7 @@ class ProposalForms(FreeForms):
 
     def _check(self, order: Order) -> bool:
         plain = Order(order.command, modifiers=order.modifiers, helpers=order.helpers)
-        if order != plain or order.command.spec.wire not in self.commands:
+        if order != plain or order.command.as_typed().spec.wire not in self.commands:
             raise Refused("That cannot be proposed from here.")
         return self.trial().rolls(order)
 
@@ -186,3 +187,6 @@ class NewcomerForms(ProposalForms):
 
     def gives(self, cls: type[Command]) -> bool:
         return cls.spec.joins and not file_field(cls)
+
+    def _annotated(self, found: Preview, order: Order, parsed: Parsed) -> Preview:
+        return evolve(found, describes=(*order.command.in_words(),))

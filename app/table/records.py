@@ -114,6 +114,8 @@ class Preview:
     """The sentences that a reveal would publish."""
     prepares: tuple[tuple[str, ...], ...] = ()
     """What would be prepared from a file or from pasted text, in paragraphs of sentences."""
+    describes: tuple[str, ...] = ()
+    """What the move would bring in, if its line cannot show it all."""
     remarks: tuple[str, ...] = ()
     remedies: tuple[str, ...] = ()
     """The lines that the problem advises, for the referee to tap."""

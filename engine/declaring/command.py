@@ -203,7 +203,7 @@ class Command:
         return ()
 
     def in_words(self) -> Sequence[str]:
-        """What the referee reads of it when it is prepared, if its line cannot show it all.
+        """What a form or the preparation shows of it, if its line cannot show it all.
 
         The first of these lines must stand for the rest in a long list.
         """

@@ -35,7 +35,9 @@ from legendlog.kit import (
 _LONGEST_NAME = 60
 
 Has = Annotated[
-    Prose, Rest(), Shown("figures", hint="such as hp 33, ac 15, longsword +5 1d8+3 slashing")
+    Prose,
+    Rest(),
+    Shown("figures", "at hand", hint="such as hp 33, ac 15, longsword +5 1d8+3 slashing"),
 ]
 Monster = Annotated[Name, Ref("monster", lambda state, _: bestiary.names())]
 

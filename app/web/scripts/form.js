@@ -185,7 +185,8 @@ function drawForm() {
   $("more").textContent = `More: ${rare.slice(0, 2).join(", ")}${rare.length > 2 ? "…" : ""}`;
   const remarks = preview.remarks?.map((words) => h("p", words));
   fill($("present"), Boolean(PAGE.seat) && presentSettings(move), !preview.rolls && remarks);
-  fill($("prepares"), preview.prepares?.map(drawParagraph));
+  const paragraphs = [...(preview.prepares ?? []), preview.describes ?? []];
+  fill($("prepares"), paragraphs.filter((each) => each.length).map(drawParagraph));
   fill($("reveal"), drawReveal(preview.reveals));
   const problem = problemOf(draft);
   const sound = draft.fields.every((field) => !gone(draft, field).length);

@@ -179,6 +179,7 @@ interface Preview {
   modifiers?: [amount: number, source: string][];
   reveals?: string[];
   prepares?: string[][];
+  describes?: string[];
   remarks?: string[];
   remedies?: string[];
   remedy_titles?: string[];

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from legendlog import Campaign
 from tests.app.web.tales import WARDEN, WEIR
-from tests.app.web.taps import catch_up, run, waited
+from tests.app.web.taps import catch_up, choose, do, run, waited, write
 
 PASTE = """(box, text) => {
   const clipboardData = new DataTransfer();
@@ -41,6 +41,19 @@ def evening(table):
         return " ".join(map(str, campaign.since(before)))
 
     return campaign, sit, taps
+
+
+@pytest.mark.long
+def test_a_newcomer_types_a_character_and_sees_how_it_was_read(table):
+    _, sit = table(game="fifth")
+    referee, page = sit("Referee"), sit("Invitation")
+    choose(page, "Make a character")
+    write(page, who="Wren", has="hp 17, ac 16, mace +4 1d6+2")
+    expect(page.locator("#prepares")).to_contain_text("+4 to hit, 1d6+2")
+    do(page)
+    choose(referee, "Change")
+    do(referee, has="hp 15, ac 16")
+    expect(page.locator("[data-name=Wren] [data-label=hp]")).to_contain_text("15/15")
 
 
 @pytest.mark.long
