@@ -9,8 +9,9 @@ import { state } from "./state.js";
 import { upload } from "./table.js";
 
 const LONG_LIST = 8;
-/** A list that is longer than this is searched, and shows only this many of what is found. */
-const MOST_CHIPS = 24;
+/** A list that is longer than this is searched. */
+const MOST_CHIPS = 60;
+const MOST_FOUND = 24;
 
 const sheetOf = (name) => state.feed.sheet(name, state.feed.beats.length - 1);
 export const isHidden = (name) => sheetOf(name)?.veil === true;
@@ -89,7 +90,7 @@ function found(field, keys, text) {
   const shown = field.options.filter(([key, label]) =>
     keys.length ? keys.includes(key) : fits(label),
   );
-  return shown.slice(0, text ? MOST_CHIPS : LONG_LIST);
+  return shown.slice(0, text ? MOST_FOUND : LONG_LIST);
 }
 
 /**

@@ -85,8 +85,9 @@ function drawScene() {
       : row;
   const tagsOf = (name) =>
     scene.sections.find(({ title }) => title === name)?.rows.map((row) => marked(name, row)) ?? [];
+  const noted = lists.filter((list) => list === lists.find(isOrder) || list.style === "tags");
   const notesOf = (name) =>
-    lists.flatMap(({ rows }) => rows.find(({ label }) => label === name)?.note.split(", ") ?? []);
+    noted.flatMap(({ rows }) => rows.find(({ label }) => label === name)?.note.split(", ") ?? []);
   const isNext = (name) => order.get(name)?.mark === "good" || beat.awaited.includes(name);
   // A long list scrolls, so where there is no order of play the foes come first.
   const others = [...sheets.values()].sort((a, b) => Number(a.seat) - Number(b.seat));
