@@ -63,6 +63,7 @@ from legendlog.engine.inputs.names import (
     singular,
     singulars,
     suggestion,
+    tallied,
     without_article,
 )
 from legendlog.engine.inputs.structuring import key_of, structure
@@ -250,6 +251,7 @@ __all__ = [
     "structure",
     "suggestion",
     "take_place",
+    "tallied",
     "throw",
     "time_left",
     "totals",

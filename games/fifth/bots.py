@@ -173,7 +173,8 @@ def _stands(state: State) -> bool:
 
 def _result(events: Sequence[Event], state: State) -> bool | None:
     """A fight in which the last foes flee is won too."""
-    return None if _stands(state) and opponents(state) else _stands(state)
+    opposed = any(foe.life != "dying" for foe in state.present("foe"))
+    return None if _stands(state) and opposed else _stands(state)
 
 
 def _survivors(state: State) -> float:

@@ -149,4 +149,4 @@ def assumptions(day: Day) -> list[str]:
 
 def opponents(state: State) -> str:
     """The foes who are still in the fight. One that is down but stable may yet get up."""
-    return kit.listed(foe.name for foe in state.present("foe") if foe.life != "dying")
+    return kit.listed(kit.tallied(f.name for f in state.present("foe") if f.life != "dying"))
