@@ -101,6 +101,7 @@ def render(
 
     With `home`, the page leads back to the referee's campaigns.
     """
+    events = campaign.reader.game.events.items()
     return _render(
         "page.html",
         "live" if live else "replay",
@@ -109,6 +110,7 @@ def render(
         mark=f"{MARK}: {whose_copy(campaign)}.",
         gm=campaign.gm,
         seat=seat,
+        screened=to_json({wire: cls.traits.screen for wire, cls in events if cls.traits.screen}),
         home=home,
     )
 

@@ -21,7 +21,7 @@ Amounts = Mapping[DamageType | None, int]
 """Damage by its type."""
 
 _LIVES: dict[Life, Told] = {
-    "up": Told("{} is back up.", "good"),
+    "up": Told("{} is back up.", "fate"),
     "dying": Told("{} is down, and dying.", "fate"),
     "stable": Told("{} is unconscious, but stable.", "plain"),
     "dead": Told("{} dies.", "fate"),

@@ -53,7 +53,7 @@ def _defences(block: Block) -> Iterator[Row]:
 
 
 def _figures(figures: Figures) -> tuple[Section, ...]:
-    block = figures.block
+    block, uses = figures.block, tuple(each.row(label) for label, each in figures.counters.items())
     actions = (
         Row(
             each.name, note=action_words(each), mark="spent" if each.name in figures.holding else ""
@@ -61,7 +61,7 @@ def _figures(figures: Figures) -> tuple[Section, ...]:
         for each in block.actions
     )
     return (
-        Section("Uses", tuple(each.row(label) for label, each in figures.counters.items()), "bars"),
+        Section("Uses", uses, "bars", bookkeeping=True),
         Section("Actions", tuple(actions)),
         Section("Figures", tuple(_numbers(block))),
         Section("Skills", tuple(Row(name, f"{bonus:+}") for name, bonus in block.skills)),
@@ -75,10 +75,10 @@ def creature(state: State, who: Creature) -> Sheet:
     tally = Row("successes", who.successes, 3), Row("failures", who.failures, 3)
     parts = sections(
         Section("Health", tuple(_health(state, who, figures)), "bars"),
-        Section("Death saves", tally if who.life == "dying" else (), "bars"),
+        Section("Death saves", tally if who.life == "dying" else (), "bars", bookkeeping=True),
         Section("Conditions", () if out else tuple(_conditions(state, who)), "tags"),
         *(_figures(figures) if figures else ()),
-        Section("Experience", (Row("xp", who.xp),) if who.xp else ()),
+        Section("Experience", (Row("xp", who.xp),) if who.side == "character" else ()),
         Section("Kept as text", tuple(Row(t.name, note=t.text) for t in who.text)),
     )
     status, seat = "" if who.life == "up" else who.life, who.side == "character"

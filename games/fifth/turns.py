@@ -199,7 +199,7 @@ def waiting(state: State) -> Waiting:
             return Waiting(text, names, moves[bool(not names) :])
     if not acting:
         fallen = any(who.side == "foe" for who in state.creatures.values())
-        return Waiting("No foe is standing. (end fight)", (), (EndFight,)) if fallen else Waiting()
+        return Waiting("No foe is standing (end fight).", (), (EndFight,)) if fallen else Waiting()
     return _turn_of(state, state.creatures[acting], fighting)
 
 
@@ -209,6 +209,6 @@ def _turn_of(state: State, who: Creature, fighting: bool) -> Waiting:
     if _owes_a_death_save(state, who):
         return Waiting(f"{now} must roll a death save.", names, (DeathSave,))
     if not fighting:
-        text = f"{now} to act. No foe is standing. (end fight)"
+        text = f"{now} to act. No foe is standing (end fight)."
         return Waiting(text, names, (*more, EndTurn), (Use, Drink, StandUp))
     return Waiting(f"{now} to act.", names, (Attack, Use, StandUp, EndTurn, *more), (Dodge, Drink))

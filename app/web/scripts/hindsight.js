@@ -1,5 +1,7 @@
 // What a log allows, but is worth a look, as replays/verification/hindsight.py finds it.
 
+import { PAGE } from "./state.js";
+
 /** The open lines of a secret command that tell nothing of what it did. */
 const TELL_NOTHING = [
   "command.sealed",
@@ -76,7 +78,13 @@ export function notable(log, length) {
     settle(issued, retracted, draws);
     if (head.type) continue;
     found.sealed.push(group[0]);
-    const tells = ({ type }) => type && !TELL_NOTHING.includes(type);
+    // A referee may bring in any foe, so that tells of nothing which the rules could check.
+    const entered = group
+      .map((seq) => log.line(seq))
+      .filter(({ type = "" }) => PAGE.screened[type] === "enters");
+    const arrives = (type, data) =>
+      PAGE.screened[type] && entered.some((line) => line.data?.who === data?.who);
+    const tells = ({ type, data }) => type && !TELL_NOTHING.includes(type) && !arrives(type, data);
     found.effects.push(...group.filter((seq) => tells(log.line(seq))).slice(0, 1));
   }
   return found;

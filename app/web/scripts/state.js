@@ -14,6 +14,8 @@ export const PAGE = {
   live: "live" in dataset,
   /** It is the referee's or a seat's, and so makes moves. */
   plays: "live" in dataset && Boolean("gm" in dataset || dataset.seat),
+  /** What each of the game's events does to hidden figures, if anything. */
+  screened: JSON.parse(dataset.screened ?? "{}"),
   home: dataset.view ?? "story",
 };
 

@@ -126,6 +126,8 @@ def test_the_recap_tells_the_fight(campaign, cli, tmp_path):
     assert "A critical hit by Marlo on Weir Warden 2." in recap
     assert "Weir Warden dies. The same goes for 1 more." in recap
     assert "Won against Weir Warden ×2" in recap and "Revealed" not in recap
+    # Two foes of 700 each are shared among four.
+    assert "xp 0 → 350" in recap
 
 
 @pytest.mark.long
@@ -135,6 +137,7 @@ def test_the_page_verifies_the_players_copy_before_and_after_the_reveal(campaign
             campaign.play(line)
         page = show(campaign, "#verify")
         expect(page.locator("#verdict:is(.passed, .partly)")).to_be_visible()
+        expect(page.locator("#verdict")).to_contain_text(campaign.verify().summary)
         expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "passed")
         expect(page.locator("[data-status=failed]")).to_have_count(0)
     dice = Campaign(campaign.source).verify().dice.checked
