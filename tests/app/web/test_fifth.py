@@ -53,6 +53,7 @@ def test_a_newcomer_types_a_character_and_sees_how_it_was_read(table):
     do(page)
     choose(referee, "Change")
     do(referee, has="hp 15, ac 16")
+    page.get_by_text("Go to Wren's seat").click()
     expect(page.locator("[data-name=Wren] [data-label=hp]")).to_contain_text("15/15")
 
 

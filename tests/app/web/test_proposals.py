@@ -147,7 +147,7 @@ def test_accepting_before_a_session_offers_to_open_one(table):
     campaign, sit = table()
     referee, page = sit("Referee"), sit("Invitation")
     choose(page, "Make a character")
-    do(page, who="Cor")
+    do(page, who="Cor", savvy=6, athletics=9, weird=12)
     choose(referee, "Accept")
     expect(referee.locator("#forecast .problem")).to_have_text(
         "No session is open, and dice need one."
