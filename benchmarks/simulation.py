@@ -54,7 +54,7 @@ def compare(title, ours, theirs):
     first, second = (statistics.median(rates) for rates in zip(*pairs, strict=True))
     print(
         f"{title}: {first:,.0f} against {second:,.0f} runs a second, "
-        f"{statistics.median(ratios):.2f}x ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+        f"{statistics.median(ratios):.3g}x ({ratios[0]:.3g} to {ratios[-1]:.3g})"
     )
 
 
@@ -63,6 +63,24 @@ def script(runs):
         "long-road on one core against long_road.py",
         lambda: rate("long-road", runs, workers=1),
         lambda: peer_rate(runs),
+    )
+
+
+def ambush(runs):
+    """By processor time, since the script is called in this process and the machine may be busy."""
+    fight = runpy.run_path(str(PEER.with_name("ambush.py")))["fight"]
+    dice, ours = random.Random(1), max(1, runs // 5)
+
+    def per_second(play, times):
+        start = time.process_time()
+        play()
+        return times / max(time.process_time() - start, 1e-9)
+
+    simulate("ambush", runs=20, workers=1)
+    compare(
+        "ambush on one core against ambush.py",
+        lambda: per_second(lambda: simulate("ambush", runs=ours, seed=1, workers=1), ours),
+        lambda: per_second(lambda: [fight(dice, 1) for _ in range(runs)], runs),
     )
 
 
@@ -161,7 +179,9 @@ def memory(runs):
 
 
 # Memory comes first: a child's peak starts at its parent's size, which Dask and SciPy would raise.
-PARTS = {part.__name__: part for part in (memory, script, best, workers, games, pairing, dask)}
+PARTS = {
+    part.__name__: part for part in (memory, script, ambush, best, workers, games, pairing, dask)
+}
 
 
 def main(arguments=None):

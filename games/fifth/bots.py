@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from legendlog import kit
+from legendlog.games.fifth.checks import StopConcentrating
 from legendlog.games.fifth.economy import HIT_DICE
 from legendlog.games.fifth.forecast import assumptions, briefing, opponents
 from legendlog.games.fifth.health import LifeChanged
@@ -136,6 +137,8 @@ class Fighting:
         """Rest, spend each hit die that is likely to be used in full, and heal any still down."""
         do, rest = self._run.do, self._day.rest_after(fight)
         self._muster()
+        for who in (who for who in self._party.standing if who.concentration):
+            do(StopConcentrating(who.name))
         if rest != "none":
             do(TakeRest(rest))
         for who in self._party.members if rest == "short" else ():

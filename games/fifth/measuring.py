@@ -100,14 +100,17 @@ def _tactic(who: str, action: str) -> str:
 def _targets(
     foes: bool, before: State, events: Sequence[Event], _: Sequence[Event]
 ) -> Iterator[dict[object, float]]:
-    """How well each way of choosing a target explains the first attack of a command."""
+    """How well each way of choosing a target explains the first attack of a command.
+
+    A tie for the weakest shows nothing, since any choice would then fit.
+    """
     for attack in [event for event in events if isinstance(event, Attacked)][:1]:
         enemies = before.present("character", "ally") if foes else before.present("foe")
         left = {who.name: wounds(before, who) for who in enemies if who.life == "up"}
-        if len(left) > 1 and attack.target in left:
-            weakest = [name for name in left if left[name] == min(left.values())]
+        weakest = [name for name in left if left[name] == min(left.values())]
+        if len(left) > 1 and len(weakest) == 1 and attack.target in left:
             yield {
-                "weakest": (attack.target in weakest) / len(weakest),
+                "weakest": attack.target in weakest,
                 "first": attack.target == next(iter(left)),
                 "random": 1 / len(left),
             }

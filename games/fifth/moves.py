@@ -122,7 +122,7 @@ class Attack(_Acting):
         Annotated[Name, Ref("extra damage", _extras, of="who")] | None,
         Shown("on a hit, add", "at hand"),
     ] = None
-    far: Annotated[bool, Shown("thrown, or from beyond 5 feet", "tucked")] = False
+    far: Annotated[bool, Granted(), Shown("thrown, or from beyond 5 feet", "tucked")] = False
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -33,7 +33,7 @@ class Tactics:
 @frozen
 class Sides:
     party: Tactics = Tactics()
-    foes: Tactics = Tactics(target="random", slots="freely")
+    foes: Tactics = Tactics(target="random", area=2, slots="freely")
 
 
 @frozen

@@ -105,7 +105,7 @@ class Fighter:
             while who.life == "up" and (command := self.best(*OWN_MOVES)):
                 yield command
         for other in legendary:
-            if command := other.best("legendary action"):
+            if other.who.name in state.order and (command := other.best("legendary action")):
                 yield command
 
     def potion(self) -> Command | None:
