@@ -104,7 +104,7 @@ def usual(
         "metrics": [
             (each.about, *words.figures(each))
             for name, each in metrics.items()
-            if each.counts[1:] or (each.n and name in leading)
+            if each.counts[1:] or (each.n and name in leading[:1])
         ],
         "briefing": results.variants[0].briefing,
         "habits": [*map(str, results.habits)],

@@ -67,7 +67,7 @@ class Odds(Query):
 
 @COMMON.command(
     "deadly",
-    "how deadly [is this] [?] [with {foes}]",
+    "how deadly|deadly? [is this|this?] [with {foes}]",
     examples=("how deadly is this",),
     title="How deadly is this?",
     rank="typed",

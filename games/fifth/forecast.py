@@ -103,7 +103,10 @@ def briefing(day: Day, run: Run[State]) -> list[str]:
             run.do(arrival)
         foes = [*_members(state, "foe")][len(met) :]
         if not foes:
-            raise Refused("Nothing stands against the party. To add foes: --set ogres=2")
+            raise Refused(
+                "Nothing stands against the party. Bring in a foe, or add some to the question: "
+                "`--set ogres=2`, or at the prompt `how deadly is this with 2 ogres`."
+            )
         fights.append(_fight(state, party, foes))
         met += foes
     leads = [f"Fight {n}" for n, _ in enumerate(fights, 1)] if fights[1:] else ["The foes"]

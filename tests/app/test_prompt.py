@@ -72,3 +72,13 @@ def test_a_reveal_shows_its_words_and_asks_first(tmp_path, capsys):
     assert "A new person, Orm: a monk." in capsys.readouterr().out and not campaign.sheets()
     typing("reveal orm\ryquit\r", lambda _: Prompt(campaign).run())
     assert [sheet.name for sheet in campaign.sheets()] == ["Orm"]
+
+
+def test_the_prompt_says_how_deadly_a_fight_is_and_logs_nothing(tmp_path, capsys):
+    with Campaign.create(tmp_path / "a.legend", "fifth", gm=True) as campaign:
+        campaign.play("character Pip hp 90, ac 30, level 9, maul +20 9d6 bludgeoning")
+        head = campaign.head
+        typing("how deadly is this? with 2 rats\rquit\r", lambda _: Prompt(campaign).run())
+        assert campaign.head == head
+    out = capsys.readouterr().out
+    assert "the party wins" in out and "Rat × 2" in out

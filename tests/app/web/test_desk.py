@@ -226,6 +226,18 @@ def test_how_deadly_is_this_counts_hidden_foes_and_holds_nothing_up(table, monke
     assert campaign.head == head
 
 
+def test_how_deadly_is_this_tries_foes_that_have_not_come_in(table, monkeypatch):
+    monkeypatch.setattr("legendlog.web.deadly.RUNS", 50)
+    campaign, sit = table("session start seed a", "party from lanterns-5", game="fifth")
+    page, head = sit("Referee"), campaign.head
+    choose(page, "How deadly is this?")
+    expect(page.locator("#popup .problem")).to_contain_text("Nothing stands", timeout=60_000)
+    page.fill("#with-foes", "2 trolls, ogre")
+    page.click("#popup form button")
+    expect(page.locator("#popup")).to_contain_text("The book's rating: high", timeout=60_000)
+    assert campaign.head == head
+
+
 def test_how_deadly_is_this_adds_good_play_when_it_is_ready(table):
     ford = "challenge Ford with deep, cold, fast, wide"
     lines = "session start seed ford", "rule burning = true", "party from wayfarers", ford
