@@ -52,8 +52,9 @@ def test_an_earlier_death_is_not_counted(found):
     death = "ash takes 20 athletics damage", "ash rolls fate rolled 6"
     campaign = found(*FIGHT[:-1], *party, *death, "obstacle Rat monster 1")
     assert campaign.sheet("Ash").status == "dead"
-    deaths = {about: mean for about, mean, *_ in forecast(campaign)["metrics"]}
-    assert float(deaths["characters who die"]) < 0.5
+    said = forecast(campaign)
+    assert "There was no run in which someone dies." in said["answer"]
+    assert "characters who die" not in [about for about, *_ in said["metrics"]]
 
 
 def test_it_needs_a_foe_but_not_that_the_fight_has_begun(found):
