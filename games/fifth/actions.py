@@ -241,14 +241,14 @@ def strongest(actions: Iterable[Action]) -> Action | None:
     return max((each for each in actions if each.is_free), key=damage, default=None)
 
 
-def parts_left(state: State, who: Creature, action: Action) -> list[Action]:
+def parts_left(state: State, who: Creature, action: Action, afresh: bool = False) -> list[Action]:
     """The attacks of a multiattack that are left in this turn, each at its strongest choice.
 
     A part that spends something or needs concentration is left to a line of its own. So is one that
     fills an area, unless it is all that a legendary action does.
     """
     by_name = state.figures_of(who.name).block.by_name
-    made = used(state, who.name, "action") if action.takes == "action" else []
+    made = used(state, who.name, "action") if action.takes == "action" and not afresh else []
     fitting = (rest_of(routine, made) for routine in action.routines)
     parts, aims = [], ("enemy",) if action.takes == "action" else ("enemy", "area")
     for among in next(filter(None, fitting), ()):
@@ -264,7 +264,7 @@ def _multiattack(
 ) -> None:
     """Make its attacks one by one. Once a target drops, the rest go to the next, or are kept."""
     state = table.state
-    parts = parts_left(state, who, action)
+    parts = parts_left(state, who, action, asked.anyway)
     if not parts:
         cost_now(state, who, action.name, action.takes, asked.anyway)
         raise Refused(f"{action.name} has no attack left to make. Name one of its parts.")

@@ -83,15 +83,15 @@ class _Acting(Command):
     anyway: Anyway = field(default=False, kw_only=True)
 
 
-def usual_attack(state: State, who: str, by_hand: bool = False) -> Action:
+def usual_attack(state: State, who: str, by_hand: bool, anyway: bool) -> Action:
     """A creature's multiattack on its own turn, or else its strongest attack that costs nothing."""
     block, creature = state.figures_of(who).block, state.creatures[who]
     for action in block.actions if block.routines else ():
         if action.routines and action.takes == "action":
-            parts = parts_left(state, creature, action)
-            alone = by_hand or kit.whose_turn(state) not in (who, None)
+            parts = parts_left(state, creature, action, anyway)
+            reacts = who in state.order and kit.whose_turn(state) != who and not anyway
             if parts:
-                return parts[0] if alone else action
+                return parts[0] if by_hand or reacts else action
     if attacks := [a for a in block.actions if a.to_hit is not None and a.takes == "action"]:
         return strongest(attacks) or attacks[0]
     raise Refused(f"{who} has no attack. Give one: {who} has club +2 1d4 bludgeoning")
@@ -128,7 +128,9 @@ class Attack(_Acting):
         state = table.state
         by_name = state.figures_of(self.who).block.by_name
         action = (
-            by_name[self.action] if self.action else usual_attack(state, self.who, table.by_hand)
+            by_name[self.action]
+            if self.action
+            else usual_attack(state, self.who, table.by_hand, self.anyway)
         )
         grants = Grants(self.advantage, self.disadvantage, self.cover, self.far)
         extras = [by_name[self.extras]] if self.extras else []

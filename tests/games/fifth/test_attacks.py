@@ -145,6 +145,12 @@ def test_a_multiattack_stops_when_its_target_drops_and_the_rest_go_elsewhere():
     table.when("beast attacks mira with claw anyway", [2])
 
 
+@pytest.mark.parametrize("before", [("beast attacks pip", [2, 2, 2]), "next"])
+def test_the_referee_can_allow_a_whole_multiattack_more(before):
+    table = given(monster("Beast", BEAST), "order beast, pip", before)
+    assert len(table.when("beast attacks pip anyway", [2, 2, 2]).of(Attacked)) == 3
+
+
 def test_with_typed_dice_a_multiattack_goes_one_attack_at_a_time():
     table = given(monster("Beast", BEAST))
     assert table.when("beast attacks pip rolled 3").one(Attacked).action == "Bite"
