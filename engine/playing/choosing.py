@@ -17,7 +17,7 @@ from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.syntax.complaints import unknown
 from legendlog.engine.syntax.own_words import NeedsQuotes
 from legendlog.engine.syntax.parser import Parsed
-from legendlog.engine.syntax.reading import apart, understand
+from legendlog.engine.syntax.reading import apart, party, understand
 from legendlog.engine.syntax.resolving import candidates, resolve
 from legendlog.events.base import Document, altered
 from legendlog.events.codec import encode
@@ -108,17 +108,12 @@ def _split_it(first: str, other: str) -> Refused:
     return Refused(f"That means one thing for {first} and another for {other}. Split it.")
 
 
-def _party(game: Game[Any], state: Any) -> list[str]:
-    seats = (sheet.name for sheet in game.projector.sheets(state) if sheet.seat)
-    return [name for name in seats if name not in state.common.away]
-
-
 def _for_several(game: Game[Any], state: Any, order: Order, field: str) -> Order:
     """Each of them must be able to take part, except in `party`, which is those who can."""
     names = game.projector.sheet_names(state)
     everyone = _is_everyone(order, names)
     if everyone:
-        typed = _party(game, state)
+        typed = party(game, state)
     else:
         ref = ref_of(shapes(type(order.command))[field])
         among = [*candidates(game, state, ref, "")] if ref and not ref.of else names
@@ -157,7 +152,7 @@ def _left_out(game: Game[Any], state: Any, chosen: Order, others: Iterable[Order
     covered = {getattr(chosen.command, chosen.command.spec.each or "", None), *chosen.each}
     for order in others:
         if _is_everyone(order, game.projector.sheet_names(state)):
-            for name in (name for name in _party(game, state) if name not in covered):
+            for name in (name for name in party(game, state) if name not in covered):
                 with suppress(Refused):
                     DryRun(game, state).rolls(evolve(_for_one(game, state, order, name), rolled=()))
                     return name

@@ -118,5 +118,5 @@ class RecordingTable(Generic[S]):
 
     def finish(self) -> None:
         if self._used + self._spare < len(self._typed):
-            used = counted(self._used, "physical die", "physical dice")
+            used = counted(self._used + self._spare, "physical die", "physical dice")
             raise BadDice(f"That takes {used}, and {len(self._typed)} came after `rolled`.")

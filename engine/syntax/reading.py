@@ -41,6 +41,12 @@ def apart(typed: str, names: list[str], fragment: bool = False) -> list[str]:
     return [name for part in parts for name in group(part, names) or [part]]
 
 
+def party(game: Game[Any], state: Any) -> list[str]:
+    """The players' characters who are here."""
+    seats = (sheet.name for sheet in game.projector.sheets(state) if sheet.seat)
+    return [name for name in seats if name not in state.common.away]
+
+
 def _with_tier(state: Any, tiered: Tiered, typed: str) -> str:
     """A status in the one spelling that the log has, or a tag as it was typed."""
     found = _TIER.fullmatch(typed)
@@ -67,7 +73,12 @@ class _Reader(Resolver):
     def items(self, shape: Shape, value: Any, earlier: Mapping[str, Any]) -> list[Any]:
         if not (isinstance(shape, Text) and (shape.ref or shape.new or shape.tiered)):
             return [value]
-        return apart(value, self.known(shape, earlier), bool(shape.ref and shape.ref.fragment))
+        known = self.known(shape, earlier)
+        if shape.ref and not isinstance(value, Quoted) and plain(without_article(value)) == "party":
+            members = [name for name in party(self.game, self.state) if name in known]
+            if members and not matches("party", known):
+                return members
+        return apart(value, known, bool(shape.ref and shape.ref.fragment))
 
     def text(self, label: str, shape: Text, value: str, earlier: Mapping[str, Any]) -> str:
         check_text(label, value, shape.most)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
+from attrs import evolve
+
 from legendlog import kit
 from legendlog.games.fifth.blocks import Condition, Effect, Save
 from legendlog.games.fifth.state import Creature, Held, State, Table, Tie, game
@@ -214,19 +216,23 @@ def _untie(table: Table, who: Creature, concentration: bool) -> None:
             end(table, tie.who, tie.label)
 
 
+def record_loss(table: Table, event: Event) -> None:
+    """Record an event that can take effects away, and end each spell that is then on nobody."""
+    state, before = table.state, table.state.ties
+    table.record(event)
+    for caster in (tie.by for tie in before if tie.concentration):
+        if not any(tie.by == caster and tie.concentration for tie in state.ties):
+            stop_concentrating(table, state.creatures[caster])
+
+
 def end(table: Table, who: str, label: str) -> None:
-    """End an effect, all else that its grapple brought, and a spell that is then on nobody."""
+    """End an effect, and all else that its grapple brought."""
     state = table.state
     tie = next((tie for tie in state.ties if (tie.who, tie.label) == (who, label)), None)
-    table.record(EffectLost(who, label))
-    if not tie:
-        return
-    others = [t for t in state.ties if (t.by, t.concentration) == (tie.by, tie.concentration)]
-    if tie.concentration and not others and state.creatures[tie.by].concentration:
-        table.record(Concentrated(tie.by, None))
-    elif label == "grappled":
-        for other in (other for other in others if other.who == who):
-            table.record(EffectLost(who, other.label))
+    record_loss(table, EffectLost(who, label))
+    if tie and label == "grappled":
+        for other in [t for t in state.ties if t == evolve(tie, label=t.label)]:
+            record_loss(table, EffectLost(who, other.label))
 
 
 @game.hook

@@ -10,6 +10,7 @@ from legendlog.games.fifth.conditions import (
     effects,
     fall_prone,
     lose_hold,
+    record_loss,
     stop_concentrating,
 )
 from legendlog.games.fifth.economy import Used
@@ -127,7 +128,7 @@ def show_wounds(table: Table, who: Creature) -> None:
 def change_life(table: Table, who: Creature, life: Life) -> None:
     """One who drops lets go of all that they held. If it was their turn, the next may begin."""
     was, has_turn = who.life, kit.whose_turn(table.state) == who.name
-    table.record(LifeChanged(who.name, life))
+    record_loss(table, LifeChanged(who.name, life))
     if was == "up":
         lose_hold(table, who)
         if life not in OUT:

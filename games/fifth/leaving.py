@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from legendlog import kit
-from legendlog.games.fifth.conditions import lose_hold
+from legendlog.games.fifth.conditions import lose_hold, record_loss
 from legendlog.games.fifth.health import change_life
 from legendlog.games.fifth.state import OUT, State, Table, Who, game
 from legendlog.kit import Command, Event, Name, Ref, Refused, Shown
@@ -53,7 +53,7 @@ class Leave(Command):
     def run(self, table: Table) -> None:
         had_turn = kit.whose_turn(table.state) == self.who
         lose_hold(table, table.state.creatures[self.who])
-        table.record(Removed(self.who))
+        record_loss(table, Removed(self.who))
         if had_turn:
             kit.begin_turn(table)
 

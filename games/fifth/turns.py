@@ -10,6 +10,7 @@ from legendlog.games.fifth.conditions import (
     end,
     having,
     lose_hold,
+    record_loss,
     stop_concentrating,
 )
 from legendlog.games.fifth.economy import OWN_TURN, used, uses
@@ -176,7 +177,7 @@ def fight_ends(table: Table) -> bool:
     fallen = [who for who in state.creatures.values() if who.side == "foe" and who.life != "up"]
     share_xp(table, sum(state.figures_of(who.name).block.xp for who in fallen))
     for who in fallen:
-        table.record(Cleared(who.name))
+        record_loss(table, Cleared(who.name))
     for who in (who for who in state.creatures.values() if who.concentration):
         action = state.figures_of(who.name).block.by_name.get((who.concentration or [""])[0])
         if action and action.spell and action.spell.again:

@@ -5,11 +5,10 @@ import re
 from attrs import asdict, evolve
 
 from legendlog.games.fifth.blocks import Action, Entry
-from legendlog.games.fifth.reading.assembly import blank_action, block_of, read_prose
+from legendlog.games.fifth.reading.assembly import block_of
 from legendlog.games.fifth.reading.database import monsters_in
 from legendlog.games.fifth.reading.layout import blocks_in, starts, with_breaks
-from legendlog.games.fifth.reading.markup import TITLE, joined, plain_lines, plain_signs
-from legendlog.games.fifth.reading.terms import clipped
+from legendlog.games.fifth.reading.markup import plain_lines
 from legendlog.kit import Refused, structure
 
 LONGEST = 4_000_000
@@ -43,18 +42,3 @@ def read_blocks(text: str, where: str) -> list[Entry]:
     return [
         structure(asdict(Entry(each.name, block_of(each))), Entry, each.where) for each in found
     ]
-
-
-def read_action(name: str, prose: str) -> Action:
-    """One action from its prose. Its name may end with its uses, as in “Roar (2/Day)”.
-
-    A weapon's other grip would be an action of its own, and so here it is left as text.
-    """
-    prose = clipped(joined([line.lstrip(TITLE) for _, line in plain_lines(prose[:LONGEST])]))
-    action, *others = read_prose(blank_action(plain_signs(name)), prose)
-    for other in others:
-        damage = " plus ".join(f"{each.dice} {each.type}" for each in other.damage)
-        action = evolve(
-            action, text=clipped(f"{other.name}: {damage}. {action.text or ''}".strip())
-        )
-    return structure(asdict(action), Action, name)

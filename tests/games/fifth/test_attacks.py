@@ -63,7 +63,8 @@ def test_typed_dice_are_the_d20s_and_then_the_damage_which_a_miss_leaves_unused(
     table.when("pip attacks brute with sword rolled 2 6")
     table.when("pip attacks brute with sword rolled 2")
     assert hp(table, "Brute") == 51
-    table.refuses("pip attacks brute with sword rolled 2 6 6", "came after")
+    for d20 in (2, 15):
+        table.refuses(f"pip attacks brute with sword rolled {d20} 6 6", "takes 2 physical dice")
     table.refuses("pip attacks brute with sword rolled 20 6", "1 more d8")
 
 

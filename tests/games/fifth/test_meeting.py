@@ -135,3 +135,22 @@ def test_a_reaction_stays_held_back_at_a_new_level():
 def test_one_who_died_of_exhaustion_comes_back_with_a_level_fewer():
     table = given(*["pip gains exhaustion"] * 6, "set pip hp to 1", "pip is prone")
     assert (life(table, "Pip"), table.state.creatures["Pip"].exhaustion) == ("up", 5)
+
+
+@pytest.mark.parametrize(
+    "going", [["imp dies"], ["imp flees"], ["imp takes 9 damage", "end fight"]]
+)
+def test_concentration_ends_when_the_last_one_under_the_spell_goes(going):
+    table = given("foe Imp hp 9, ac 9, death saves")
+    table.when("mira casts hold person on brute, imp at level 3", [1, 1])
+    table.when("brute dies")
+    assert table.state.creatures["Mira"].concentration
+    for line in going:
+        table.when(line)
+    assert not table.state.creatures["Mira"].concentration
+
+
+def test_party_stands_for_the_characters_in_a_list_of_names():
+    table = given("order brute, the party", "next", "next", "mira casts bless on party")
+    assert [*table.state.order] == ["Brute", "Pip", "Mira"]
+    assert has(table, "Pip") == has(table, "Mira") == {"Bless"}

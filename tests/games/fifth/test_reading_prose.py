@@ -3,7 +3,8 @@
 import pytest
 
 from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Limit, Save
-from legendlog.games.fifth.reading import read_action
+from legendlog.games.fifth.reading.assembly import blank_action, read_prose
+from legendlog.games.fifth.reading.markup import plain_signs
 
 OLD = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: "
 NEW = "Melee Attack Roll: +5, reach 5 ft. Hit: "
@@ -11,6 +12,10 @@ CUT = "7 (1d8 + 3) slashing damage"
 SLASH = Damage(Dice(1, 8, 3), "slashing")
 FIRE = Damage(Dice(2, 6), "fire")
 REPEAT = "at the end of each of its turns, ending the effect on itself on a success."
+
+
+def read_action(name, prose):
+    return read_prose(blank_action(plain_signs(name)), plain_signs(prose))[0]
 
 
 def attack(**parts):
