@@ -54,6 +54,8 @@ def refuse_if_it_shows(projection: Projection[Any], order: Order, shown: Sequenc
         why = f"the players can already see {part}"
     elif any(holds(text, each) for each in own_words(order) for text in said - {part}):
         why = "its words would stand on an open sheet"
+    elif order.command.spec.screened and any(e.traits.screen == "changes" for e in shown):
+        why = "it states figures that the players can see"
     elif not known <= {*names(projection.state)}:
         why = "it would take away something that the players can see"
     if why:

@@ -2,9 +2,9 @@
 
 import re
 
-from attrs import asdict, evolve
+from attrs import asdict
 
-from legendlog.games.fifth.blocks import Action, Entry
+from legendlog.games.fifth.blocks import Entry
 from legendlog.games.fifth.reading.assembly import block_of
 from legendlog.games.fifth.reading.database import monsters_in
 from legendlog.games.fifth.reading.layout import blocks_in, starts, with_breaks

@@ -90,6 +90,12 @@ def test_the_fall_of_a_namesake_proves_nothing_of_one_who_fled(campaign, tmp_pat
     assert not leaks(players(campaign, tmp_path)[1])
 
 
+@pytest.mark.parametrize("item", ['"serves the miller"', "gorecleaver +6 2d8"])
+def test_an_open_stat_block_cannot_be_changed_in_secret(campaign, item):
+    with pytest.raises(Refused, match="cannot be secret"):
+        play(campaign, f"secret pip has {item}")
+
+
 def test_a_seats_attack_has_open_dice_and_an_open_account(campaign):
     play(campaign, OGRE)
     beat = campaign.play("pip attacks gruk", seat="Pip")
