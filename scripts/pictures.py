@@ -23,12 +23,12 @@ HEIGHT, GAP = 760, 24
 FORECAST_MILLISECONDS = 400_000
 
 BRIDGE = (
-    "party from nobodies",
-    'session start "The road under the sea"',
-    'adventure "The toll bridge"',
-    "note The troll wants a toll for a road that has been under water for two hundred years.",
-    'obstacle "Bridge troll" monster 6 harms athletics',
-    "secret obstacle Lurker monster 2 harms weird",
+    "party from lanterns",
+    'session start "The toll bridge"',
+    "note The ogres want a toll for a bridge that they did not build.",
+    "bring in 4 ogres",
+    "secret bring in troll",
+    "order hesper, ogre, tavi, ogre 2, marlo, troll, ogre 3, oswin, ogre 4",
 )
 
 
@@ -36,8 +36,8 @@ BRIDGE = (
 def table(browser: Browser, seat: str) -> Iterator[tuple[Page, Page]]:
     """The referee's laptop and one player's phone, as the fight begins."""
     with TemporaryDirectory() as folder:
-        path = Path(folder, "The Saltmarch.legend")
-        with Campaign.create(path, "rising", gm=True) as campaign:
+        path = Path(folder, "The Lanterns.legend")
+        with Campaign.create(path, "fifth", gm=True) as campaign:
             for line in BRIDGE:
                 campaign.play(line)
         with serving(path, plain_answer) as links:
@@ -75,16 +75,21 @@ def main() -> None:
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with table(browser, "Ash") as (laptop, phone):
-            save("table.png", laptop, phone)
-
+        with table(browser, "Hesper") as (laptop, phone):
+            laptop.set_viewport_size({"width": LAPTOP, "height": 2 * HEIGHT})
             laptop.click("#deadly")
-            expect(laptop.locator("#popup .figures")).to_be_visible(timeout=FORECAST_MILLISECONDS)
+            figures = laptop.locator("#popup .figures").first
+            expect(figures).to_be_visible(timeout=FORECAST_MILLISECONDS)
             expect(laptop.get_by_text("trying other")).to_be_hidden(timeout=FORECAST_MILLISECONDS)
             save("forecast.png", laptop.locator("#popup"))
             laptop.keyboard.press("Escape")
+            laptop.set_viewport_size({"width": LAPTOP, "height": HEIGHT})
 
-            run(laptop, "ash overcomes troll with athletics using nimble")
+            run(laptop, "hesper attacks ogre 1 with longsword")
+            expect(phone.locator(".die:visible").first).to_be_visible()
+            laptop.locator("#line").blur()
+            save("table.png", laptop, phone)
+
             run(laptop, "session end")
             laptop.locator("button.dice").first.click()
             expect(laptop.locator("#audit .throw").first).to_be_visible()
