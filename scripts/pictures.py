@@ -91,6 +91,7 @@ def main() -> None:
             save("table.png", laptop, phone)
 
             run(laptop, "session end")
+            laptop.set_viewport_size({"width": LAPTOP, "height": 2 * HEIGHT})
             laptop.locator("button.dice").first.click()
             expect(laptop.locator("#audit .throw").first).to_be_visible()
             save("dispute.png", laptop.locator("#audit"))
