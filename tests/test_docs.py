@@ -2,11 +2,13 @@
 
 `console` blocks run their `$` lines, `play=FILE` blocks their `>` lines, and `python` blocks whole.
 What is written under a line must appear in its output. `file=NAME` blocks are saved, and
-`append=NAME` blocks added to that file.
+`append=NAME` blocks added to that file. A `from=NAME` block must be part of that file in `examples`,
+of which the folder has a copy.
 """
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -48,12 +50,15 @@ def as_case(page):
 @pytest.mark.parametrize("page", [as_case(page) for page in PAGES if any(map(runs, blocks(page)))])
 def test_examples_do_what_the_page_says(page, cli):
     names = {"__name__": "__main__"}
+    shutil.copytree(ROOT / "examples", "examples")
     for language, options, body in blocks(page):
         key, _, value = options.partition("=")
         if key == "file":
             Path(value).write_text(body, encoding="utf-8")
         elif key == "append":
             Path(value).write_text(f"{Path(value).read_text('utf-8')}\n\n{body}", encoding="utf-8")
+        elif key == "from":
+            assert body in Path("examples", value).read_text(encoding="utf-8")
         elif key == "play":
             for typed, expected in steps(body, ">"):
                 ran = cli("play", *value.split(), stdin=typed)

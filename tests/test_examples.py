@@ -40,11 +40,10 @@ def test_the_guide_builds_the_example():
     assert "\n\n".join(parts[:-1]) == SALVAGE.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("name", ["keen.py", "brawl.py"])
-def test_the_manual_shows_an_example_as_it_is(name):
+def test_the_manual_shows_the_house_rule_as_it_is():
     page = blocks(ROOT / "docs" / "kit.md")
-    shown = "\n\n".join(body for _, options, body in page if options.endswith(f"={name}"))
-    assert shown == (ROOT / "examples" / name).read_text(encoding="utf-8")
+    (shown,) = (body for _, options, body in page if options == "file=keen.py")
+    assert shown == (ROOT / "examples" / "keen.py").read_text(encoding="utf-8")
 
 
 @pytest.mark.long
