@@ -2,8 +2,8 @@
 
 `console` blocks run their `$` lines, `play=FILE` blocks their `>` lines, and `python` blocks whole.
 What is written under a line must appear in its output. `file=NAME` blocks are saved, and
-`append=NAME` blocks added to that file. A `from=NAME` block must be part of that file in `examples`,
-of which the folder has a copy.
+`append=NAME` blocks added to that file. A `from=NAME` block must be part of that file in
+`examples`, of which the folder has a copy.
 """
 
 import re
