@@ -57,7 +57,7 @@ def test_a_defender_is_led_to_a_reaction_and_then_to_grit(found):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "fifth"])
 def test_each_move_that_is_offered_can_be_filled_in(found, game):
     campaign, offered = found(game=game), set()
     script = (game_named(game).file("demo.txt")).read_text("utf-8")
@@ -68,10 +68,12 @@ def test_each_move_that_is_offered_can_be_filled_in(found, game):
             seat = Seat(campaign, name)
             for wire in {move.wire for move in seat.moves()} - offered:
                 picks = {}
-                for _ in range(3):
+                for _ in range(4):
                     for field in (form := seat.form(wire, picks)).fields:
-                        if field.required:
-                            picks[field.name] = [field.options[0][0] if field.options else "d6"]
+                        typed = "2" if field.typed == "number" else "d6"
+                        asked = form.problem and (field.usual or field.typed == "number")
+                        if field.required or asked:
+                            picks[field.name] = [field.options[0][0] if field.options else typed]
                 assert form.issued[0] == wire, form
                 offered.add(wire)
     assert len(offered) >= 3

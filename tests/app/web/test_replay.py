@@ -35,7 +35,7 @@ def as_drawn(sheet):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*GAMES, "fifth"])
 def test_scrubbing_shows_the_sheets_of_sheet_at(cli, show, game):
     cli("new", "demo.legend", "--game", game)
     assert cli("play", "demo.legend", game_named(game).file("demo.txt")).status == 0
