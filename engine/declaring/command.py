@@ -262,6 +262,8 @@ class Order:
     """Random text that the writer adds, if a phone is to witness the roll."""
     copies: int = 1
     """How many a line brings in, as in `foe 5 goblins`."""
+    held: bool = field(default=False, eq=False, kw_only=True)
+    """Something hidden must act once it is done. The writer works this out, and the log says so."""
     typed: bool = field(default=False, eq=False)
     """It was read from a line, whose words may be loose."""
     quoted: tuple[str, ...] | None = field(default=None, eq=False)

@@ -96,7 +96,7 @@ class Hooks(Generic[S]):
         return True
 
     def turn_begins(self, table: Table[S], who: str) -> None:
-        """Records what starts a turn. It can be called twice if a hidden foe goes just before."""
+        """Records what starts a turn. A hidden foe's arrival can have it called twice in one."""
 
     def turn_ends(self, table: Table[S], who: str) -> None:
         """Records what happens at the end of a turn."""

@@ -40,6 +40,10 @@ class Table(Protocol[S_co]):
     def by_hand(self) -> bool:
         """Whether the line came with dice of its own, after `rolled`."""
 
+    @property
+    def held(self) -> bool:
+        """Whether a hidden creature acts next, so that the turn which `state` shows must wait."""
+
     def may_draw(self) -> None:
         """From here on, draw dice if those typed in have run out, as for another's saving throw.
 

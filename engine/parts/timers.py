@@ -172,18 +172,18 @@ def pass_timer(table: Table[TurnState], timer: Timer | None, to: str) -> None:
 
 def _is_up(state: TurnState, timer: Timer, acting: str | None) -> bool:
     """One that waits for somebody who takes no turns ends with that round."""
+    place = state.order.get(timer.of or "")
     if not acting:
-        return False
+        return bool(place and place.turns > timer.turn)
     if timer.of == acting:
         return state.order[acting].turns + (timer.edge == "start") > timer.turn
-    place = state.order.get(timer.of or "")
     return max(state.order[acting].turns, place.turns if place else 0) > timer.turn
 
 
 def run_out(table: Table[TurnState], *, every: bool = False) -> None:
     """End each thing whose time is up, or else `every` timed thing, as a rest would."""
     state = table.state
-    acting = whose_turn(state)
+    acting = None if table.held else whose_turn(state)
     for timer in [*state.timers]:
         if timer in state.timers and (every or _is_up(state, timer, acting)):
             table.game.hooks.time_is_up(table, timer.who, timer.label)

@@ -172,7 +172,8 @@ def begin_turn(table: Table[TurnState]) -> None:
         if not (who := whose_turn(state)):
             return
         if hooks.takes_turns(state, who):
-            hooks.turn_begins(table, who)
+            if not table.held:
+                hooks.turn_begins(table, who)
             return
         table.record(table.game.own(TurnSkipped)(who))
 

@@ -155,7 +155,7 @@ def run(
     A caller that gives the list for the `events` can read it even if the rules stop half way.
     """
     table = RecordingTable(game, state, supply.draw, order.rolled, reuse)
-    table.events = [] if events is None else events
+    table.events, table.held = [] if events is None else events, order.held
     for _ in range(order.copies):
         _run_one(table, order)
     for name in order.each:

@@ -41,6 +41,7 @@ class RecordingTable(Generic[S]):
         self.offered: tuple[tuple[int, str], ...] = ()
         """The bonuses that the rule has yet to take."""
         self.events: list[Event] = []
+        self.held = False
         self._draw = draw
         self._typed, self.by_hand = typed, bool(typed)
         self._used = self._spare = 0

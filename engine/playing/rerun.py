@@ -112,6 +112,7 @@ def rerun(
     view: View[Any],
     events: Sequence[Event],
     open_dice: bool = False,
+    held: bool = False,
 ) -> Mismatch | None:
     """Check a command and its rules' events. `view` then shows them, unless they are wrong.
 
@@ -129,8 +130,8 @@ def rerun(
                 issued = altered(issued, args=args, events=caused)
             events = [issued, *(_spelled_out(game, event) for event in events[1:])]
             exact = resolve(game, table_state(projection, order, view)[0], order.command)
-            if exact != order.command:
-                order = evolve(order, command=exact)
+            if held or exact != order.command:
+                order = evolve(order, command=exact, held=held)
             dice = LoggedDice(events)
             due = decide(game, projection, view, order, dice, open_dice=open_dice, so_far=so_far)
     except GameError:

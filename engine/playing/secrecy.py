@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NamedTuple
 
+from attrs import evolve
+
 from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
@@ -149,7 +151,7 @@ class Secrecy(Generic[S]):
         if not (order.secret or corrects_a_secret or refers_to_a_secret or states_figures):
             try:
                 with projection.changing():
-                    return self._open(openly)
+                    return self._open_or_held(openly)
             except Refused as refusal:
                 final = isinstance(refusal, Sensitive) or isinstance(order.command, LogCommand)
                 if openly or alone or final:
@@ -206,11 +208,29 @@ class Secrecy(Generic[S]):
         except Refused:
             return True
 
-    def _run(self, view: View[S], secret: bool) -> list[Event]:
+    def _run(self, view: View[S], secret: bool, held: bool = False) -> list[Event]:
+        order = evolve(self._order, held=True) if held else self._order
         supply = self._supplies(secret)
-        return decide(self._game, self._projection, view, self._order, supply, open_dice=not secret)
+        return decide(self._game, self._projection, view, order, supply, open_dice=not secret)
 
-    def _open(self, openly: bool) -> list[Marked]:
+    def _open_or_held(self, openly: bool) -> list[Marked]:
+        """If it turns out that a hidden thing acts next, the rule is run again and told so.
+
+        That run stands unless it changes who is next, as it might by sparing a doomed creature.
+        """
+        game, projection = self._game, self._projection
+        marked = self._open(openly)
+        settled = projection.awaiting_referee or self._order.command.spec.common
+        if settled or not _waits(game, projection):
+            return marked
+        projection.restore()
+        marked = self._open(openly, held=True)
+        if _waits(game, projection):
+            return marked
+        projection.restore()
+        return self._open(openly)
+
+    def _open(self, openly: bool, held: bool = False) -> list[Marked]:
         game, projection, order = self._game, self._projection, self._order
         command, players = order.command, projection.players
         if players is projection.own:
@@ -221,7 +241,7 @@ class Secrecy(Generic[S]):
         parts, known = hidden_parts(projection), {*game.projector.names(players.state)}
         unseen = {pair for pair in parts if not rows_of(projection, players.state, *pair)}
         screened = self._screened()
-        events = self._run(players, secret=False)
+        events = self._run(players, secret=False, held=held)
         new = {*game.projector.names(players.state)} - known
         for name in filter(None, (same(name, hidden) for name in new)):
             if openly or same(name, (text.value for text in texts(command))):
@@ -378,13 +398,16 @@ def _merged(
     return marked
 
 
-def finished(game: Game[S], projection: Projection[S], marked: list[Marked]) -> list[Marked]:
-    """A command's lines, with any change in whether the table waits for the referee."""
+def _waits(game: Game[S], projection: Projection[S]) -> bool:
+    """Whether only hidden things can act now."""
     players = projection.players.state
     due = game.projector.awaited(projection.state).who if players is not projection.state else ()
-    if (waits := bool(due) and {*due}.isdisjoint(game.projector.names(players))) != (
-        projection.awaiting_referee
-    ):
+    return bool(due) and {*due}.isdisjoint(game.projector.names(players))
+
+
+def finished(game: Game[S], projection: Projection[S], marked: list[Marked]) -> list[Marked]:
+    """A command's lines, with any change in whether the table waits for the referee."""
+    if (waits := _waits(game, projection)) != projection.awaiting_referee:
         at = len(marked) - isinstance(marked[-1].event, CommandSealed)
         marked.insert(at, Marked(RefereeAwaited(waits)))
     issued, sealed = marked[0]

@@ -60,7 +60,7 @@ class _Probe:
         pass
 
     may_draw = spare = report
-    by_hand = False
+    by_hand = held = False
 
 
 class Seen(NamedTuple):

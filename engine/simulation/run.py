@@ -37,7 +37,7 @@ def _no_dice(*_: object) -> tuple[int, ...]:
 class BareRun(Generic[S]):
     """Both the `Run` that bots see and the `Table` that rules see."""
 
-    by_hand = False
+    by_hand = held = False
 
     def __init__(self, game: Game[S], state: S, master: str, number: int, limit: int) -> None:
         self.state = state

@@ -166,6 +166,8 @@ def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: A
         unrolled = damages + [damage for extra in asked.extras for damage in extra.damage]
         table.spare(sum([damage.dice.count for damage in unrolled]))
         return {}
+    # A refusal for lack of damage dice would tell of a hit, and so give a hidden AC away.
+    table.may_draw()
     while asked.extras:
         extra = asked.extras.pop()
         slot = slot_for(state, who.name, extra, asked.slot if extra.spell else None)

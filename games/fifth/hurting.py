@@ -17,7 +17,7 @@ from legendlog.games.fifth.health import (
 )
 from legendlog.games.fifth.moves import EDGES, Advantage
 from legendlog.games.fifth.rolls import D20Rolled, D20Test, save_test
-from legendlog.games.fifth.state import Anyone, Creature, State, Table, Who, game
+from legendlog.games.fifth.state import OUT, Anyone, Creature, State, Table, Who, game
 from legendlog.kit import Command, Event, Explanation, Range, Refused, Shown, Told, Words, altered
 
 Amount = Annotated[int, Range(0, 100_000)]
@@ -89,21 +89,24 @@ class Take(_Harm):
     "{who} takes {dice} " + _KIND + " damage|dmg " + _HOW,
     examples=("pip takes 2d6 bludgeoning damage",),
     dice=True,
-    each="who",
     rank="typed",
 )
 class TakeRolled(_Harm):
-    """Roll dice, and take that much damage."""
+    """Roll dice once, and have each of those named take that much damage."""
 
-    who: Who
+    who: tuple[Who, ...]
     dice: str
 
     def understood(self, table: Table) -> Command:
         return altered(self, dice=kit.read_dice(self.dice))
 
     def run(self, table: Table) -> None:
-        who = table.state.creatures[self.who]
-        self.deal(table, who, kit.throw(table, self.who, self.dice, "damage taken"))
+        victims = [table.state.creatures[name] for name in dict.fromkeys(self.who)]
+        if not victims:
+            raise Refused("Say who takes the damage.")
+        amount = kit.throw(table, victims[0].name, self.dice, "damage taken")
+        for who in (who for who in victims if who.life not in OUT):
+            self.deal(table, who, amount)
 
 
 def _heal(table: Table, who: Creature, amount: int) -> None:

@@ -1,7 +1,7 @@
 """The third check: running each logged command again gives the logged events."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from legendlog.engine.declaring.registry import code_version
@@ -65,10 +65,12 @@ class RulesCheck:
             lines.pop()
         secrets = self._projection.sealed or not self._projection.complete or _sealed(first)
         secrets = secrets or self._projection.awaiting_referee
-        if isinstance(lines[-1].event, RefereeAwaited) and secrets and lines[1:]:
+        held = False
+        if isinstance(last := lines[-1].event, RefereeAwaited) and secrets and lines[1:]:
+            held = last.on
             lines.pop()
         try:
-            found = self._secret(lines) if _sealed(first) else self._open(lines)
+            found = self._secret(lines) if _sealed(first) else self._open(lines, held)
         except Screened:
             if _sealed(first):
                 return self._leave(lines)
@@ -87,8 +89,11 @@ class RulesCheck:
         self._checked += issued.command != "import"
         return True
 
-    def _open(self, lines: list[Line]) -> bool | Damaged:
-        """An open command answers to what the players knew at the time."""
+    def _open(self, lines: list[Line], held: bool) -> bool | Damaged:
+        """An open command answers to what the players knew at the time.
+
+        One that leaves the table waiting for the referee may have been `held`, or not.
+        """
         projection = self._projection
         shown, hidden = self._apart(lines)
         if hidden and projection.complete and not projection.sealed_effects:
@@ -101,7 +106,8 @@ class RulesCheck:
             self._leave(known)
         view = projection.split() if known else projection.players
         events = [line.event for line in shown]
-        if mismatch := rerun(self._reader.game, projection, view, events, open_dice=True):
+        check = partial(rerun, self._reader.game, projection, view, events, open_dice=True)
+        if mismatch := check(held=held) and check() if held else check():
             # A reveal leaves out the changes to hidden figures that were taken back.
             if not projection.complete and self._figures() and self._retractions.of(lines[0].seq):
                 return False

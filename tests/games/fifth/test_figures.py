@@ -188,3 +188,34 @@ def test_undoing_the_end_of_a_fight_leaves_a_log_that_verifies(campaign, tmp_pat
     copy, _ = players(campaign, tmp_path)
     assert rows(copy, "Imp 2")["hp"] == rows(campaign, "Imp 2")["hp"] == "5/9"
     assert copy.verify().rules.status == campaign.verify().rules.status == "passed"
+
+
+def test_a_typed_d20_alone_is_never_refused_since_that_would_tell_of_a_hit(campaign):
+    play(campaign, OGRE)
+    beat = campaign.play("pip attacks gruk rolled 19", seat="Pip")
+    sources = [event.source for event in beat.events if event.wire == "dice.rolled"]
+    assert sources == ["physical", "seeded"]
+
+
+@pytest.mark.parametrize("seat", [None, "Pip"])
+@pytest.mark.parametrize("ending", [["next"], ["reveal ogre", "next"], ["ogre dies"]])
+def test_a_dodge_lasts_through_the_turn_of_a_hidden_foe_just_before(
+    campaign, tmp_path, seat, ending
+):
+    play(campaign, "foe Imp hp 9, ac 9", "order pip, mira, imp", "secret bring in ogre")
+    play(campaign, "pip acts at 20", "ogre acts at 10", "mira dodges anyway")
+    campaign.play("pip is done", seat=seat)
+    assert "dodging" in rows(campaign, "Mira")
+    play(campaign, *ending)
+    copy, _ = players(campaign, tmp_path)
+    assert "dodging" not in rows(campaign, "Mira") and "dodging" not in rows(copy, "Mira")
+    assert campaign.verify().rules.status == "passed" and copy.verify().ok
+
+
+def test_a_turn_is_not_held_for_a_hidden_foe_that_comes_after_a_doomed_one(campaign, tmp_path):
+    play(campaign, "bring in troll", "foe Imp hp 9, ac 9", "secret bring in ogre", "pip acts at 20")
+    play(campaign, "troll acts at 15", "ogre acts at 10", "mira acts at 5", "imp acts at 1")
+    play(campaign, "troll takes 99 fire damage", "next")
+    copy, _ = players(campaign, tmp_path)
+    assert campaign.state().creatures["Troll"].life == "dead" and "referee" in copy.waiting()
+    assert campaign.verify().rules.status == "passed" and copy.verify().ok

@@ -199,3 +199,8 @@ def test_a_new_level_keeps_what_was_lost_and_spent():
 )
 def test_damage_can_be_typed_as_it_is_said(line):
     assert hp(given(line), "Brute") == 53
+
+
+def test_one_roll_of_damage_serves_all_whom_a_plain_line_names():
+    table = given(("party, brute take 2d6 fire damage", [3, 4]))
+    assert [hp(table, who) for who in ("Pip", "Mira", "Brute")] == [23, 13, 53]
