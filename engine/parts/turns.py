@@ -27,7 +27,7 @@ from legendlog.projections.sheet import Row, Section
 INITIATIVE = GamePart()
 """The usual line for a place in the order of `TURNS`."""
 
-Fighter = Annotated[Name, Ref("character or foe", lambda state, _: state.fighters())]
+Fighter = Annotated[Name, Ref("character or foe", lambda state, _: state.fighters(), fragment=True)]
 
 
 @TURNS.declare("placed", wide=False)

@@ -34,6 +34,13 @@ def _is_everyone(order: Order, names: list[str]) -> bool:
     return bool(loose and plain(str(typed)) in _EVERYONE and not same(str(typed), names))
 
 
+def _is_a_group(order: Order, first: str, names: list[str]) -> bool:
+    """Whether a line that starts with those words is for everyone, or for a list led by `party`."""
+    lists = (value for value in vars(order.command).values() if isinstance(value, tuple))
+    leads = plain(first) == "party" and any(value[:1] == (first,) for value in lists)
+    return leads or _is_everyone(order, names)
+
+
 def refuse_a_guess(typed: str, prepared: Collection[str]) -> None:
     """Bringing in reveals, so the start of one name does not outrank a later word of another."""
     fitting = [name for name in prepared if matches(typed, [name])]
@@ -189,7 +196,7 @@ def _aptest(game: Game[Any], state: Any, line: str, tried: list[tuple[Order, Ref
 def choose(game: Game[Any], projection: Projection[Any], parsed: Parsed) -> Order:
     """The first reading whose names fit. Unless it takes one back, only the state is read."""
     names = list(game.projector.names(projection.state)) if parsed.if_named else []
-    named = [o for name, o in parsed.if_named if same(name, names) or _is_everyone(o, names)]
+    named = [o for name, o in parsed.if_named if same(name, names) or _is_a_group(o, name, names)]
     for order in () if named else parsed.if_known:
         with suppress(Refused):
             return _exact(game, starting_state(projection, order), order)

@@ -14,6 +14,7 @@ from legendlog.engine.inputs.names import (
     same,
     singulars,
     without_article,
+    without_number,
 )
 from legendlog.events.errors import Refused, Screened
 
@@ -33,6 +34,13 @@ def _is_screened(game: Game[Any], state: Any, owner: str) -> bool:
     return bool(owner and game.projector.screen and owner not in game.projector.screen(state))
 
 
+def _the_first(typed: str, sheets: list[str]) -> str:
+    """The first of several has no number, and is what `goblin 1` means."""
+    found = matches(typed.removesuffix(" 1"), map(without_number, sheets), fragment=True)
+    numbered_so = any(name.endswith(" 1") for name in matches(typed, sheets, fragment=True))
+    return found[0] if len(found) == 1 and found[0] in sheets and not numbered_so else typed
+
+
 def resolve_name(
     game: Game[Any], state: Any, ref: Ref, typed: str, earlier: Mapping[str, Any]
 ) -> str:
@@ -42,6 +50,8 @@ def resolve_name(
     names = list(candidates(game, state, ref, owner))
     if ref.new:
         return same(typed, names) or typed
+    if typed.endswith(" 1") and not ref.of:
+        typed = _the_first(typed, game.projector.sheet_names(state))
     if ref.beyond and (name := ref.beyond(state, owner, typed)):
         return name
     found = matches(typed, names, ref.fragment)

@@ -139,22 +139,13 @@ def _in_play(state: State, _: str) -> Collection[str]:
     return state.fighters()
 
 
-def _the_first(state: State, _: str, typed: str) -> str | None:
-    """The first of several has no number, and is what `goblin 1` means."""
-    stem, _, number = typed.rpartition(" ")
-    found = kit.matches(stem, state.creatures, fragment=True) if number == "1" else []
-    first = min(found, key=len, default=None)
-    alone = first and all(name.startswith(first) for name in found)
-    return first if alone and first in _in_play(state, "") else None
-
-
 def _is_out(state: State, _: str, typed: str) -> str | None:
-    found = kit.matches(typed.removesuffix(" 1"), state.creatures, fragment=True)
+    found = kit.matches(typed, state.creatures, fragment=True)
     who = state.creatures[min(found, key=len)] if found else None
     return f"{who.name} is {who.life}." if who and who.life in OUT else None
 
 
-Who = Annotated[Name, Ref("creature", _in_play, fragment=True, missing=_is_out, beyond=_the_first)]
+Who = Annotated[Name, Ref("creature", _in_play, fragment=True, missing=_is_out)]
 """A creature that is neither dead nor defeated."""
 Anyone = Annotated[Name, Ref("creature", lambda state, _: state.creatures, fragment=True)]
 

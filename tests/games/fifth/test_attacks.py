@@ -241,3 +241,8 @@ def test_the_dead_are_left_out_of_a_group_and_named_in_a_refusal():
     assert [hp(table, f"Goblin Warrior {n}") for n in (2, 3)] == [7, 7]
     with pytest.raises(Refused, match="Goblin Warrior is dead"):
         table.when("pip attacks goblin 1")
+
+
+def test_the_first_of_many_is_number_1_in_every_line():
+    table = given("bring in 11 goblin warriors", "order goblin 1, pip, goblin 10")
+    assert [*table.state.order] == ["Goblin Warrior", "Pip", "Goblin Warrior 10"]
