@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from time import monotonic
@@ -17,7 +18,7 @@ import orjson
 
 from legendlog.events.chain import START, WITHHELD, Head, Record, checked
 from legendlog.events.common import SessionOpened
-from legendlog.events.drafts import Version, sweep, version_of
+from legendlog.events.drafts import Version, patiently, sweep, version_of
 from legendlog.events.errors import BadInput, Damaged, LegendlogError
 from legendlog.events.location import Source, name_of, nearby
 from legendlog.events.tables import Tables
@@ -185,7 +186,8 @@ class Rotation:
                 self._trusted[key] = head
                 yield head, path
             else:
-                aside = path.rename(unused(folder, "damaged"))
+                aside = unused(folder, "damaged")
+                patiently(partial(path.replace, aside))
                 logging.getLogger("legendlog").warning(
                     "The backup %s was damaged, so it is set aside as %s and a new one takes its "
                     "place. If this happens again, the disk may be failing.",

@@ -90,7 +90,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _patiently(change: Callable[[], object]) -> None:
+def patiently(change: Callable[[], object]) -> None:
     """Windows refuses to rename or delete a file while a virus scanner has it open."""
     for pause in _PAUSES:
         with suppress(PermissionError):
@@ -106,13 +106,13 @@ def _put_in_place(draft: Path, target: Path, new: bool) -> None:
         if new:
             target.touch(0o600, exist_ok=False)
             undoing.callback(_give_up, target)
-        _patiently(lambda: draft.replace(target))
+        patiently(lambda: draft.replace(target))
         undoing.pop_all()
 
 
 def _give_up(claim: Path) -> None:
     if not claim.stat().st_size:
-        _patiently(claim.unlink)
+        patiently(claim.unlink)
 
 
 @contextmanager

@@ -52,8 +52,9 @@ def extra_fields(choices: Choices, picks: Picks, seats: Sequence[str]) -> Iterat
     if issubclass(cls, LogCommand | Undo | Query):
         return
     if spec.ruling or CONCERNS in picks:
-        yield Field(CONCERNS, "the event that the ruling concerns", "one", True, (), "number")
-        yield Field("+why", "the reason for the ruling", "one", True, (), "text")
+        seq, why = (tuple(filter(None, picks.get(name, ()))) for name in (CONCERNS, "+why"))
+        yield Field(CONCERNS, "the event that the ruling concerns", "one", True, (), "number", seq)
+        yield Field("+why", "the reason for the ruling", "one", True, (), "text", why)
     if spec.each and any(first := picks.get(spec.each, ())):
         able = (option.key for option in choices.options(choices.fields[spec.each], {}))
         if others := [name for name in able if name not in first]:

@@ -196,7 +196,8 @@ def _arranged(choices: Choices, fields: list[Field]) -> list[Field]:
     fields = sorted(fields, key=place)
     optional = [f for f in fields if not (f.required or f.usual or places[f.name])]
     rare = [] if cls.spec.joins else optional[_OPTIONAL_IN_SIGHT:]
-    return [evolve(f, rare=f in rare or places[f.name] == "tucked") for f in fields]
+    rare += [f for f in fields if places[f.name] == "tucked" and not f.required]
+    return [evolve(f, rare=f in rare) for f in fields]
 
 
 def fill_in(choices: Choices, picks: Picks, offers: Offers | None = None) -> Form:

@@ -119,7 +119,7 @@ class Forms(ABC):
                 raise
             return Preview(problem=str(refusal))
         with suppress(Refused):
-            if found.rolls and not order.each:
+            if found.rolls and not (order.each or order.command.spec.joins):
                 forecast = self.campaign.odds(parsed)
                 return evolve(found, odds=shares(forecast.odds), modifiers=forecast.modifiers)
         return found

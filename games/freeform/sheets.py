@@ -8,6 +8,10 @@ from legendlog.games.freeform.state import Clock, Creature, State, game, is_down
 from legendlog.kit import Row, Section, Sheet, rows, sections, time_left, turn_order
 
 
+def _tags(state: State, who: Creature) -> tuple[Row, ...]:
+    return tuple(Row(tag, note=time_left(state, who.name, tag)) for tag in who.tags)
+
+
 @game.sheets(lambda state: state.creatures)
 def creature(state: State, who: Creature) -> Sheet:
     figures = who.figures.items()
@@ -16,9 +20,7 @@ def creature(state: State, who: Creature) -> Sheet:
         Section("Numbers", tuple(f.row(k) for k, f in figures if not f.most)),
         Section("Clocks", tuple(f.row(k) for k, f in figures if f.clock), "bars"),
         Section("Dice", tuple(Row(label, dice) for label, dice in who.dice.items())),
-        Section(
-            "Tags", tuple(Row(t, note=time_left(state, who.name, t)) for t in who.tags), "tags"
-        ),
+        Section("Tags", _tags(state, who), "tags"),
     )
     status = DEAD if DEAD in who.tags else ""
     seat = who.kind == "character"
@@ -36,8 +38,13 @@ def clock(state: State, shown: Clock) -> Sheet:
 def scene(state: State) -> Sheet:
     foes = (name for name, who in state.creatures.items() if who.kind == "foe")
     rolls = state.rolls.values()
+    timed = (
+        Section(name, tuple(row for row in _tags(state, who) if row.note), "tags")
+        for name, who in state.creatures.items()
+    )
     parts = sections(
         turn_order(state),
+        *timed,
         Section("Foes", rows(foes, "bad"), "tags"),
         Section("Named rolls", tuple(Row(r.name, note=described(r)) for r in rolls if not r.table)),
         Section("Tables", rows(roll.name for roll in rolls if roll.table), "tags"),

@@ -85,7 +85,7 @@ class Leave(Command):
     "lamashtu.rout",
     "{side} flee|leave",
     examples=("the foes flee",),
-    title="A whole side flees",
+    title="The foes flee",
     rank="last",
 )
 class Rout(Command):

@@ -1,5 +1,6 @@
 """Checks of a skill or an attribute, for degrees of success."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from legendlog.games.lamashtu import figures
@@ -16,6 +17,7 @@ from legendlog.kit import (
     Name,
     Range,
     Refused,
+    Shown,
     Told,
     Words,
     count,
@@ -76,6 +78,11 @@ def check(
 _TERMS = "[against|vs|dc|difficulty {difficulty}] [bonus {bonus}] [to {purpose}]"
 
 
+def _is_trained(state: State, earlier: Mapping[str, object], skill: str) -> bool:
+    who = state.creatures.get(str(earlier.get("who")))
+    return bool(who and who.ranks.get(skill))
+
+
 @game.command(
     "lamashtu.check",
     f"{{who}} checks|rolls {{skill}} {_TERMS}",
@@ -89,7 +96,7 @@ class Check(Command):
     """Roll a skill or an attribute against a difficulty, for degrees of success."""
 
     who: Who
-    skill: Ability
+    skill: Annotated[Ability, Shown(likely=_is_trained)]
     difficulty: Annotated[Positive | None, Granted()] = None
     bonus: Annotated[int, Range(-20, 20), Granted()] = 0
     purpose: str | None = None

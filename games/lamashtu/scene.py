@@ -9,6 +9,7 @@ from legendlog.games.lamashtu import figures
 from legendlog.games.lamashtu.actions import Focus, Relax, TakeGuard, TakeStance, in_actions
 from legendlog.games.lamashtu.attacks import Attack, Finish
 from legendlog.games.lamashtu.defence import Block, Clash, Dodge, TakeIt
+from legendlog.games.lamashtu.encounters import End
 from legendlog.games.lamashtu.grit import Grit
 from legendlog.games.lamashtu.poise import Draw, Recover
 from legendlog.games.lamashtu.refusals import pending
@@ -41,10 +42,11 @@ def _next_up(state: State) -> Waiting:
         moves = (Clash, Dodge, Block, TakeIt) if blow else (Grit, TakeIt)
         return Waiting(pending(state), tuple(state.awaited), moves)
     if who := state.current():
-        both = state.standing("party") and state.standing("foes")
-        over = "" if both else " Only one side still stands (encounter ends)."
         turn = f"Round {who.footing.turns + 1}: {who.name} has {_left(state.rules, who)} left"
-        return Waiting(f"{turn} (next ends the turn).{over}", (who.name,), _ON_A_TURN)
+        if state.standing("party") and state.standing("foes"):
+            return Waiting(f"{turn} (next ends the turn).", (who.name,), _ON_A_TURN)
+        text = f"{turn} (next ends the turn). Only one side still stands (encounter ends)."
+        return Waiting(text, (who.name,), (End, EndTurn), also=_ON_A_TURN)
     if state.encounter:
         return Waiting("Nobody is left to act (encounter ends).")
     if dying := [who.name for who in state.living() if who.dying]:

@@ -21,6 +21,7 @@ _SIGN_OF_AN_ACTOR = re.compile(rb'"type"\s*:\s*"(?:hero|challenge|litm-[a-z-]+|t
 _WHOLE_LINES = re.compile(rb'\}\r?\n\s*\{"')
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>")
 _CONTROL = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _LINK = re.compile(r"@(?:(?:action|banner)\[([^\[\]]*)\]|\w+\[[^\[\]]*\])(?:\{([^{}]*)\})?")
 _SECRET = re.compile(
     r"""<section\b(?![^<>]*\sclass=["'](?:[^"'<>]*\s)?revealed[\s"'])"""
@@ -31,7 +32,7 @@ _SECRET = re.compile(
 
 def _plain_text(html: str) -> str:
     text = unescape(_MARKUP.sub(" ", _LINK.sub(lambda link: link[2] or link[1] or "", html)))
-    return " ".join(_CONTROL.sub(" ", text).split())
+    return " ".join(_CONTROL.sub(" ", _BOLD.sub(r"\1", text)).split())
 
 
 def as_notes(*texts: str) -> list[str]:

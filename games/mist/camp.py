@@ -13,7 +13,7 @@ from legendlog.games.mist.spending import PowerLeft
 from legendlog.games.mist.state import Hero, Holder, State, Table, Tag, game
 from legendlog.games.mist.terms import Activity, Counted
 from legendlog.games.mist.tracks import mark_improve
-from legendlog.kit import Command, Event, Refused, Shown, Words
+from legendlog.kit import Command, Event, Granted, Refused, Shown, Words
 
 Stay = Literal["days", "weeks", "months"]
 
@@ -53,7 +53,7 @@ class CampBroken(Event):
     title="Make camp",
 )
 class Camp(Command):
-    """Full rules: make camp, or stay longer. Each hero then rests, reflects or acts, twice.
+    """Make camp, or stay longer. Each hero then rests, reflects or acts, twice. Full rules.
 
     It recovers the Fellowship's tags and relationships. Without `activities`, everyone just rests.
     """
@@ -127,18 +127,19 @@ def sojourn_bonus(state: State) -> Modifiers:
     "mist.rest",
     "{who} rests [dropping {dropping}] [recovering {recovering}]",
     examples=("oriel rests", "oriel rests dropping chilled recovering pole"),
+    seat="who",
     each="who",
     title="Rest",
 )
 class TakeRest(Command):
-    """Full rules, in camp: drop the statuses and recover the tags that the Narrator allows.
+    """In camp, drop the statuses and recover the tags that the Narrator allows. Full rules.
 
     If none is named, all power tags are recovered, and each status falls by `camp_tiers`.
     """
 
     who: Who
-    dropping: Annotated[tuple[Held, ...], Shown("statuses to drop")] = ()
-    recovering: Annotated[tuple[Held, ...], Shown("tags to recover")] = ()
+    dropping: Annotated[tuple[Held, ...], Granted(), Shown("statuses to drop")] = ()
+    recovering: Annotated[tuple[Held, ...], Granted(), Shown("tags to recover")] = ()
 
     def run(self, table: Table) -> None:
         hero = in_play(table.state, self.who)
@@ -164,7 +165,7 @@ class TakeRest(Command):
     title="Reflect",
 )
 class Reflect(Command):
-    """Full rules, in camp: mark Improve in a theme."""
+    """In camp, mark Improve in a theme. Full rules."""
 
     who: Who
     theme: Which
@@ -197,7 +198,7 @@ class Worked(Event):
     title="Prepare something in camp",
 )
 class Work(Command):
-    """Full rules: a camp action without a roll, for half its Power, rounded up."""
+    """A camp action without a roll, for half its Power, rounded up. Full rules."""
 
     who: Who
     purpose: str

@@ -169,7 +169,7 @@ def _bring_belongings(table: Table, own: Belongings) -> None:
     for name in own.tags:
         if not same(name, shared.tags):
             until: Until | None = "used" if name in own.single_use else None
-            table.record(TagGained(who, name, "story", FROM_THE_START, None, until))
+            table.record(TagGained(who, name, "story", "the Fellowship formed", None, until))
     for name in own.scratched:
         if name in shared.tags and name not in before:
             table.record(TagScratched(who, name, FROM_THE_START))

@@ -6,8 +6,9 @@ from itertools import islice
 from attrs import evolve
 
 from legendlog.games.mist.actions import Act
-from legendlog.games.mist.camp import FREE_ACTIVITIES, Reflect, Work
+from legendlog.games.mist.camp import FREE_ACTIVITIES, Reflect, TakeRest, Work
 from legendlog.games.mist.consequences import Pay, Suffer
+from legendlog.games.mist.exits import Rout
 from legendlog.games.mist.fields import whose
 from legendlog.games.mist.growth import Improve, must_be_replaced, next_step
 from legendlog.games.mist.helping import Offer
@@ -94,11 +95,12 @@ def _pending(state: State) -> Iterator[Waiting]:
     if owing := [hero for hero in heroes if hero.owed]:
         yield _dealing(state, owing)
     for foe in (foe for foe in state.foes() if state.overcome_by(foe)):
-        yield Waiting(f"{foe.name} is overcome (to take it away: {foe.name} is beaten).")
+        text = f"{foe.name} is overcome (to take it away: {foe.name} is beaten)."
+        yield Waiting(text, moves=(Rout,))
     if state.camp is not None:
         free = [hero.name for hero in state.present() if len(hero.activities) < FREE_ACTIVITIES]
         who = f"{listed(free)} may rest, reflect or act" if free else "a third activity has a cost"
-        yield Waiting(f"In camp, {who} (`break camp` ends it).", moves=(Reflect, Work))
+        yield Waiting(f"In camp, {who} (`break camp` ends it).", moves=(TakeRest, Reflect, Work))
     for hero in (hero for hero in heroes if not hero.retired):
         who = hero.name
         if lacking := hero.themes_lacking:

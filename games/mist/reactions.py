@@ -44,7 +44,7 @@ _PRICES: dict[Outcome, Told] = {
     rank="first",
 )
 class React(Command):
-    """Full rules: before Consequences are dealt, lessen them by Power on 7-9, or 1 more on 10+."""
+    """Before Consequences are dealt, lessen them by Power on 7-9, or 1 more on 10+. Full rules."""
 
     who: Who
     purpose: str = ""
@@ -116,7 +116,7 @@ class Sacrificed(Event):
     rank="rare",
 )
 class Sacrifice(Command):
-    """Full rules: roll 2d6 with no Power. The price is then owed, as Consequences past reaction."""
+    """Roll 2d6 with no Power. The price is then owed, as Consequences past reaction. Full rules."""
 
     who: Who
     price: Annotated[str, Length(150)]

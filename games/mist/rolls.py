@@ -152,7 +152,7 @@ class Acted(Event):
 
 @game.event(
     "mist.status_left_out",
-    "Not counted: {who}'s {status}-{tier}. `amend` the line if it should be.",
+    "Not counted: {who}'s {status}-{tier}. The Narrator can amend the roll.",
     tone="note",
 )
 class StatusLeftOut(Event):

@@ -177,6 +177,6 @@ def _feature(state: State, feature: Feature) -> Sheet:
         Section("Limits", limit_rows(feature), "bars", bookkeeping=True),
         Section("Threats that it can make", _numbered(rows(feature.threats))),
         Section("Consequences", choices),
-        Section("Rolls", rolls),
+        Section("Rolls", rolls, "history"),
     )
     return Sheet(feature.name, feature.kind, _condition(state, feature), parts)

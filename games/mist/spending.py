@@ -86,7 +86,7 @@ def lapse(table: Table, hero: Hero) -> None:
     rows=("Power",),
 )
 class Spend(Giving):
-    """Full rules: give statuses, at 1 Power a tier, and story tags, at 2 each.
+    """Give statuses, at 1 Power a tier, and story tags, at 2 each. Full rules.
 
     The last 1 Power buys a tag that lasts until used.
     """
@@ -177,7 +177,7 @@ class SpendCounted(Command):
     asks=True,
 )
 class SpendAgainst(Command):
-    """Full rules: lower a status, at 1 Power a tier, or remove a story tag, at 2."""
+    """Lower a status, at 1 Power a tier, or remove a story tag, at 2. Full rules."""
 
     who: Who
     tag: Reachable
@@ -207,7 +207,7 @@ class SpendAgainst(Command):
     asks=True,
 )
 class SpendToScratch(Command):
-    """Full rules: scratch a tag, for 2 Power."""
+    """Scratch a tag, for 2 Power. Full rules."""
 
     who: Who
     tag: Reachable
@@ -226,7 +226,7 @@ class SpendToScratch(Command):
     asks=True,
 )
 class SpendToRecover(Command):
-    """Full rules: recover a scratched tag, for 2 Power."""
+    """Recover a scratched tag, for 2 Power. Full rules."""
 
     who: Who
     tag: Reachable
@@ -249,7 +249,7 @@ class SpendToRecover(Command):
     rows=("Power",),
 )
 class Feat(Command):
-    """Full rules: do an extra feat, for 1 Power."""
+    """Do an extra feat, for 1 Power. Full rules."""
 
     who: Who
     feat: Annotated[Prose, Rest()]
@@ -269,7 +269,7 @@ class Feat(Command):
     rows=("Power",),
 )
 class Discover(Command):
-    """Full rules: learn a detail, for 1 Power."""
+    """Learn a detail, for 1 Power. Full rules."""
 
     who: Who
     detail: Annotated[Prose, Rest()]
@@ -289,7 +289,7 @@ class Discover(Command):
     asks=True,
 )
 class Forgo(Command):
-    """Full rules: let the rest go. It also lapses at the hero's next action or the scene's end."""
+    """Let the rest go. It also lapses at the hero's next action or the scene's end. Full rules."""
 
     who: Who
 

@@ -31,6 +31,7 @@ from legendlog.kit import (
     Prose,
     Range,
     Refused,
+    Shown,
     Words,
     change_count,
     listed,
@@ -207,18 +208,18 @@ _MORE = "[keywords {keywords}] [supplies {supplies}] [fame {fame}]"
     title="Make a character",
 )
 class Create(Command):
-    """Make a character: savvy, athletics and weird get 12, 9 and 6. Missing keywords are rolled.
+    """Share 12, 9 and 6 among savvy, athletics and weird. Missing keywords are rolled.
 
     With `fame` they are a veteran, who may have other numbers and more keywords.
     """
 
     who: Annotated[Name, New()]
-    savvy: int = 0
-    athletics: int = 0
-    weird: int = 0
+    savvy: Annotated[int, Shown(hint="12, 9 or 6")] = 0
+    athletics: Annotated[int, Shown(hint="12, 9 or 6")] = 0
+    weird: Annotated[int, Shown(hint="12, 9 or 6")] = 0
     keywords: tuple[Keyword, ...] = ()
     supplies: tuple[Supply, ...] = ()
-    fame: Fame | None = None
+    fame: Annotated[Fame | None, Shown("fame, for a veteran")] = None
 
     def run(self, table: Table) -> None:
         scores, supplies = (self.savvy, self.athletics, self.weird), tuple(map(Item, self.supplies))

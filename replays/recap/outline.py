@@ -85,7 +85,8 @@ def _odds(chance: Fraction) -> str:
 def _roll(roll: NotableRoll) -> Point:
     ended = f" It was the party's last roll against {roll.ended}." * bool(roll.ended)
     text = f"{roll.purpose} → {roll.outcome} (chance: {_odds(roll.chance)}).{ended}"
-    return Point(roll.who or "", text, "good" if roll.well else "bad", roll.seq)
+    tone: Tone = "plain" if roll.ended else "good" if roll.well else "bad"
+    return Point(roll.who or "", text, tone, roll.seq)
 
 
 def _outcome(outcome: Outcome) -> Point:

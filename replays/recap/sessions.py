@@ -132,8 +132,8 @@ class _Session:
 
     def reveal(self, entries: list[Entry], known: Sheets) -> None:
         """Tell one command that was secret. How a stranger was made ready is not worth telling."""
-        told = [e for e in entries if isinstance(e.event, _NOTES) or e.who in (None, *known)]
-        if told := [e for e in told if e.tone != "quiet" and e.event.traits.screen != "changes"]:
+        told = [e for e in entries if e.tone != "quiet" and e.event.traits.screen != "changes"]
+        if any(isinstance(e.event, _NOTES) or e.who in (None, *known) for e in told):
             self.reveals.append(evolve(_happening(told), tone="plain", secret=False))
 
     def end_clash(self, seq: int, name: str, ending: Ending, sheets: Sheets) -> None:
@@ -164,7 +164,7 @@ class _Session:
         ]
         fallen = [name for name in party if last[name].ended]
         touched = self.named - self.settled
-        others = (s for n, s in last.items() if n in touched and not (s.seat or s.status))
+        others = (s for n, s in last.items() if n in touched and not (s.seat or s.status or s.down))
         stage: Stage = "closed" if self.closing else "open" if self.opening else "coming"
         return Recap(
             self.number,

@@ -200,3 +200,54 @@ def test_whoever_names_the_next_to_act_has_that_in_sight(found):
     campaign = found(*troll, "ash overcomes troll with athletics rolled 12")
     assert "Name who is next" in in_sight(campaign, "", "Ash")
     assert "Name who is next" not in in_sight(campaign, "", "Bryn")
+
+
+def test_a_fight_that_is_won_leads_to_its_end(found):
+    campaign = found(*BANDIT, "encounter", game="lamashtu")
+    assert "End the fight" not in in_sight(campaign, "")[:2]
+    campaign.play("the foes flee")
+    assert "End the fight" in in_sight(campaign, "")[:2]
+
+
+def test_an_enemy_that_is_overcome_leads_to_its_being_beaten(found):
+    campaign = found(*WOLF, "wolf gains hurt-3", game="mist", rules=FULL)
+    assert in_sight(campaign, "")[0] == "Beaten"
+
+
+def test_a_hero_in_camp_rests_from_their_seat_but_asks_to_drop_a_status(found):
+    campaign = found(*WOLF, "oriel gains cold-3", "camp", game="mist", rules=FULL)
+    assert "Rest" in in_sight(campaign, "", "Oriel")[:3]
+    seat = Seat(campaign, "Oriel")
+    assert not seat.preview("oriel rests").problem
+    assert seat.preview("oriel rests dropping cold").problem
+
+
+def test_a_check_offers_the_skills_that_a_hero_has_first(found):
+    campaign = found("hero Edda skills tracking 1", "session start", game="lamashtu")
+    fields = {each.name: each for each in Seat(campaign, "Edda").form("lamashtu.check", {}).fields}
+    assert fields["skill"].options[0][0] == "Tracking"
+
+
+def test_a_field_that_must_be_filled_in_is_never_tucked_away(found):
+    fields = Seat(found("hero Wren", game="mist"), "Wren").form("mist.theme", {}).fields
+    assert [each.name for each in fields if not each.rare] == ["type", "power", "weakness", "quest"]
+
+
+def test_making_a_character_shows_no_odds_for_its_keywords(found):
+    forms = RefereeForms(Campaign(found("session start", game="rising").source, gm=True))
+    preview = forms.preview("character Edda 12/9/6")
+    assert preview.rolls and not preview.odds
+
+
+def test_a_ruling_does_not_ask_again_for_the_event_that_was_tapped(found):
+    forms = RefereeForms(Campaign(found(*GOBLIN, game="freeform").source, gm=True))
+    fields = forms.form("freeform.lose_rolled", {"+concerns": ["3"], "+why": [""]}).fields
+    lacking = {each.name for each in fields if each.required and not each.picked}
+    assert "+why" in lacking and "+concerns" not in lacking
+
+
+def test_the_freeform_scene_shows_the_tags_that_will_run_out(found):
+    lines = "order goblin, thorin", "thorin is dazed for 2 rounds", "mira is tall"
+    scene = found(*GOBLIN, *lines, game="freeform").scene()
+    shown = {part.title: [row.label for row in part.rows] for part in scene.sections}
+    assert shown["Thorin"] == ["dazed"] and "Mira" not in shown

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from legendlog import Campaign
 from legendlog.engine.declaring.registry import game_named
 from legendlog.replays.recap import Clash, Outcome, recaps
+from legendlog.replays.recap.outline import outline
 from legendlog.web.markdown import escaped
 from legendlog.web.recap import recap, write_recap
 
@@ -234,3 +235,26 @@ def test_every_reader_at_the_table_gets_the_players_recap(found, serve, http):
     for title in ("Referee", "Wren", "Viewers"):
         told = http.get(f"{links(title)}recaps").text
         assert "The toll is salt." in told and "uncle" not in told
+
+
+def test_a_foe_at_no_hit_points_is_not_still_open(found):
+    lines = "character Ash", "session start", "foe Rat hp 3", "foe Bat hp 3", "bat takes 1 damage"
+    (told,) = recap(found(*lines, "rat takes 3 damage", game="freeform"), 1)
+    assert "**Bat**: hp 2/3" in told and "**Rat**: hp" not in told
+
+
+def test_a_hidden_foes_attack_is_revealed_whole(found):
+    lines = "party from wardens", "session start", "secret foe poacher"
+    near_miss = "poacher attacks ash rolled 3 5 1"
+    campaign = found(*lines, near_miss, "reveal poacher", game="lamashtu")
+    (told,) = recap(campaign, 1)
+    assert "Poacher attacks Ash" in told and "near enough to shake Ash" in told
+
+
+def test_the_plain_success_that_won_a_fight_is_not_marked_as_bad(found):
+    lines = "character Edda 12/9/6 keywords bookish, cook", "session start", "obstacle sea fog"
+    campaign = found(
+        *lines, "edda overcomes fog with savvy using bookish rolled 10 20", game="rising"
+    )
+    parts = {part.title: part.points for part in outline(recaps(campaign.reader)[0]).parts}
+    assert [point.tone for point in parts["Rolls that mattered"]] == ["plain"]

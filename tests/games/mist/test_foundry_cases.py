@@ -36,6 +36,10 @@ def changed(tmp_path, name, change):
     return tmp_path / name
 
 
+def test_the_account_of_a_fellowships_import_names_its_story_tags(campaign):
+    assert "shared map" in str(campaign.run(GAME.hooks.adopt(ACTORS / "litmv2-fellowship.json")))
+
+
 def test_a_fellowship_keeps_all_that_it_has_and_plays_with_it(campaign):
     state = bring(campaign, "litmv2-fellowship.json", "litmv2-scarred.json")
     assert state.common.notes["Fellowship"] == ["We met at the ford."]
@@ -127,7 +131,7 @@ def test_litmv2s_markup_gives_tags_and_limits_and_loses_no_words(campaign):
     assert ([*eel.tags], [*map(str, eel.limits)]) == (["slippery", "toothy"], ["sunk-6", "drown-3"])
     # The file spells its first Consequence twice, with braces and with brackets.
     assert [each.marks for each in eel.consequences] == [("bleeding-2",), (), ()]
-    for words in "Beware the tail", "Roll Wriggle free or", "It nears escape":
+    for words in "Beware the tail", "Roll Wriggle free or drown", "It nears escape":
         assert words in repr((eel.consequences, state.common.notes))
 
 
