@@ -21,7 +21,7 @@ from legendlog.engine.declaring.shapes import Word, leaves, templates
 from legendlog.engine.syntax.parser import LONGEST_LINE
 
 MOST_SECONDS = 0.2
-GAMES = ("rising", "mist", "lamashtu", "freeform")
+GAMES = ("rising", "mist", "lamashtu", "fifth", "freeform")
 FILLERS = ("a", "a to", "a,", "a and", "+a", "1", "1 a", "'a", "«", '"a"', "d6 +", "bonus 1 for a")
 LENGTHS = (300, 2_000, LONGEST_LINE)
 
