@@ -77,13 +77,12 @@ def in_order(state: TurnState) -> list[str]:
     return sorted(present, key=lambda name: -(state.order[name].initiative or 0))
 
 
-def whose_turn(state: TurnState) -> str | None:
-    """The first in the order of those who have had the fewest turns, if there is an order."""
-    return first_of(state, state.common.away)
+def whose_turn(state: TurnState, staying: str | None = None) -> str | None:
+    """The first in the order of those who have had the fewest turns, if there is an order.
 
-
-def first_of(state: TurnState, away: Collection[str]) -> str | None:
-    """Whose turn it would be, if only those were away."""
+    Those who are away are passed over, but for one who is `staying`.
+    """
+    away = state.common.away.keys() - {staying} if staying else state.common.away
     first, turns, initiative = None, _MOST_TURNS, 0
     for name, place in state.order.items():
         if place.turns > turns:

@@ -13,7 +13,6 @@ from legendlog.engine.parts.timers import (
     TURNS,
     Place,
     TurnState,
-    first_of,
     in_order,
     run_out,
     whose_turn,
@@ -66,7 +65,7 @@ def returned(table: Table[TurnState], who: str) -> None:
 
 def left(table: Table[TurnState], who: str) -> None:
     """If one leaves during their turn, the next turn begins."""
-    if first_of(table.state, table.state.common.away.keys() - {who}) == who:
+    if whose_turn(table.state, staying=who) == who:
         begin_turn(table)
 
 
