@@ -20,11 +20,11 @@ KEPT = {
 # Folders of referee's exports, each with what the release that wrote them found in them.
 EXPECTED = {
     folder: json.loads((FIXTURES / folder / "expected.json").read_text(encoding="utf-8"))
-    for folder in ("format-1-more", "release-0.2.0", "release-0.2.0-more")
+    for folder in ("format-1-more", "release-0.2.0", "release-0.2.0-more", "release-0.3.0")
 }
 EXPORTS = [(folder, name) for folder, found in EXPECTED.items() for name in found["campaigns"]]
 # Commands that no release has logged yet. At each release, store a campaign that holds them.
-NEWER_THAN_THE_LAST_RELEASE = {"handout", "freeform.rest", "freeform.hit_with", "freeform.roll_own"}
+NEWER_THAN_THE_LAST_RELEASE = set()
 
 
 @pytest.mark.parametrize("gm", [True, False])
@@ -110,4 +110,4 @@ def test_every_logged_command_of_every_game_is_in_a_stored_campaign():
         for wire, cls in game_named(name).commands.items()
         if cls.run is not Command.run or issubclass(cls, LogCommand)
     }
-    assert {w for w in logged - stored if not w.startswith("fifth.")} == NEWER_THAN_THE_LAST_RELEASE
+    assert logged - stored == NEWER_THAN_THE_LAST_RELEASE
