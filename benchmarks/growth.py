@@ -96,7 +96,7 @@ CAME = 'secret obstacle "Rat {n}" monster 1'
 WENT = '\nash passes\n"Rat {n}" leaves\nash gains 1 tail'
 JOBS = {
     "page, Lamashtu fights whose foes stay": (page("lamashtu", lamashtu_fights()), 50),
-    "page, Lamashtu fights whose foes die": (page("lamashtu", lamashtu_fights("kill Hob{n}")), 50),
+    "page, Lamashtu fights whose foes die": (page("lamashtu", lamashtu_fights("Hob{n} dies")), 50),
     "page, Mist scenes": (page("mist", mist_scenes), 50),
     "page, obstacles that all stay": (page("rising", rising_foes), 50),
     "page, items on one sheet": (page("rising", items), 50),

@@ -187,16 +187,22 @@ class _Typed(Command):
 
 def _monster_called(typed: str, alone: bool) -> str | None:
     """The monster of just that name. For a name `alone`, the refusal offers those like it."""
-    names = bestiary.names()
-    if (found := kit.either_number(typed, names)) or not alone:
+    found, offer = _look_up(typed)
+    if found or not alone:
         return found
-    alike = kit.matches(kit.singular(typed, names), names)
-    offer = (
-        f" Did you mean {kit.listed(alike[:8], 'or')}?" if alike else kit.suggestion(typed, names)
-    )
-    raise Refused(
-        f"There is no monster “{typed}”.{offer} For one of your own, add its figures: hp 22, ac 13"
-    )
+    advice = "For one of your own, add its figures: hp 22, ac 13"
+    raise Refused(f"There is no monster “{typed:.60}”.{offer} {advice}")
+
+
+@lru_cache(maxsize=8)
+def _look_up(typed: str) -> tuple[str | None, str]:
+    """A monster's name, or else a sentence with those like it. Each reading of a line asks."""
+    names = bestiary.names()
+    if found := kit.either_number(typed, names):
+        return found, ""
+    if alike := kit.matches(kit.singular(typed, names), names):
+        return None, f" Did you mean {kit.listed(alike[:8], 'or')}?"
+    return None, kit.suggestion(typed, names)
 
 
 @game.command(
