@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from legendlog import Campaign
 from legendlog.engine.dice.witnessing import Answer
 from legendlog.web import write_page
-from tests import forgeries, logs
+from tests import forgeries
 from tests.app.web.tales import FIGHT
 from tests.app.web.taps import close_audit
 from tests.forgeries import branch, edit, first, in_turn, opened, other_face, promised
@@ -217,13 +217,13 @@ def test_the_sheets_before_an_amendment_lack_what_it_took_back(found, visit, tmp
 
 @pytest.mark.long
 @pytest.mark.parametrize(("folder", "name"), EXPORTS)
-def test_the_page_passes_every_stored_campaign_as_python_does(forge, folder, name, tmp_path):
+def test_the_page_passes_every_stored_campaign_as_python_does(visit, folder, name, tmp_path):
     (tmp_path / "stored.jsonl").write_bytes(unpacked(folder, name))
     with Campaign.open(tmp_path / "stored.jsonl") as campaign:
-        campaign.export(tmp_path / "players.jsonl")
+        write_page(campaign, tmp_path / "page.html")
         python = campaign.verify()
-    stored = logs.load(tmp_path / "players.jsonl")
-    page, _ = forge(lambda lines: (lines.clear(), lines.extend(stored)))
+    page = visit((tmp_path / "page.html").as_uri() + "#story")
+    page.click("#tabs [data-view=verify]")
     checked = EXPECTED[folder]["campaigns"][name]["checked"]["export"]["dice"]
     expect(page.locator("[data-check=Dice] p").first).to_contain_text(f"{checked:,} di")
     expect(page.locator("[data-check=Chain]")).to_have_attribute("data-status", "passed")
