@@ -9,7 +9,7 @@ from legendlog.engine.common import ChangeRule, EndSession, PassedOver, StartSes
 from legendlog.engine.declaring.command import Command, LogCommand, Order, Query
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.playing.recording import BadDice, RecordingTable
-from legendlog.engine.playing.screen import screened_names, take_out, with_figures
+from legendlog.engine.playing.screen import take_out, with_figures
 from legendlog.engine.syntax.resolving import check_text, resolve
 from legendlog.events.base import Event
 from legendlog.events.codec import encode
@@ -64,8 +64,7 @@ def table_state(projection: Projection[S], order: Order, view: View[S]) -> tuple
     theirs = starting_state(projection, order, view)
     if view is projection.own or not projection.projector.screen:
         return theirs, set()
-    states = projection.projector, starting_state(projection, order), theirs
-    return with_figures(*states), screened_names(*states)
+    return with_figures(projection.projector, starting_state(projection, order), theirs)
 
 
 def refuse_if_away(state: State, order: Order) -> None:

@@ -25,13 +25,14 @@ def screened_names(projector: Projector[S], ours: S, theirs: S) -> set[str]:
     return lacking and lacking.intersection(projector.names(theirs))
 
 
-def with_figures(projector: Projector[S], ours: S, theirs: S) -> S:
-    """The players' state, or a copy of it with the figures of `screened_names` added."""
-    if projector.screen and (names := screened_names(projector, ours, theirs)):
+def with_figures(projector: Projector[S], ours: S, theirs: S) -> tuple[S, set[str]]:
+    """The players' state, or a copy with the figures of `screened_names` added, and those names."""
+    names = screened_names(projector, ours, theirs)
+    if projector.screen and names:
         theirs = copy_of(theirs)
         figures = projector.screen(ours)
         projector.screen(theirs).update({n: copy_of(f) for n, f in figures.items() if n in names})
-    return theirs
+    return theirs, names
 
 
 def behind(events: Iterable[Event], hidden: set[str]) -> Iterator[bool]:

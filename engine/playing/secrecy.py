@@ -6,10 +6,10 @@ do to hidden things is sealed. Any other command is secret, and only its effects
 open. What a command or an event refers to is read from the declarations of its fields.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, Generic, NamedTuple
+from typing import Generic
 
 from attrs import evolve
 
@@ -21,7 +21,6 @@ from legendlog.engine.playing import refusing
 from legendlog.engine.playing.deciding import (
     Supply,
     decide,
-    run,
     starting_state,
     table_state,
     target,
@@ -39,6 +38,7 @@ from legendlog.engine.playing.hidden import (
     rows_of,
     unknown_names,
 )
+from legendlog.engine.playing.merging import Conflict, Marked, behind_the_screen, merged, show
 from legendlog.engine.playing.screen import behind, gives_away, screened_names
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event, altered, subject
@@ -49,74 +49,15 @@ from legendlog.events.common import (
     DiceRolled,
     NameChanged,
     RefereeAwaited,
-    SessionClosed,
 )
 from legendlog.events.errors import Refused
 from legendlog.events.references import part_of, references, texts
-from legendlog.projections.copying import copy_of
 from legendlog.projections.projection import Projection
 from legendlog.projections.state import S
 from legendlog.projections.view import MISFIT, View
 
 Supplies = Callable[[bool], Supply]
 """Given whether its dice are the secret ones."""
-
-
-class Marked(NamedTuple):
-    event: Event
-    sealed: bool = False
-
-
-class Conflict(Refused):
-    def __init__(self) -> None:
-        super().__init__(NO_REASON)
-
-
-def show(view: View[Any], projection: Projection[Any], marked: Iterable[Marked]) -> list[Marked]:
-    """Fold a command into a view that it was not run on. Sealed effects that misfit drop out."""
-    kept = []
-    for event, sealed in marked:
-        if isinstance(event, CommandRetracted):
-            view.state = view.state_before(event.first)
-        elif (fold := projection.folds.get(type(event))) and event.wire != "session.opened":
-            try:
-                fold(event, view.state)
-            except MISFIT:
-                if sealed:
-                    continue
-                raise Conflict from None
-        kept.append(Marked(event, sealed))
-    return kept
-
-
-class _SameDice:
-    """The dice that an open command drew, and then secret ones."""
-
-    def __init__(self, events: Sequence[Event], more: Supply) -> None:
-        self._facts = [event for event in events if isinstance(event, SessionClosed)]
-        self._drawn = [e for e in events if isinstance(e, DiceRolled) and e.source == "seeded"]
-        self._more = more
-
-    def draw(self, sides: int, count: int) -> DiceRolled:
-        if self._drawn and [size for size, _ in self._drawn[0].dice] == [sides] * count:
-            return self._drawn.pop(0)
-        return self._more.draw(sides, count)
-
-    def facts(self, command: LogCommand) -> Sequence[Event]:
-        return self._facts
-
-
-def behind_the_screen(
-    game: Game[S], projection: Projection[S], order: Order, events: Sequence[Event], more: Supply
-) -> list[Event]:
-    """What an open command, which gave `events`, gives on the referee's state. Nothing changes."""
-    undone = target(projection, order)
-    reuse = [line for line in undone.draws if line.seq not in projection.sealed] if undone else []
-    state = copy_of(starting_state(projection, order))
-    try:
-        return run(game, state, order, _SameDice(events, more), reuse).events
-    except Refused:
-        return []
 
 
 class Secrecy(Generic[S]):
@@ -262,7 +203,7 @@ class Secrecy(Generic[S]):
                 """A secret part bends no open roll, so only its own changes count."""
                 return _is_on(event, hidden, known, parts if part_of(event) else set())
 
-            marked = _merged(events, whole, is_hidden, private_steps)
+            marked = merged(events, whole, is_hidden, private_steps)
         figures = behind((event for event, _ in marked), screened)
         marked = [Marked(event, next(figures) or sealed) for event, sealed in marked]
         marked = show(projection.own, projection, marked)
@@ -362,40 +303,6 @@ def _is_on(event: Event, unknown: set[str], known: set[str], parts: set[tuple[st
         or any((subject(event) or "", part) in parts for part in found.parts)
         or any(holds(text, name) for text in found.undeclared - known for name in unknown)
     )
-
-
-def _merged(
-    events: Sequence[Event],
-    whole: Sequence[Event],
-    is_hidden: Callable[[Event], bool],
-    private_steps: bool,
-) -> list[Marked]:
-    """The open events and, each in its place, those of the referee's that are on hidden things.
-
-    With `private_steps`, so are all those that have no open counterpart.
-    """
-
-    def concern(event: Event) -> tuple[object, ...]:
-        return type(event), subject(event), part_of(event), getattr(event, "source", None)
-
-    head = 2 if isinstance(events[1:] and events[1], CommandRetracted) else 1
-    marked, rest = [Marked(event) for event in events[:head]], [*events[head:]]
-    # The referee's own events come after the open ones that they stand in for, and so outrank them.
-    pending: list[Marked] = []
-    for event in whole:
-        at = next((n for n, each in enumerate(rest) if concern(each) == concern(event)), None)
-        if at is not None:
-            marked += [*map(Marked, rest[:at]), *pending, Marked(rest[at])]
-            pending = [Marked(event, True)] if event != rest[at] and is_hidden(event) else []
-            del rest[: at + 1]
-        elif isinstance(event, DiceRolled):
-            pending += [Marked(event, True)] if event.source == "secret" else []
-        elif private_steps or is_hidden(event):
-            pending.append(Marked(event, True))
-    marked += [*map(Marked, rest), *pending]
-    if all(isinstance(event, DiceRolled) for event, sealed in marked if sealed):
-        return [each for each in marked if not each.sealed]
-    return marked
 
 
 def _waits(game: Game[S], projection: Projection[S]) -> bool:

@@ -20,10 +20,11 @@ from legendlog.engine.dice.witnessing import Ask, digest_of, question
 from legendlog.engine.inputs.lookalikes import refuse_lookalike
 from legendlog.engine.playing.expanding import expand
 from legendlog.engine.playing.hidden import NO_REASON
+from legendlog.engine.playing.merging import Marked
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.revealing import lines_to_reveal
 from legendlog.engine.playing.screen import screened_names, sealed_figures
-from legendlog.engine.playing.secrecy import Marked, Secrecy, finished
+from legendlog.engine.playing.secrecy import Secrecy, finished
 from legendlog.engine.playing.secret_index import SecretIndex
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import Event, subject

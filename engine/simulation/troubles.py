@@ -157,7 +157,7 @@ class Walk:
                 break
             view, events, own = known.take_in(projection, group)
             # Hidden figures count from the start if they have been published since.
-            state = with_figures(view.projector, projection.state, view.state)
+            state, _ = with_figures(view.projector, projection.state, view.state)
             if not episode:
                 if not trouble.at_hand(state):
                     continue

@@ -5,10 +5,10 @@ from functools import cached_property, partial
 from typing import Any
 
 from legendlog.engine.declaring.registry import code_version
+from legendlog.engine.playing.merging import Conflict, Marked, behind_the_screen, show
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.rerun import LoggedDice, rerun
 from legendlog.engine.playing.screen import behind, screened_names
-from legendlog.engine.playing.secrecy import Conflict, Marked, behind_the_screen, show
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.events.common import CommandIssued, CommandSealed, RefereeAwaited, Withheld
 from legendlog.events.errors import BadInput, Damaged, Screened
