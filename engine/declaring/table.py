@@ -45,13 +45,10 @@ class Table(Protocol[S_co]):
         """Whether a hidden creature acts next, so that the turn which `state` shows must wait."""
 
     def may_draw(self) -> None:
-        """From here on, draw dice if those typed in have run out, as for another's saving throw.
+        """From here on, draw dice if those typed in have run out, as for another's saving throw."""
 
-        Any that are `spare` are passed over first.
-        """
-
-    def spare(self, count: int) -> None:
-        """Allow so many of the dice typed in to go unused, as the damage dice do after a miss."""
+    def spare(self, sides: int, count: int) -> None:
+        """Check and pass over typed dice that are not needed, as damage dice after a miss."""
 
     def bonuses(self) -> tuple[tuple[int, str], ...]:
         """The one-off modifiers and help that came with the line, each with its reason.

@@ -44,7 +44,7 @@ class RecordingTable(Generic[S]):
         self.held = False
         self._draw = draw
         self._typed, self.by_hand = typed, bool(typed)
-        self._used = self._spare = 0
+        self._used = 0
         self._may_draw = False
         self._pool: dict[int, list[tuple[int, int]]] = {}
         for line in reuse:
@@ -59,10 +59,10 @@ class RecordingTable(Generic[S]):
 
     def may_draw(self) -> None:
         self._may_draw = True
-        self._used, self._spare = min(len(self._typed), self._used + self._spare), 0
 
-    def spare(self, count: int) -> None:
-        self._spare += count
+    def spare(self, sides: int, count: int) -> None:
+        if self._typed[self._used :]:
+            self._physical(sides, count, None)
 
     def record(self, event: Event) -> None:
         if not (fold := self.game.folds.get(type(event))):
@@ -118,6 +118,6 @@ class RecordingTable(Generic[S]):
         return tuple((sides, values.index(n) + 1 if values else n) for n in typed)
 
     def finish(self) -> None:
-        if self._used + self._spare < len(self._typed):
-            used = counted(self._used + self._spare, "physical die", "physical dice")
+        if self._used < len(self._typed):
+            used = counted(self._used, "physical die", "physical dice")
             raise BadDice(f"That takes {used}, and {len(self._typed)} came after `rolled`.")

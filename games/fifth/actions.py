@@ -74,6 +74,10 @@ def at_level(action: Action, slot: int) -> Action:
     )
 
 
+def _slot_of(state: State, who: Creature, extra: Action, asked: Asked) -> int:
+    return slot_for(state, who.name, extra, asked.slot if extra.spell else None)
+
+
 def _refuse_targets(who: Creature, action: Action, targets: Sequence[Creature]) -> None:
     most = action.times if action.times > 1 else action.targets
     if not targets and action.is_played:
@@ -101,7 +105,7 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
         if extra.spell and spell:
             raise Refused(f"{extra.name} goes with a weapon, and {action.name} is a spell.")
         cost_now(state, who, extra.name, "hit", asked.anyway)
-        slot_for(state, who.name, extra, asked.slot if extra.spell else None)
+        _slot_of(state, who, extra, asked)
     if action.routines:
         _multiattack(table, who, action, targets, asked)
         return
@@ -163,14 +167,17 @@ def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: A
         return {}
     damages = damage_of_a_hit(state, who, action, blow.had_advantage)
     if blow.outcome == "miss":
-        unrolled = damages + [damage for extra in asked.extras for damage in extra.damage]
-        table.spare(sum([damage.dice.count for damage in unrolled]))
+        # They are checked as for a hit, so that no refusal gives a hidden AC away.
+        for extra in asked.extras:
+            damages += at_level(extra, _slot_of(state, who, extra, asked)).damage
+        for damage in damages:
+            table.spare(damage.dice.sides, damage.dice.count * (1 + blow.defenceless))
         return {}
     # A refusal for lack of damage dice would tell of a hit, and so give a hidden AC away.
     table.may_draw()
     while asked.extras:
         extra = asked.extras.pop()
-        slot = slot_for(state, who.name, extra, asked.slot if extra.spell else None)
+        slot = _slot_of(state, who, extra, asked)
         table.report(ActionUsed, who.name, extra.name, (), bool(extra.spell))
         pay(table, who, extra, cost_now(state, who, extra.name, "hit", asked.anyway), slot)
         damages += at_level(extra, slot).damage
@@ -208,7 +215,8 @@ def _force_save(
     if save.damage and (save.half or not all(passed)):
         amounts = roll_damage(table, who, save.damage)
     else:
-        table.spare(sum(damage.dice.count for damage in save.damage))
+        for damage in save.damage:
+            table.spare(damage.dice.sides, damage.dice.count)
     for target, made in zip(targets, passed, strict=True):
         knacks = state.figures_of(target.name).block.knacks
         evades = save.half and save.ability == "dex" and "evasion" in knacks

@@ -33,6 +33,7 @@ class Blow:
     target: Creature
     outcome: Outcome
     had_advantage: bool
+    defenceless: bool
     halved: bool = False
 
 
@@ -134,7 +135,7 @@ def roll_attack(
         pay(table, target, guard, cost, slot_for(state, target.name, guard))
         for effect in guard.effects:
             inflict(table, target.name, target, effect)
-    return Blow(target, outcome, test.has_advantage, guard is not None)
+    return Blow(target, outcome, test.has_advantage, defenceless, guard is not None)
 
 
 @game.event("fifth.damage_rolled")

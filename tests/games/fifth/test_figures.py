@@ -219,3 +219,13 @@ def test_a_turn_is_not_held_for_a_hidden_foe_that_comes_after_a_doomed_one(campa
     copy, _ = players(campaign, tmp_path)
     assert campaign.state().creatures["Troll"].life == "dead" and "referee" in copy.waiting()
     assert campaign.verify().rules.status == "passed" and copy.verify().ok
+
+
+@pytest.mark.parametrize("face", [2, 19])
+def test_wrong_damage_dice_are_refused_alike_on_a_hit_and_on_a_miss(campaign, face):
+    play(campaign, OGRE)
+    with pytest.raises(Refused, match="A d8 cannot show 9"):
+        campaign.play(f"pip attacks gruk rolled {face} 9", seat="Pip")
+    play(campaign, "gruk is paralyzed")
+    with pytest.raises(Refused, match="1 more d8"):
+        campaign.play(f"pip attacks gruk rolled {face} {face} 5", seat="Pip")
