@@ -2,13 +2,17 @@ import io
 import json
 import os
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from legendlog.api.simulation import question
 from legendlog.cli import main
+from legendlog.engine.dice import live
 
 # The suite neither sees nor touches the games that the user has added.
 _GAMES = TemporaryDirectory()
@@ -27,6 +31,22 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A session or a simulation that names no seed gets the same one in every run of its test. Set
+# LEGENDLOG_TEST_LUCK to any word to try others, and so find a test that passes only by luck.
+_LUCK = os.environ.get("LEGENDLOG_TEST_LUCK", "")
+_SEEDS = Random(_LUCK)
+live.os = question.os = SimpleNamespace(urandom=_SEEDS.randbytes)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(fixturedef):
+    _SEEDS.seed(f"{_LUCK} {fixturedef.argname}")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    _SEEDS.seed(f"{_LUCK} {item.nodeid}")
 
 
 def is_long(item):

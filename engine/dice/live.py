@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from functools import lru_cache
-from secrets import token_bytes
 from typing import TYPE_CHECKING, Any
 
 from legendlog.engine.common import EndSession, RevealSeed, StartSession, Stir
@@ -141,5 +140,5 @@ class RehearsedDice(LiveDice):
     """Dice that are thrown away, for learning whether a command rolls and whether it is secret."""
 
     def draw(self, sides: int, count: int) -> DiceRolled:
-        dice = tuple((sides, face) for face in Stream(token_bytes()).roll(sides, count))
+        dice = tuple((sides, face) for face in Stream(os.urandom(32)).roll(sides, count))
         return DiceRolled("secret" if self._secret else "seeded", dice, 0)
