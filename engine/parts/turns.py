@@ -177,6 +177,17 @@ def begin_turn(table: Table[TurnState]) -> None:
         table.record(table.game.own(TurnSkipped)(who))
 
 
+@TURNS.declare("begin_turn", dice=True)
+class BeginTurn(Command):
+    """Begin a hidden creature's turn. It follows by itself on the open line that led to that turn.
+
+    The open line cannot do this, since the players' copy must be able to check all that it shows.
+    """
+
+    def run(self, table: Table[TurnState]) -> None:
+        begin_turn(table)
+
+
 def end_turn(table: Table[TurnState], asked: str | None = None) -> None:
     """End the present turn and begin the next. If somebody `asked`, the turn must be theirs."""
     if not (who := whose_turn(table.state)):

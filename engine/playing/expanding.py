@@ -24,8 +24,10 @@ from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Number, Options, Slot, Text, shapes, templates
 from legendlog.engine.declaring.table import Glance
 from legendlog.engine.inputs.names import matches, pick, same, without_number
+from legendlog.engine.parts.timers import TurnState
+from legendlog.engine.parts.turns import BeginTurn
 from legendlog.engine.playing.choosing import refuse_a_guess
-from legendlog.engine.playing.deciding import starting_state
+from legendlog.engine.playing.deciding import starting_state, target
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import hidden_names
 from legendlog.engine.playing.reader import LogReader
@@ -33,7 +35,7 @@ from legendlog.engine.playing.screen import gives_away
 from legendlog.engine.syntax.formatting import order_of
 from legendlog.engine.syntax.resolving import resolve
 from legendlog.events.base import altered
-from legendlog.events.common import CommandIssued, DiceRolled
+from legendlog.events.common import CommandIssued, DiceRolled, RefereeAwaited
 from legendlog.events.errors import Refused
 from legendlog.events.log import Line, scan
 from legendlog.projections.projection import Projection
@@ -163,6 +165,27 @@ def _commands(game: Game[Any], state: Any, order: Order) -> Iterator[Command]:
 
 def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list[Expanded]:
     """What is logged for an order. If it is several commands, all of them are allowed."""
+    steps = _steps(reader, projection, order)
+    if undone := target(projection, order):
+        issued = next(scan(reader.source, CommandIssued, after=undone.first - 1)).event
+        if issubclass(reader.game.commands[cast(CommandIssued, issued).command], BeginTurn):
+            # Nobody typed that, so it is taken back along with the line that led to it.
+            return [Expanded(Order(Undo())), *steps]
+    return steps
+
+
+def hidden_turn(
+    game: Game[Any], projection: Projection[Any], order: Order, lines: list[Line]
+) -> Order | None:
+    """The start of a hidden creature's turn, if an open order has led to one that has any."""
+    waits = lines[-1].event == RefereeAwaited(True) and not order.command.spec.common
+    if waits and projection.session and isinstance(projection.state, TurnState):
+        begin = Order(game.own(BeginTurn)())
+        return begin if DryRun(game, projection.state).events(begin) else None
+    return None
+
+
+def _steps(reader: LogReader, projection: Projection[Any], order: Order) -> list[Expanded]:
     game = reader.game
     if isinstance(order.command, Again):
         order = _again(reader, projection, order)

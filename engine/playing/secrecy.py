@@ -197,6 +197,7 @@ class Secrecy(Generic[S]):
         private_steps = isinstance(command, BringIn)
         has_rule = isinstance(command, EndSession) or not isinstance(command, LogCommand)
         if private_steps or ((hidden or parts) and has_rule):
+            order = evolve(order, held=held)
             whole = behind_the_screen(game, projection, order, events, self._supplies(True))
 
             def is_hidden(event: Event) -> bool:

@@ -18,7 +18,7 @@ from legendlog.engine.dice.live import LiveDice, RehearsedDice, Seeds
 from legendlog.engine.dice.stirring import is_plain
 from legendlog.engine.dice.witnessing import Ask, digest_of, question
 from legendlog.engine.inputs.lookalikes import refuse_lookalike
-from legendlog.engine.playing.expanding import expand
+from legendlog.engine.playing.expanding import expand, hidden_turn
 from legendlog.engine.playing.hidden import NO_REASON
 from legendlog.engine.playing.merging import Marked
 from legendlog.engine.playing.reader import LogReader
@@ -156,6 +156,8 @@ class CampaignWriter:
                         lines += self._reveal(each, known or self.to_reveal(each.command))
                     else:
                         lines += self._commit(each, order, given, openly)
+                if begin := hidden_turn(self.game, self.projection(), order, lines):
+                    lines += self._commit(begin, begin, (), openly=False)
                 lines += self._prove(lines, screened)
             except Refused as refusal:
                 # A plain refusal promises that nothing changed, so an outer transaction goes on.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from attrs import evolve
+
 from legendlog.engine.declaring.registry import code_version
 from legendlog.engine.playing.merging import Conflict, Marked, behind_the_screen, show
 from legendlog.engine.playing.reader import LogReader
@@ -100,7 +102,8 @@ class RulesCheck:
             return self._fail(hidden[0].seq, "it is secret, though nothing was hidden")
         known = [n for n in hidden if not isinstance(n.event, Withheld)]
         if hidden and projection.complete and known == hidden:
-            if stray := self._stray(shown, hidden):
+            strays = partial(self._stray, shown, hidden)
+            if stray := strays(held) and strays(False) if held else strays(False):
                 return self._fail(stray.seq, "the rules give no such event" + self._versions())
         elif hidden:
             self._leave(known)
@@ -127,13 +130,13 @@ class RulesCheck:
         hidden = {line.seq for line, figures in marks if _sealed(line) and not figures}
         return [n for n in lines if n.seq not in hidden], [n for n in lines if n.seq in hidden]
 
-    def _stray(self, shown: list[Line], hidden: list[Line]) -> Line | None:
+    def _stray(self, shown: list[Line], hidden: list[Line], held: bool) -> Line | None:
         """The first sealed line of an open command that the rules do not give the referee."""
         game, events = self._reader.game, [line.event for line in shown]
         try:
             assert isinstance(events[0], CommandIssued)
             dice = LoggedDice([line.event for line in hidden])
-            order = order_of(game, events[0])
+            order = evolve(order_of(game, events[0]), held=held)
             due = iter(behind_the_screen(game, self._projection, order, events, dice))
         except (BadInput, *MISFIT):
             return hidden[0]

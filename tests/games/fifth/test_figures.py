@@ -229,3 +229,15 @@ def test_wrong_damage_dice_are_refused_alike_on_a_hit_and_on_a_miss(campaign, fa
     play(campaign, "gruk is paralyzed")
     with pytest.raises(Refused, match="1 more d8"):
         campaign.play(f"pip attacks gruk rolled {face} {face} 5", seat="Pip")
+
+
+def test_a_hidden_foes_turn_begins_once_and_on_time(campaign, tmp_path):
+    play(campaign, "secret foe Drake hp 9, ac 9, breath dc 9 dex 1d6 area recharge 5")
+    play(campaign, "order pip, drake, mira", "drake uses breath on mira anyway rolled 20")
+    play(campaign, "mira is stunned until the start of drake's next turn")
+    play(campaign, "drake is prone until the end of pip's turn")
+    beat = campaign.play("pip is done", seat="Pip")
+    assert [event.wire for event in beat.events].count("dice.rolled") == 1
+    copy, text = players(campaign, tmp_path)
+    assert "stunned" not in rows(copy, "Mira") | rows(campaign, "Mira") and "Drake" not in text
+    assert campaign.verify().rules.status == "passed" and copy.verify().ok

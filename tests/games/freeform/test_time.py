@@ -219,3 +219,18 @@ def test_a_dead_characters_tag_still_ends(table):
     for line in ("bo is slow until the end of his next turn", "bo dies"):
         table.when(line)
     assert turns_until_gone(table, "Bo", "slow") == 2
+
+
+@pytest.mark.parametrize("seat", [None, "Ada"])
+def test_a_tag_that_waits_for_a_hidden_foes_turn_ends_as_it_starts(evening, seat):
+    evening.play("bo is dazed until the start of lurker's next turn")
+    evening.referee.play("ada is done", seat=seat)
+    assert evening.tags("Bo") == [{}, {}] and not evening.shows("Lurker")
+    assert evening.players.waiting() == "The table is waiting for the referee."
+
+
+@pytest.mark.parametrize("line", ["undo", "amend ada gains a rope"])
+def test_the_start_of_a_hidden_turn_is_taken_back_with_the_line_before(evening, line):
+    evening.play("bo is dazed until the start of lurker's next turn", "next", line)
+    assert [[*each] for each in evening.tags("Bo")] == [["dazed"]] * 2
+    assert evening.referee.waiting() == evening.players.waiting() == "Round 1: Ada to act."
