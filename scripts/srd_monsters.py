@@ -81,7 +81,7 @@ def has_attacks_right(block: Block, scanned: list[tuple[str, int, list[str]]]) -
         (
             action.name,
             action.to_hit,
-            [f"{d.dice} {d.type}" for d in action.damage if d.only in (None, "until bloodied")],
+            [f"{d.dice} {d.type}" for d in action.damage if d.counts(())],
         )
         for action in block.actions
         if action.to_hit is not None and not action.spell
@@ -116,7 +116,8 @@ def main(folder: Path) -> None:
             for block in blocks.values()
         ),
         "have no text at all, among their traits either": sum(
-            not block.not_played for block in blocks.values()
+            not actions and not any(trait.in_fights for trait in block.traits)
+            for actions, block in zip(texts, blocks.values(), strict=True)
         ),
     }
     print(f"Of {len(blocks)} monsters:")

@@ -24,7 +24,7 @@ from legendlog.engine.playing.explaining import forecast
 from legendlog.engine.playing.hidden import Sensitive
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.recording import BadDice
-from legendlog.engine.playing.writer import CampaignWriter
+from legendlog.engine.playing.writer import CampaignWriter, HalfDone
 from legendlog.engine.syntax.completion import Completion, complete
 from legendlog.engine.syntax.formatting import format_command
 from legendlog.engine.syntax.parser import Parsed, parse, pasted
@@ -48,6 +48,8 @@ from legendlog.replays.verification import Verification, verify
 
 if TYPE_CHECKING:
     from legendlog.replays.backups import Backup
+
+_SECRET_REASON = "That is refused for a reason that is secret. With --gm it is shown."
 
 
 class Campaign:
@@ -150,6 +152,10 @@ class Campaign:
                     lines = writer.execute(choose(writer.game, writer.projection(), parsed))
                 except Refused as refusal:
                     raise refusal if self.gm else self._for_the_players(refusal, parsed) from None
+                except HalfDone:
+                    if self.gm or writer.projection(gm=False) is writer.projection():
+                        raise
+                    raise HalfDone(_SECRET_REASON) from None
             shown = lines if self.gm else [withheld(line) for line in lines]
             return self._beat(writer.projection(self.gm), shown)
 
@@ -200,7 +206,7 @@ class Campaign:
             return theirs
         if isinstance(refusal, BadDice):
             return refusal
-        return Refused("That is refused for a reason that is secret. With --gm it is shown.")
+        return Refused(_SECRET_REASON)
 
     def _beat(self, projection: Projection[Any], lines: list[Line]) -> Beat:
         # What a reveal retells may have been taken back since.

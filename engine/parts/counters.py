@@ -60,6 +60,9 @@ class FigureChanged(Event):
         state.counters(self.who)[self.label] = self.figure
 
     def told(self) -> Told:
+        if self.figure.refills:
+            done = f"{'using' if self.by < 0 else 'regaining'} {abs(self.by):,}"
+            return Told(f"{self.who} has {self.figure} {self.label}, after {done}.")
         words = f"{self.who} {'loses' if self.by < 0 else 'gains'} {abs(self.by):,} {self.label}"
         if self.figure.clock and self.figure.value == self.figure.most:
             return Told(f"{words}, and the clock is full.", "fate")

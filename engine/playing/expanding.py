@@ -23,7 +23,7 @@ from legendlog.engine.declaring.command import Command, LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.shapes import Number, Options, Slot, Text, shapes, templates
 from legendlog.engine.declaring.table import Glance
-from legendlog.engine.inputs.names import matches, pick, same, without_number
+from legendlog.engine.inputs.names import matches, numbered, pick, same, without_number
 from legendlog.engine.parts.timers import TurnState
 from legendlog.engine.parts.turns import BeginTurn
 from legendlog.engine.playing.choosing import refuse_a_guess
@@ -165,13 +165,26 @@ def _commands(game: Game[Any], state: Any, order: Order) -> Iterator[Command]:
 
 def expand(reader: LogReader, projection: Projection[Any], order: Order) -> list[Expanded]:
     """What is logged for an order. If it is several commands, all of them are allowed."""
-    steps = _steps(reader, projection, order)
-    if undone := target(projection, order):
-        issued = next(scan(reader.source, CommandIssued, after=undone.first - 1)).event
-        if issubclass(reader.game.commands[cast(CommandIssued, issued).command], BeginTurn):
-            # Nobody typed that, so it is taken back along with the line that led to it.
-            return [Expanded(Order(Undo())), *steps]
-    return steps
+    game = reader.game
+    if isinstance(order.command, Again):
+        order = _again(reader, projection, order)
+    elif isinstance(order.command, Another):
+        order = _another(reader, projection, order, order.command.who)
+    if _takes_back_a_hidden_turn(reader, projection, order):
+        if order.amend:
+            raise Refused("The last line logged two commands, so use `undo` and not `amend`.")
+        return [Expanded(order)] * 2
+    if isinstance(order.command, LogCommand | Undo) and not order.prepare:
+        return [Expanded(order)]
+    return _steps(game, projection, order)
+
+
+def _takes_back_a_hidden_turn(reader: LogReader, projection: Projection[Any], order: Order) -> bool:
+    """Nobody typed the start of a hidden turn, so it goes with the line that led to it."""
+    if not (undone := target(projection, order)):
+        return False
+    issued = next(scan(reader.source, CommandIssued, after=undone.first - 1)).event
+    return issubclass(reader.game.commands[cast(CommandIssued, issued).command], BeginTurn)
 
 
 def hidden_turn(
@@ -185,14 +198,7 @@ def hidden_turn(
     return None
 
 
-def _steps(reader: LogReader, projection: Projection[Any], order: Order) -> list[Expanded]:
-    game = reader.game
-    if isinstance(order.command, Again):
-        order = _again(reader, projection, order)
-    elif isinstance(order.command, Another):
-        order = _another(reader, projection, order, order.command.who)
-    if isinstance(order.command, LogCommand | Undo) and not order.prepare:
-        return [Expanded(order)]
+def _steps(game: Game[Any], projection: Projection[Any], order: Order) -> list[Expanded]:
     state = starting_state(projection, order)
     steps: list[Expanded] = []
     for command in _commands(game, state, order):
@@ -203,7 +209,8 @@ def _steps(reader: LogReader, projection: Projection[Any], order: Order) -> list
         if isinstance(command, BringIn):
             revealed = projection.players is projection.own
             secret |= _is_private(game, state.common.prepared[command.who][0]) and not revealed
-            secret |= command.who in hidden_names(projection)
+            next_known = numbered(command.who, game.projector.names(projection.players.state))
+            secret |= not hidden_names(projection).isdisjoint({command.who, next_known})
             unseals = not (secret or _hides_figures(game, state, command))
             if lines := _open_steps(projection, command.who) if unseals else ():
                 steps.append(Expanded(Order(Reveal(command.who)), lines))

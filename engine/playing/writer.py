@@ -49,6 +49,13 @@ if TYPE_CHECKING:
     from legendlog.events.store import Store
 
 
+class HalfDone(BadInput):
+    """A refusal that came after part of a line was written, so its whole transaction must fail.
+
+    It becomes a plain `Refused` once that transaction has been rolled back.
+    """
+
+
 class CampaignWriter:
     def __init__(self, store: "Store") -> None:
         self.store = store
@@ -126,6 +133,8 @@ class CampaignWriter:
             unmoved = self._projection and self._projection.head == before
             if not (unmoved and isinstance(error, Refused | Replaced)):
                 self._forget()
+            if isinstance(error, HalfDone):
+                raise Refused(str(error)) from None
             raise
         finally:
             self._in_transaction = False
@@ -160,9 +169,8 @@ class CampaignWriter:
                     lines += self._commit(begin, begin, (), openly=False)
                 lines += self._prove(lines, screened)
             except Refused as refusal:
-                # A plain refusal promises that nothing changed, so an outer transaction goes on.
                 if lines:
-                    raise BadInput(str(refusal)) from refusal
+                    raise HalfDone(str(refusal)) from refusal
                 raise
             except MISFIT as error:
                 raise fault_in(error, f"{self.game.title} has a bug") from error
@@ -243,7 +251,7 @@ class CampaignWriter:
                 raise Refused("That roll could not be made as it was announced. Give it again.")
         except Refused as refusal:
             # The stir must not stand without its roll, so the whole transaction has to fail.
-            raise BadInput(str(refusal) if not openly else NO_REASON) from refusal
+            raise HalfDone(str(refusal) if not openly else NO_REASON) from refusal
         return marked
 
     def append(self, marked: Sequence[tuple[Event, bool]]) -> list[Line]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 from attrs import define, evolve
 
 from legendlog import kit
 from legendlog.games.fifth.attacks import Blow, Grants, damage_of_a_hit, roll_attack, roll_damage
-from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Save
+from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Move, Save
+from legendlog.games.fifth.circumstances import circumstances
 from legendlog.games.fifth.conditions import (
     INCAPACITATED,
     Concentrated,
@@ -16,11 +17,20 @@ from legendlog.games.fifth.conditions import (
     inflict,
     stop_concentrating,
 )
-from legendlog.games.fifth.economy import Used, cost_now, pay, rest_of, slot_for, used
-from legendlog.games.fifth.health import Amounts, change_life, give_temp_hp, halved, harm, heal
+from legendlog.games.fifth.economy import ANYWAY, Used, cost_now, pay, rest_of, slot_for, used
+from legendlog.games.fifth.health import (
+    Amounts,
+    change_life,
+    damage_taken,
+    give_temp_hp,
+    halved,
+    harm,
+    heal,
+    set_drain,
+)
 from legendlog.games.fifth.rolls import COVER, D20Test, Modifiers, saves
 from legendlog.games.fifth.state import OUT, Creature, State, Table, game
-from legendlog.kit import Event, Named, Refused, Words, count, listed
+from legendlog.kit import Event, Library, Named, Refused, Words, count, listed
 
 
 @define
@@ -45,6 +55,12 @@ class ActionUsed(Event):
     def told(self) -> str:
         on = f" on {listed(self.targets)}" if self.targets not in ((), (self.who,)) else ""
         return f"{self.who} {'casts' if self.spell else 'uses'} {self.action}{on}."
+
+
+@game.event("fifth.moved", "{who} {move}.")
+class Moved(Event):
+    who: str
+    move: Annotated[Move, Library()]
 
 
 def _more(dice: Dice, number: int) -> Dice:
@@ -95,6 +111,16 @@ def _refuse_targets(who: Creature, action: Action, targets: Sequence[Creature]) 
             raise Refused(f"{who.name} needs someone else to use {action.name} on.")
 
 
+def suits(state: State, who: Creature, action: Action, target: Creature) -> bool:
+    """Whether a target is as an action needs it to be."""
+    return not action.needs or action.needs in circumstances(state, who, target)
+
+
+def _refuse_unsuited(state: State, who: Creature, action: Action, targets: list[Creature]) -> None:
+    if not all(suits(state, who, action, target) for target in targets):
+        raise Refused(f"{who.name}'s {action.name} works only {action.needs}. {ANYWAY}")
+
+
 def use(table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked) -> None:
     """Pay for an action and play it. All that could refuse it comes before the first die."""
     state, spell = table.state, action.spell
@@ -117,6 +143,8 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
         slot = slot_for(state, who.name, action, asked.slot if spell or not asked.extras else None)
         paid, action = action, at_level(action, slot) if slot else action
     _refuse_targets(who, action, targets)
+    if action.needs and not asked.anyway:
+        _refuse_unsuited(state, who, action, targets)
     if action.to_hit is None or spell:
         names = tuple(dict.fromkeys(target.name for target in targets))
         table.report(ActionUsed, who.name, action.name, names, bool(spell))
@@ -134,6 +162,8 @@ def use(table: Table, who: Creature, action: Action, targets: list[Creature], as
 def _play(
     table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked
 ) -> None:
+    if action.move:
+        table.report(Moved, who.name, action.move)
     if action.times > 1:
         targets = [targets[n % len(targets)] for n in range(action.times)]
     if action.to_hit is not None:
@@ -147,12 +177,11 @@ def _play(
         return
     if action.save:
         _force_save(table, who, action, action.save, targets, asked.grants)
-    magical = action.magical or bool(action.spell)
-    damages = damage_of_a_hit(table.state, who, action, False)
+    damages = damage_of_a_hit(who, action, ())
     rolls = [roll_damage(table, who, damages) for _ in range(action.times)] if damages else []
     for n, target in enumerate(targets):
         if rolls and target.life not in OUT:
-            harm(table, target, rolls[n % action.times], magical)
+            _deal(table, who, action, target, rolls[n % action.times])
         _give_effects(table, who, action, target, action.effects)
     for dice, give in ((action.heals, heal), (action.temp_hp, give_temp_hp)):
         total = kit.throw(table, who.name, str(dice), action.name) if dice else 0
@@ -165,18 +194,19 @@ def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: A
     state = table.state
     if blow.outcome == "miss" and not table.by_hand:
         return {}
-    damages = damage_of_a_hit(state, who, action, blow.had_advantage)
+    damages = damage_of_a_hit(who, action, blow.met)
+    extras = [each for each in asked.extras if any(d.counts(blow.met) for d in each.damage)]
     if blow.outcome == "miss":
         # They are checked as for a hit, so that no refusal gives a hidden AC away.
-        for extra in asked.extras:
+        for extra in extras:
             damages += at_level(extra, _slot_of(state, who, extra, asked)).damage
         for damage in damages:
             table.spare(damage.dice.sides, damage.dice.count * (1 + blow.defenceless))
         return {}
     # A refusal for lack of damage dice would tell of a hit, and so give a hidden AC away.
     table.may_draw()
-    while asked.extras:
-        extra = asked.extras.pop()
+    for extra in extras:
+        asked.extras.remove(extra)
         slot = _slot_of(state, who, extra, asked)
         table.report(ActionUsed, who.name, extra.name, (), bool(extra.spell))
         pay(table, who, extra, cost_now(state, who, extra.name, "hit", asked.anyway), slot)
@@ -185,13 +215,36 @@ def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: A
     return halved(amounts) if blow.halved else amounts
 
 
+def _deal(
+    table: Table,
+    who: Creature,
+    action: Action,
+    target: Creature,
+    amounts: Amounts,
+    critical: bool = False,
+) -> None:
+    """Deal an action's damage, and drain what it drains."""
+    state, magical = table.state, action.magical or bool(action.spell)
+    harm(table, target, amounts, magical, critical)
+    if action.drains:
+        draining: Amounts = {kind: amounts[kind] for kind in amounts if kind in action.drains}
+        drained = damage_taken(state, target, draining, magical)
+        if drained and target.life not in OUT:
+            set_drain(table, target, state.figures_of(target.name).drained + drained)
+        if action.feeds:
+            heal(table, who, drained)
+
+
 def _land(table: Table, who: Creature, action: Action, blow: Blow, amounts: Amounts) -> None:
     """Deal the damage and the riders of an attack that hit."""
     target, critical = blow.target, blow.outcome == "critical hit"
     if amounts:
-        harm(table, target, amounts, action.magical or bool(action.spell), critical)
+        _deal(table, who, action, target, amounts, critical)
+    if action.push and target.life not in OUT:
+        table.report(Moved, target.name, action.push)
     if action.effects:
-        _give_effects(table, who, action, target, action.effects)
+        given = tuple(each for each in action.effects if not each.only or each.only in blow.met)
+        _give_effects(table, who, action, target, given)
     if action.save and target.life not in OUT:
         table.may_draw()
         _force_save(table, who, action, action.save, [target], Grants())
@@ -222,19 +275,25 @@ def _force_save(
         evades = save.half and save.ability == "dex" and "evasion" in knacks
         halves = (save.half if made else 2) - (evades and not having(target, INCAPACITATED))
         if amounts and halves:
-            harm(table, target, amounts if halves == 2 else halved(amounts), magical)
+            _deal(table, who, action, target, amounts if halves == 2 else halved(amounts))
         if not made:
-            _give_effects(table, who, action, target, save.effects)
+            if save.push and target.life not in OUT:
+                table.report(Moved, target.name, save.push)
+            _give_effects(table, who, action, target, (save.first,) if save.first else save.effects)
 
 
 def _give_effects(
     table: Table, who: Creature, action: Action, target: Creature, given: tuple[Effect, ...]
 ) -> None:
+    """What comes with a grapple and has no end of its own lasts as long as that does."""
     concentrating = bool(action.spell and action.spell.concentration)
     grapples = any(effect.name == "grappled" for effect in given)
-    for effect in given:
-        held = grapples and effect.name != "prone" and not (effect.until or effect.rounds)
-        tie: Any = "concentration" if concentrating else "grapple" if held else None
+    for effect in sorted(given, key=lambda each: each.name != "grappled"):
+        holds = effect.name == "grappled"
+        ends = effect.name == "prone" or effect.until or effect.rounds or effect.during
+        if grapples and not (holds or ends):
+            effect = evolve(effect, during="grappled")
+        tie: Any = "concentration" if concentrating else "grapple" if holds else None
         if target.life not in OUT and (who.concentration or not concentrating):
             inflict(table, who.name, target, effect, action.save, tie)
             if target.exhaustion >= 6:
@@ -246,7 +305,7 @@ def strongest(actions: Iterable[Action]) -> Action | None:
 
     def damage(action: Action) -> float:
         parts = (*action.damage, *(action.save.damage if action.save else ()))
-        return action.times * sum(each.dice.mean for each in parts if not each.only)
+        return action.times * sum(each.dice.mean for each in parts if each.counts(()))
 
     return max((each for each in actions if each.is_free), key=damage, default=None)
 
@@ -272,7 +331,10 @@ def parts_left(state: State, who: Creature, action: Action, afresh: bool = False
 def _multiattack(
     table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked
 ) -> None:
-    """Make its attacks one by one. Once a target drops, the rest go to the next, or are kept."""
+    """Make its attacks one by one. Once a target drops, the rest go to the next, or are kept.
+
+    So is a part whose target is not as it needs. A charge counts for one attack.
+    """
     state = table.state
     parts = parts_left(state, who, action, asked.anyway)
     if not parts:
@@ -286,12 +348,17 @@ def _multiattack(
         raise Refused(f"It is {kit.whose_turn(state)}'s turn, so {who.name} gets only one attack.")
     slot_for(state, who.name, action)
     _refuse_targets(who, evolve(action, targets=len(parts), aim=parts[0].aim), targets)
+    if not asked.anyway:
+        _refuse_unsuited(state, who, parts[0], targets[:1])
     pay(table, who, action, cost if whole else "nothing", 0)
+    if action.move:
+        table.report(Moved, who.name, action.move)
     lives = [target.life for target in targets]
     for part in parts:
         standing = [each for each, life in zip(targets, lives, strict=True) if each.life == life]
+        standing = [each for each in standing if asked.anyway or suits(state, who, part, each)]
         if not standing:
-            return
+            continue
         if not whole and cost != "nothing":
             table.record(Used(who.name, part.name, cost))
         reached = standing if part.aim == "area" else standing[:1]
@@ -299,3 +366,4 @@ def _multiattack(
             names = tuple(each.name for each in reached)
             table.report(ActionUsed, who.name, part.name, names, bool(part.spell))
         _play(table, who, part, reached, asked)
+        asked.grants.charge &= "after a charge" not in part.depends_on

@@ -1,14 +1,14 @@
 """The rule of an attack: the roll against AC, a reaction that guards, and the damage of a hit."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Literal
 
 from attrs import define
 
-from legendlog.games.fifth.blocks import Action, Damage, DamageType
+from legendlog.games.fifth.blocks import Action, Damage, DamageType, When
+from legendlog.games.fifth.circumstances import circumstances
 from legendlog.games.fifth.conditions import DEFENCELESS, effects, end, grappler, having, inflict
 from legendlog.games.fifth.economy import affords, cost_now, pay, slot_for
-from legendlog.games.fifth.health import is_bloodied
 from legendlog.games.fifth.rolls import COVER, Cover, D20Rolled, D20Test, Modifiers
 from legendlog.games.fifth.state import Creature, State, Table, game
 from legendlog.kit import Event, Explanation, Library, Named, Told, Words, step
@@ -24,6 +24,7 @@ class Grants:
     disadvantage: bool = False
     cover: Cover | None = None
     far: bool = False
+    charge: bool = False
 
 
 @define
@@ -32,7 +33,8 @@ class Blow:
 
     target: Creature
     outcome: Outcome
-    had_advantage: bool
+    met: set[When]
+    """The circumstances in which it was made."""
     defenceless: bool
     halved: bool = False
 
@@ -117,6 +119,13 @@ def roll_attack(
         defenceless = near and bool(having(target, DEFENCELESS))
     if who.exhaustion:
         test.tire(state, who, from_level=3)
+    met = circumstances(state, who, target) if action.depends_on else set()
+    if grants.charge:
+        met.add("after a charge")
+    if action.advantage and action.advantage in met:
+        test.advantage += (action.advantage,)
+    if test.has_advantage:
+        met.add("with advantage")
     throw, cover = test.roll(table), COVER[grants.cover] if grants.cover else 0
     table.report(Attacked, *throw, who.name, target.name, action.name, cover, defenceless)
     natural, total, ac = throw[0], throw[1], armor_class(state, target) + cover
@@ -135,7 +144,7 @@ def roll_attack(
         pay(table, target, guard, cost, slot_for(state, target.name, guard))
         for effect in guard.effects:
             inflict(table, target.name, target, effect)
-    return Blow(target, outcome, test.has_advantage, defenceless, guard is not None)
+    return Blow(target, outcome, met, defenceless, guard is not None)
 
 
 @game.event("fifth.damage_rolled")
@@ -179,17 +188,9 @@ def roll_damage(
     return amounts
 
 
-def damage_of_a_hit(state: State, who: Creature, action: Action, advantage: bool) -> list[Damage]:
+def damage_of_a_hit(who: Creature, action: Action, met: Collection[When]) -> list[Damage]:
     """The parts of an action's damage that count now, and any that an effect on `who` adds."""
-    found = []
-    for damage in action.damage:
-        if damage.only == "with advantage":
-            counts = advantage
-        elif damage.only:
-            counts = is_bloodied(state.figures_of(who.name)) == (damage.only == "while bloodied")
-        else:
-            counts = True
-        found += [damage] * counts
+    found = [damage for damage in action.damage if damage.counts(met)]
     if who.effects and action.to_hit is not None:
         found += [held.effect.damage for held in who.effects.values() if held.effect.damage]
     return found

@@ -1,5 +1,6 @@
 """A stat block as data. Characters and monsters are both one of these, and spells are actions."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
@@ -47,6 +48,19 @@ Takes = Literal["action", "bonus action", "reaction", "legendary action", "hit"]
 """What using an action costs. One that takes a `hit` is extra damage, once a turn."""
 Until = Literal["start of user's turn", "end of user's turn", "start of turn", "end of turn"]
 """The next such moment in the turns of whoever used the action, or else of whoever it is on."""
+When = Literal[
+    "with advantage",
+    "while bloodied",
+    "after a charge",
+    "against a hurt target",
+    "against a bloodied target",
+    "against a prone target",
+    "against a target in its grapple",
+    "against a grappled, restrained or incapacitated target",
+]
+"""A circumstance of whoever uses an action, on which a part of it can depend."""
+Stopped = Literal["healing", "taking reactions", "taking both an action and a bonus action"]
+"""What an effect can keep a creature from."""
 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 SKILLS: dict[str, Ability] = {
@@ -100,8 +114,30 @@ class Damage:
 
     dice: Dice
     type: DamageType | None = None
-    only: Literal["with advantage", "while bloodied", "until bloodied"] | None = None
-    """It counts only if the attack had advantage, or the attacker is or is not bloodied."""
+    only: When | None = None
+    unless: When | None = None
+
+    def counts(self, met: Collection[When]) -> bool:
+        """Whether it is dealt in those circumstances."""
+        return (not self.only or self.only in met) and self.unless not in met
+
+
+@frozen
+class Move:
+    """Movement. There is no map, so it is played by telling the table of it."""
+
+    how: Literal[
+        "is pushed", "is pulled", "moves", "charges", "flies", "swims", "jumps", "teleports"
+    ]
+    feet: Annotated[int, Range(1, 10_000)] | None = None
+    """The farthest that it goes. Without it, that is the creature's speed, or `half` of that."""
+    half: bool = False
+    safely: bool = False
+    """It provokes no opportunity attack."""
+
+    def __str__(self) -> str:
+        far = f"{self.feet} feet" if self.feet else f"{'half ' * self.half}its speed"
+        return f"{self.how} as far as {far}" + ", safe from opportunity attacks" * self.safely
 
 
 @frozen
@@ -128,6 +164,18 @@ class Effect:
     own_attacks: Edge | None = None
     attacks_on_it: Edge | None = None
     resists: tuple[DamageType, ...] = ()
+    stops: tuple[Stopped, ...] = ()
+    speed: Name | None = None
+    """The change in its speed, in words for the referee."""
+    harms: tuple[Damage, ...] = ()
+    """It takes this at the start of each of its turns, or of those of its grappler."""
+    on_grapplers_turn: bool = False
+    during: Name | None = None
+    """Another effect of the same action, with which this one comes and goes."""
+    damage_ends: bool = False
+    escape: Few | None = None
+    """The DC of the check that ends a grapple, which the referee calls for."""
+    only: When | None = None
 
 
 @frozen
@@ -140,6 +188,9 @@ class Save:
     half: bool = False
     """A success still takes half of the damage."""
     effects: tuple[Effect, ...] = ()
+    first: Effect | None = None
+    """A failure brings only this. The `effects` take its place if the next save fails too."""
+    push: Move | None = None
 
 
 @frozen
@@ -209,8 +260,26 @@ class Action:
     """How many legendary actions it takes."""
     limit: Limit | None = None
     spell: Spell | None = None
+    advantage: When | None = None
+    """The attack has advantage in this circumstance."""
+    needs: When | None = None
+    """It can be used only in this circumstance."""
+    push: Move | None = None
+    move: Move | None = None
+    """How its user moves."""
+    drains: tuple[DamageType, ...] = ()
+    """The damage taken of these types also comes off the target's hit point maximum."""
+    feeds: bool = False
+    """Its user regains as many hit points as it drains."""
     text: Text | None = None
     """What is not played, and is left to the referee."""
+
+    @cached_property
+    def depends_on(self) -> frozenset[When]:
+        """The circumstances that make a difference to it."""
+        found = [each.only for each in self.effects] + [self.advantage, self.needs]
+        found += [when for each in self.damage for when in (each.only, each.unless)]
+        return frozenset(filter(None, found))
 
     @property
     def is_free(self) -> bool:
@@ -220,7 +289,7 @@ class Action:
     @property
     def is_played(self) -> bool:
         parts = self.damage, self.effects, self.save, self.heals, self.temp_hp, self.guard
-        return self.to_hit is not None or any(parts) or bool(self.routines)
+        return self.to_hit is not None or any(parts) or bool(self.routines or self.move)
 
 
 @frozen
@@ -310,12 +379,6 @@ class Block:
         """Whether anything can come back to it at the start of its turn."""
         recharges = any(action.limit and action.limit.recharge for action in self.actions)
         return bool(recharges or self.legendary_actions or self.regeneration)
-
-    @property
-    def not_played(self) -> list[str]:
-        """The names of the traits and actions that a forecast leaves out, whole or in part."""
-        traits = (trait.name for trait in self.traits if trait.in_fights)
-        return [*traits, *(action.name for action in self.actions if action.text)]
 
 
 @frozen

@@ -5,6 +5,7 @@ from itertools import islice
 
 from legendlog import kit
 from legendlog.games.fifth.checks import StopConcentrating
+from legendlog.games.fifth.conditions import EffectGained
 from legendlog.games.fifth.economy import HIT_DICE
 from legendlog.games.fifth.forecast import assumptions, briefing, opponents
 from legendlog.games.fifth.health import LifeChanged
@@ -37,7 +38,7 @@ class Fighting:
         run.watch(
             LifeChanged, lambda event: self._bands(run.state.creatures[event.who])[0].muster()
         )
-        for kind in (Removed, kit.Left, kit.Returned):
+        for kind in (EffectGained, Removed, kit.Left, kit.Returned):
             run.watch(kind, self._muster)
 
     def _bands(self, who: Creature) -> tuple[Band, Band]:
@@ -81,9 +82,12 @@ class Fighting:
         return fighter
 
     def _goes_on(self) -> bool:
+        """Once the foes are down, there may be a second save to make, or a troll to finish."""
         party, foes = self._party, self._foes
         if not party.standing or foes.standing:
             return bool(party.standing)
+        if any(held.worse for who in party.standing for held in who.effects.values()):
+            return True
         able = [self._fighters[who.name] for who in party.standing]
         return any(fighter.can_finish(foe) for foe in foes.fallen for fighter in able)
 
@@ -146,7 +150,7 @@ class Fighting:
             block, counters = figures.block, figures.counters
             die = (block.hit_dice.sides / 2 if block.hit_dice else 0) + block.modifier("con")
             while HIT_DICE in counters and counters[HIT_DICE].value:
-                if block.hp - figures.hp < max(1, die):
+                if figures.most_hp - figures.hp < max(1, die):
                     break
                 do(SpendHitDice(who.name))
         for who in self._party.standing:
@@ -155,11 +159,12 @@ class Fighting:
                     do(cure)
 
     def measure(self) -> Mapping[str, float | None]:
-        tally = self._tally
+        tally, party = self._tally, self._state.present("character")
         return {metric.name: tally[metric.name] for metric in METRICS} | {
             "won": bool(self._won),
             "unfinished": self._won is None,
             "dropped": tally["drops"] > 0,
+            "petrified": any("petrified" in who.effects for who in party),
             "died": tally["deaths"] > 0,
             "rounds": tally["rounds"] / tally["fights"] if tally["fights"] else None,
             "fights_won": tally["fights_won"] if self._day.fights[1:] else None,
@@ -171,7 +176,8 @@ class Fighting:
 
 
 def _stands(state: State) -> bool:
-    return any(who.life == "up" for who in state.present("character", "ally"))
+    party = state.present("character", "ally")
+    return any(who.life == "up" and "petrified" not in who.effects for who in party)
 
 
 def _result(events: Sequence[Event], state: State) -> bool | None:

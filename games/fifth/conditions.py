@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
-from attrs import evolve
-
 from legendlog import kit
-from legendlog.games.fifth.blocks import Condition, Effect, Save
+from legendlog.games.fifth.blocks import Condition, Effect, Save, Stopped
 from legendlog.games.fifth.state import Creature, Held, State, Table, Tie, game
 from legendlog.kit import Event, Library, Named, Part, Told, Words
 
@@ -54,6 +52,11 @@ def effects(who: Creature) -> list[Effect]:
 def having(who: Creature, conditions: frozenset[str]) -> str | None:
     """The first of a creature's conditions that is among those."""
     return next((label for label in labels(who) if label in conditions), None)
+
+
+def stopped_by(who: Creature, what: Stopped) -> str | None:
+    """The name of an effect that keeps a creature from something, if it has one."""
+    return next((label for label, held in who.effects.items() if what in held.effect.stops), None)
 
 
 @game.event("fifth.effect_gained", part="label")
@@ -152,7 +155,8 @@ def give(table: Table, who: Creature, held: Held) -> bool:
     had = who.effects.get(label)
     if had and had.by_hand and not (held.by_hand or kit.time_left(table.state, who.name, label)):
         return False
-    if had and held.effect.until and not (had.by_hand or had.effect.until):
+    brief = held.effect.until or held.effect.during
+    if had and brief and not (had.by_hand or had.effect.until or had.effect.during):
         return False
     table.record(EffectGained(who.name, label, held))
     if label in INCAPACITATED:
@@ -179,7 +183,10 @@ def inflict(
 ) -> None:
     """Give an action's effect, and start what ends it."""
     repeated = (save.ability, save.dc) if save and effect.save_ends else None
-    if not give(table, who, Held(effect, repeated)):
+    worse = save.effects if save and effect == save.first else ()
+    if effect.during and effect.during not in who.effects:
+        return
+    if not give(table, who, Held(effect, repeated, worse=worse)):
         return
     if effect.until:
         whose = user if effect.until in ("start of user's turn", "end of user's turn") else who.name
@@ -226,13 +233,11 @@ def record_loss(table: Table, event: Event) -> None:
 
 
 def end(table: Table, who: str, label: str) -> None:
-    """End an effect, and all else that its grapple brought."""
-    state = table.state
-    tie = next((tie for tie in state.ties if (tie.who, tie.label) == (who, label)), None)
+    """End an effect, and those that last only during it."""
     record_loss(table, EffectLost(who, label))
-    if tie and label == "grappled":
-        for other in [t for t in state.ties if t == evolve(tie, label=t.label)]:
-            record_loss(table, EffectLost(who, other.label))
+    for other, held in [*table.state.creatures[who].effects.items()]:
+        if held.effect.during == label:
+            record_loss(table, EffectLost(who, other))
 
 
 @game.hook

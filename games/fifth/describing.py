@@ -39,11 +39,17 @@ def _signed(dice: Dice) -> str:
 
 
 def _damage_words(damage: Iterable[Damage]) -> str:
-    return " plus ".join(_joined(" ", d.dice, d.type or "damage", d.only) for d in damage)
+    words, unless = "", None
+    for each in damage:
+        joint = " or " if unless and each.only == unless else " plus "
+        part = _joined(" ", each.dice, each.type or "damage", each.only)
+        words, unless = _joined(joint, words, part), each.unless
+    return words
 
 
 def effect_words(effect: Effect) -> str:
     """An effect's name, what it does and when it ends."""
+    whose = "its grappler's" if effect.on_grapplers_turn else "its"
     does = _joined(
         ", ",
         effect.attacks and f"{_signed(effect.attacks)} to attacks",
@@ -53,6 +59,10 @@ def effect_words(effect: Effect) -> str:
         effect.own_attacks and f"attacks with {effect.own_attacks}",
         effect.attacks_on_it and f"attacked with {effect.attacks_on_it}",
         effect.resists and f"resists {listed(effect.resists)}",
+        effect.stops and f"stops {listed(effect.stops)}",
+        effect.escape and f"escape DC {effect.escape}",
+        effect.speed and f"speed {effect.speed}",
+        effect.harms and f"{_damage_words(effect.harms)} as {whose} turn begins",
     )
     ends = _joined(
         " or ",
@@ -60,12 +70,18 @@ def effect_words(effect: Effect) -> str:
         effect.until and _UNTIL[effect.until],
         effect.rounds and f"for {count(effect.rounds, 'round')}",
         effect.save_ends and "until it saves",
+        effect.during and f"while {effect.during}",
+        effect.damage_ends and "until it takes damage",
     )
-    return _joined(" ", effect.name, does and f"({does})", ends)
+    return _joined(" ", effect.name, does and f"({does})", ends, effect.only)
 
 
 def _brought(source: Action | Save) -> str:
-    return _joined(" and ", _damage_words(source.damage), *map(effect_words, source.effects))
+    effects = _joined(" and ", *map(effect_words, source.effects))
+    if isinstance(source, Save) and source.first:
+        effects = f"{source.first.name}, and if its next save fails too, {effects}"
+    push = source.push and f"the target {source.push}"
+    return _joined(" and ", _damage_words(source.damage), push, effects)
 
 
 def _save_words(save: Save) -> str:
@@ -112,7 +128,9 @@ def action_words(action: Action) -> str:
     else:
         does = _joined(
             ", ",
+            action.move,
             action.to_hit is not None and f"{action.to_hit:+} to hit",
+            action.advantage and f"advantage {action.advantage}",
             _brought(action),
             action.heals and f"heals {action.heals}",
             action.temp_hp and f"{action.temp_hp} temp hp",
@@ -122,6 +140,7 @@ def action_words(action: Action) -> str:
     how = _joined(
         ", ",
         action.times > 1 and f"{action.times} times",
+        action.needs and f"only {action.needs}",
         action.ranged and "ranged",
         action.magical and not action.spell and "magical",
         f"up to {action.targets} targets" if action.targets > 1 else _AIMS[action.aim],
@@ -132,7 +151,9 @@ def action_words(action: Action) -> str:
         action.spell and _spell_words(action.spell, action),
         action.text and action.is_played and "partly text",
     )
-    does = _joined("; ", does, action.save and _save_words(action.save))
+    drain = action.drains and f"its {listed(action.drains)} damage drains maximum hp"
+    fed = action.feeds and " and heals the user"
+    does = _joined("; ", does, action.save and _save_words(action.save), _joined("", drain, fed))
     return _joined(" ", does, how and f"({how})")
 
 

@@ -5,14 +5,15 @@ from functools import lru_cache
 from typing import Literal
 
 from legendlog import kit
-from legendlog.games.fifth.blocks import Action, Block, Strike, Takes
-from legendlog.games.fifth.conditions import INCAPACITATED, SURPRISED, having
+from legendlog.games.fifth.blocks import Action, Block, Stopped, Strike, Takes
+from legendlog.games.fifth.conditions import INCAPACITATED, SURPRISED, having, stopped_by
 from legendlog.games.fifth.rolls import LEGENDARY_RESISTANCE
 from legendlog.games.fifth.state import Creature, State, Table, game
 from legendlog.kit import Event, Figure, Refused, Told, Words
 
 LEGENDARY_ACTIONS, HIT_DICE = "legendary actions", "hit dice"
 SHORT_REST, LONG_REST, OWN_TURN = "short rest", "long rest", "own turn"
+ANYWAY = "The referee can allow it with `anyway`."
 
 Spent = Literal[Takes, "death save", "fall"]
 """A `fall` is a drop to 0 hit points in one's own turn, which then calls for no death save."""
@@ -82,6 +83,11 @@ def refuse_unless_able(who: Creature) -> None:
             raise Refused(f"{who.name} is {why}, and cannot act.")
 
 
+def _refuse_if_stopped(who: Creature, what: Stopped) -> None:
+    if label := stopped_by(who, what):
+        raise Refused(f"{label} keeps {who.name} from {what}. {ANYWAY}")
+
+
 def cost_now(state: State, who: Creature, name: str, takes: Takes, anyway: bool = False) -> Cost:
     """What something takes at this point of the turn order. It is refused if that is spent.
 
@@ -90,23 +96,28 @@ def cost_now(state: State, who: Creature, name: str, takes: Takes, anyway: bool 
     refuse_unless_able(who)
     if anyway or who.name not in state.order:
         return "nothing"
-    acting, advice = kit.whose_turn(state), "The referee can allow it with `anyway`."
+    acting = kit.whose_turn(state)
     if SURPRISED in who.effects and state.rules.edition == "2014":
-        raise Refused(f"{who.name} is surprised, and loses this turn. {advice}")
+        raise Refused(f"{who.name} is surprised, and loses this turn. {ANYWAY}")
     if takes == "legendary action" and acting == who.name:
-        raise Refused(f"A legendary action comes after another's turn. {advice}")
+        raise Refused(f"A legendary action comes after another's turn. {ANYWAY}")
     if takes == "reaction" or (acting != who.name and takes in ("action", "bonus action")):
         if who.reacted:
-            raise Refused(f"It is {acting}'s turn, and {who.name} has no reaction left. {advice}")
+            raise Refused(f"It is {acting}'s turn, and {who.name} has no reaction left. {ANYWAY}")
+        _refuse_if_stopped(who, "taking reactions")
         return "reaction"
+    if who.effects and takes in ("action", "bonus action"):
+        other: Takes = "action" if takes == "bonus action" else "bonus action"
+        if used(state, who.name, other):
+            _refuse_if_stopped(who, "taking both an action and a bonus action")
     if takes == "bonus action" and name in used(state, who.name, "action"):
-        raise Refused(f"{who.name} has used {name} for this turn. {advice}")
+        raise Refused(f"{who.name} has used {name} for this turn. {ANYWAY}")
     if state.turn and (made := used(state, who.name, takes)):
         routines = state.figures_of(who.name).block.routines if takes == "action" else ()
         if all(rest_of(routine, [*made, name]) is None for routine in routines):
             what = name if takes == "hit" else f"the {takes}"
             if takes != "hit" or name in made:
-                raise Refused(f"{who.name} has used {what} for this turn. {advice}")
+                raise Refused(f"{who.name} has used {what} for this turn. {ANYWAY}")
     return takes
 
 

@@ -142,7 +142,8 @@ def assumptions(day: Day) -> list[str]:
         "Each takes the action that promises the most. They know their enemies' AC, saves and "
         "defences, and judge a foe's hit points by its look.",
         "Everyone is in reach, and an ally is near whenever one is standing. Nobody flees, takes "
-        "cover, escapes a grapple or strikes the dying.",
+        "cover, escapes a grapple, wakes a sleeper, puts out flames or strikes the dying. Whoever "
+        "gains by a charge makes one in the first round.",
         "A fallen foe that regenerates is finished with the damage that stops it. If nobody who "
         "stands has that, the party is taken to find a way once the rest have fallen.",
         "After a win the dying are made stable, and healed if another fight follows. After a "

@@ -8,15 +8,17 @@ from legendlog.games.fifth.conditions import (
     CONDITIONS,
     Exhausted,
     effects,
+    end,
     fall_prone,
     lose_hold,
     record_loss,
     stop_concentrating,
+    stopped_by,
 )
 from legendlog.games.fifth.economy import Used
 from legendlog.games.fifth.rolls import saves
 from legendlog.games.fifth.state import OUT, Creature, Figures, Life, Look, State, Table, game
-from legendlog.kit import Event, Told, count
+from legendlog.kit import Event, Told, Words, count
 
 Amounts = Mapping[DamageType | None, int]
 """Damage by its type."""
@@ -54,6 +56,27 @@ class HpChanged(Event):
         if self.by:
             return Told(f"{self.who} takes {-self.by} damage, and has {has}.", "bad")
         return Told(f"{self.who} has {has}.")
+
+
+@game.event("fifth.drained", screen="changes")
+class Drained(Event):
+    who: str
+    drained: int
+    most: int
+
+    def apply(self, state: State) -> None:
+        figures = state.figures[self.who]
+        figures.drained = self.drained
+        figures.hp = min(figures.hp, figures.most_hp)
+
+    def told(self) -> Told:
+        return Told(f"{self.who}'s hit point maximum is now {self.most}.")
+
+
+@game.event("fifth.healing_stopped", "{label} keeps {who} from healing.", tone="bad")
+class HealingStopped(Event):
+    who: str
+    label: Words
 
 
 @game.event("fifth.scorched", screen="changes", tone="quiet")
@@ -112,16 +135,15 @@ class DeathSavesChanged(Event):
         return f"{self.who} has {successes} and {count(self.failures, 'failure')}."
 
 
-def is_bloodied(figures: Figures) -> bool:
-    return 2 * figures.hp <= figures.block.hp
+def look_of(figures: Figures) -> Look:
+    if 2 * figures.hp <= figures.most_hp:
+        return "bloodied"
+    return "hurt" if figures.hp < figures.most_hp else "unhurt"
 
 
 def show_wounds(table: Table, who: Creature) -> None:
     """Tell the table how a foe looks, if that has changed."""
-    figures = table.state.figures_of(who.name)
-    hurt: Look = "hurt" if figures.hp < figures.block.hp else "unhurt"
-    look = "bloodied" if is_bloodied(figures) else hurt
-    if look != who.look and who.side == "foe":
+    if who.side == "foe" and (look := look_of(table.state.figures_of(who.name))) != who.look:
         table.record(Looked(who.name, look))
 
 
@@ -180,26 +202,30 @@ def harm(
 ) -> None:
     """Deal damage. Temporary hit points go first."""
     figures = table.state.figures_of(who.name)
-    block, before, dealt = figures.block, figures.hp, sum(amounts.values())
+    block, before, most = figures.block, figures.hp, figures.most_hp
+    dealt = sum(amounts.values())
     taken = damage_taken(table.state, who, amounts, magical)
     temp, left = max(0, figures.temp - taken), max(0, taken - figures.temp)
     hp, changed = max(0, before - left), dealt if dealt != taken else None
-    table.record(HpChanged(who.name, -taken, hp, block.hp, temp, changed))
+    table.record(HpChanged(who.name, -taken, hp, most, temp, changed))
     if not taken:
         return
+    for label, held in [*who.effects.items()] if who.effects else ():
+        if held.effect.damage_ends:
+            end(table, who.name, label)
     regeneration = block.regeneration
     if regeneration and not figures.scorched and amounts.keys() & regeneration.stopped_by:
         table.record(Scorched(who.name, True))
     if before and not hp and "undead fortitude" in block.knacks:
         table.may_draw()
         if not (critical or "radiant" in amounts) and saves(table, who, "con", 5 + taken):
-            table.record(HpChanged(who.name, 0, hp := 1, block.hp, temp))
+            table.record(HpChanged(who.name, 0, hp := 1, most, temp))
     if hp:
         show_wounds(table, who)
         if who.concentration:
             _keep_concentrating(table, who, taken)
     else:
-        _fall(table, who, left - before >= block.hp, critical)
+        _fall(table, who, left - before >= most, critical)
 
 
 def _keep_concentrating(table: Table, who: Creature, taken: int) -> None:
@@ -229,7 +255,7 @@ def _fall(table: Table, who: Creature, massive: bool, critical: bool) -> None:
 def set_hp(table: Table, who: Creature, hp: int, by: int = 0) -> None:
     """Set hit points, with no save or resistance. Any at all bring a creature back up."""
     figures = table.state.figures_of(who.name)
-    table.record(HpChanged(who.name, by, hp, figures.block.hp, figures.temp))
+    table.record(HpChanged(who.name, by, hp, figures.most_hp, figures.temp))
     if hp and who.life != "up":
         change_life(table, who, "up")
     if hp:
@@ -240,11 +266,23 @@ def set_hp(table: Table, who: Creature, hp: int, by: int = 0) -> None:
 
 def heal(table: Table, who: Creature, amount: int) -> None:
     figures = table.state.figures_of(who.name)
-    if amount > 0:
-        set_hp(table, who, min(figures.block.hp, figures.hp + amount), amount)
+    if who.effects and (label := stopped_by(who, "healing")):
+        table.report(HealingStopped, who.name, label)
+    elif amount > 0:
+        set_hp(table, who, min(figures.most_hp, figures.hp + amount), amount)
 
 
 def give_temp_hp(table: Table, who: Creature, amount: int) -> None:
     """They do not add up, so the creature keeps the greater."""
     figures = table.state.figures_of(who.name)
-    table.record(HpChanged(who.name, 0, figures.hp, figures.block.hp, max(amount, figures.temp)))
+    table.record(HpChanged(who.name, 0, figures.hp, figures.most_hp, max(amount, figures.temp)))
+
+
+def set_drain(table: Table, who: Creature, drained: int) -> None:
+    """Set what is off a creature's hit point maximum. It dies if that leaves none."""
+    most = max(0, table.state.figures_of(who.name).block.hp - drained)
+    table.record(Drained(who.name, drained, most))
+    if not most:
+        change_life(table, who, "dead")
+    elif who.life == "up":
+        show_wounds(table, who)

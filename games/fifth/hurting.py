@@ -13,6 +13,7 @@ from legendlog.games.fifth.health import (
     give_temp_hp,
     harm,
     heal,
+    set_drain,
     set_hp,
 )
 from legendlog.games.fifth.moves import EDGES, Advantage
@@ -188,15 +189,17 @@ class GainTempHp(Command):
     rank="rare",
 )
 class SetHp(Command):
-    """Set hit points, past the rules. It also brings back the dead."""
+    """Set hit points, past the rules. It also brings back the dead, or a drained maximum."""
 
     who: Anyone
     amount: Amount
 
     def run(self, table: Table) -> None:
-        most = table.state.figures_of(self.who).block.hp
-        kit.refuse_unless_within(self.who, "hp", self.amount, 0, most)
-        set_hp(table, table.state.creatures[self.who], self.amount)
+        who, figures = table.state.creatures[self.who], table.state.figures_of(self.who)
+        kit.refuse_unless_within(self.who, "hp", self.amount, 0, figures.block.hp)
+        if self.amount > figures.most_hp:
+            set_drain(table, who, 0)
+        set_hp(table, who, self.amount)
 
 
 def _death_save(natural: int, total: int) -> str:

@@ -16,6 +16,7 @@ METRICS = (
     Metric("won", "the party wins", "proportion", cut_short=True),
     Metric("dropped", "a character drops to 0 hit points", "proportion", cut_short=True),
     Metric("died", "a character dies", "proportion", cut_short=True),
+    Metric("petrified", "a character is turned to stone", "proportion", cut_short=True),
     Metric("hp_lost", "hit points that fighting costs the party", cut_short=True),
     Metric("slots", "spell slots that the party spends", cut_short=True),
     Metric("uses", "other limited uses that the party spends", cut_short=True),

@@ -100,6 +100,7 @@ def usual_attack(state: State, who: str, by_hand: bool, anyway: bool) -> Action:
 @game.command(
     "fifth.attack",
     "{who} attacks|shoots {target} [with {action}] [plus {extras}] [at range {far}] " + _HOW,
+    "{who} charges {charge} {target} [with {action}] [plus {extras}] " + _HOW,
     examples=("pip attacks goblin with shortsword adv", "pip attacks ogre plus sneak attack"),
     dice=True,
     seat="who",
@@ -123,6 +124,7 @@ class Attack(_Acting):
         Shown("on a hit, add", "at hand"),
     ] = None
     far: Annotated[bool, Granted(), Shown("thrown, or from beyond 5 feet", "tucked")] = False
+    charge: Annotated[bool, Granted(), Shown("after a charge", "tucked")] = False
 
     def run(self, table: Table) -> None:
         state = table.state
@@ -132,7 +134,7 @@ class Attack(_Acting):
             if self.action
             else usual_attack(state, self.who, table.by_hand, self.anyway)
         )
-        grants = Grants(self.advantage, self.disadvantage, self.cover, self.far)
+        grants = Grants(self.advantage, self.disadvantage, self.cover, self.far, self.charge)
         extras = [by_name[self.extras]] if self.extras else []
         asked = Asked(grants, table.bonuses(), self.slot, extras, self.anyway)
         use(table, state.creatures[self.who], action, [state.creatures[self.target]], asked)

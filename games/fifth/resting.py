@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from legendlog import kit
 from legendlog.games.fifth.conditions import Exhausted, end, stop_concentrating
 from legendlog.games.fifth.economy import HIT_DICE, LONG_REST, OWN_TURN, SHORT_REST, uses
-from legendlog.games.fifth.health import HpChanged, heal
+from legendlog.games.fifth.health import HpChanged, heal, set_drain, set_hp
 from legendlog.games.fifth.state import OUT, Creature, State, Table, Who, game
 from legendlog.kit import Command, Event, Range, Refused, Shown, Told
 
@@ -29,7 +29,7 @@ def _rest(table: Table, who: Creature, length: Length) -> None:
     state, figures = table.state, table.state.figures_of(who.name)
     table.report(Rested, who.name, length)
     if not figures.hp:
-        heal(table, who, 1)
+        set_hp(table, who, 1, by=1)
     stop_concentrating(table, who)
     for label, held in [*who.effects.items()]:
         lasts = held.by_hand and not (held.save or kit.time_left(state, who.name, label))
@@ -46,6 +46,8 @@ def _rest(table: Table, who: Creature, length: Length) -> None:
 def _sleep(table: Table, who: Creature) -> None:
     """Under the 2014 rules, only half of all hit dice come back."""
     figures = table.state.figures_of(who.name)
+    if figures.drained:
+        set_drain(table, who, 0)
     heal(table, who, figures.block.hp - figures.hp)
     if figures.temp:
         table.record(HpChanged(who.name, 0, figures.hp, figures.block.hp, 0))
@@ -103,7 +105,7 @@ class SpendHitDice(Command):
         _refuse_in_a_fight(table.state, who)
         if not (figures.block.hit_dice and HIT_DICE in figures.counters):
             raise Refused(f"{self.who} has no hit dice. Give a level: {self.who} has level 3")
-        if figures.hp == figures.block.hp:
+        if figures.hp == figures.most_hp:
             raise Refused(f"{self.who} is unhurt.")
         kit.refuse_if_short(figures.counters, self.who, HIT_DICE, self.amount)
         kit.change_figure(table, self.who, HIT_DICE, -self.amount)

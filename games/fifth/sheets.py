@@ -13,9 +13,11 @@ from legendlog.kit import Row, Section, Sheet, listed, sections
 
 def _health(state: State, who: Creature, figures: Figures | None) -> Iterator[Row]:
     if figures:
-        yield Row("hp", figures.hp, figures.block.hp, mark="" if figures.hp else "bad")
+        yield Row("hp", figures.hp, figures.most_hp, mark="" if figures.hp else "bad")
         if figures.temp:
             yield Row("temp hp", figures.temp, mark="good")
+        if figures.drained:
+            yield Row("drained", figures.drained, note="until a long rest", mark="bad")
         yield Row("ac", armor_class(state, who))
     if who.side == "foe" and who.life == "up":
         yield Row("looks", who.look)
@@ -25,7 +27,10 @@ def _conditions(state: State, who: Creature) -> Iterator[Row]:
     for label, held in who.effects.items():
         does = "" if label in CONDITIONS or held.by_hand else effect_words(held.effect)
         save = f"a DC {held.save[1]} {held.save[0].title()} save ends it" if held.save else ""
-        note = "; ".join(filter(None, (does, kit.time_left(state, who.name, label), save)))
+        if held.worse:
+            save += f", and a failure leaves {who.name} {listed(e.name for e in held.worse)}"
+        escape = f"escape DC {held.effect.escape}" if held.effect.escape else ""
+        note = "; ".join(filter(None, (does, escape, kit.time_left(state, who.name, label), save)))
         yield Row(label, note=note, mark="bad" if label in CONDITIONS else "")
     if who.exhaustion:
         yield Row(EXHAUSTION, who.exhaustion, mark="bad")
@@ -92,7 +97,7 @@ def _at_a_glance(state: State, who: Creature) -> Row:
         return Row(who.name, note=who.life, mark="spent")
     if figures := state.figures.get(who.name):
         temp = [f"{figures.temp} temp hp"] * bool(figures.temp)
-        health = [f"hp {figures.hp}/{figures.block.hp}", f"AC {armor_class(state, who)}", *temp]
+        health = [f"hp {figures.hp}/{figures.most_hp}", f"AC {armor_class(state, who)}", *temp]
     else:
         health = [who.look]
     saves = [f"{who.successes} saved, {who.failures} failed"] * (who.life == "dying")

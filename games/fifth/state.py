@@ -37,6 +37,8 @@ class Held:
     """The ability and the DC of a save that ends it, at the end of each of the creature's turns."""
     by_hand: bool = False
     """The referee put it there, so no rest takes it away."""
+    worse: tuple[Effect, ...] = ()
+    """These take its place if that save fails."""
 
 
 @frozen
@@ -83,6 +85,12 @@ class Figures:
     """The reactions that are not to be used for it."""
     scorched: bool = False
     """It has taken damage that stops its next regeneration."""
+    drained: int = 0
+    """What has come off its hit point maximum, until a long rest."""
+
+    @property
+    def most_hp(self) -> int:
+        return max(1, self.block.hp - self.drained)
 
 
 @define

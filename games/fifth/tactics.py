@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from legendlog import kit
-from legendlog.games.fifth.actions import at_level, parts_left
+from legendlog.games.fifth.actions import at_level, parts_left, suits
 from legendlog.games.fifth.blocks import Action, Block, Takes
 from legendlog.games.fifth.checks import StandUp
-from legendlog.games.fifth.conditions import INCAPACITATED, having
+from legendlog.games.fifth.conditions import INCAPACITATED, having, stopped_by
 from legendlog.games.fifth.economy import cost_now, rest_of, slot_for, slots, used
 from legendlog.games.fifth.hurting import DeathSave
 from legendlog.games.fifth.moves import POTIONS, Attack, Drink, Use, potion
@@ -35,7 +35,7 @@ def wounds(state: State, who: Creature) -> float:
 
 
 class Band:
-    """One side of a fight. `muster` brings it up to date."""
+    """One side of a fight. `muster` brings it up to date, and leaves out the petrified."""
 
     def __init__(self, state: State, tactics: Tactics, *sides: Side) -> None:
         self._state, self._sides, self.tactics = state, sides, tactics
@@ -44,7 +44,8 @@ class Band:
         self.muster()
 
     def muster(self) -> None:
-        self.members = self._state.present(*self._sides)
+        present = self._state.present(*self._sides)
+        self.members = [who for who in present if "petrified" not in who.effects]
         self.standing = [who for who in self.members if who.life == "up"]
         self.fallen = [who for who in self.members if who.life != "up"]
 
@@ -81,7 +82,8 @@ class Fighter:
         self.actions = [a for a in _choices(block) if not is_left_alone(a, a.name in in_part)]
         first = self.actions[0] if len(self.actions) == 1 and not block.routines else None
         plain = first and first.takes == "action" and first.to_hit is not None and first.is_free
-        self._only_attack = first if plain and "pack tactics" not in block.knacks else None
+        granted = first and ("pack tactics" in block.knacks or first.depends_on)
+        self._only_attack = first if plain and not granted else None
         """With nothing else to do, it need not weigh its options."""
         self._target: Creature | None = None
         self._slots_at_first = self._slots_left() if block.slots else 0
@@ -223,7 +225,7 @@ class Fighter:
 
     def _harm(self, action: Action) -> tuple[float, Sequence[Creature]]:
         """What an action is worth against the enemy, and whom it would be used on."""
-        figures, standing = self._state.figures, self._enemies.standing
+        state, figures, standing = self._state, self._state.figures, self._enemies.standing
         for fallen in self._enemies.fallen:
             if self._scorches(action, fallen):
                 return _URGENT - 1 if action.is_free else 0, [fallen]
@@ -231,7 +233,9 @@ class Fighter:
             return 0, []
         most = self._tactics.area if action.aim == "area" else action.targets
         first = standing.index(self._aim())
-        targets = (standing[first:] + standing[:first])[: most if action.times == 1 else 1]
+        enemies = standing[first:] + standing[:first]
+        suited = [enemy for enemy in enemies if suits(state, self.who, action, enemy)]
+        targets = suited[: most if action.times == 1 else 1]
         worth, hinders = 0.0, action.effects or (action.save and action.save.effects)
         for target in targets:
             block = figures[target.name].block
@@ -240,14 +244,14 @@ class Fighter:
                 worth += hindrance(action, block, target.effects, self._rounds_left())
             if block.regeneration and self._scorches(action, target):
                 worth += block.regeneration.amount
-        if action.to_hit is not None and (extra := self._extra(action)):
+        if targets and action.to_hit is not None and (extra := self._extra(action)):
             worth += damage_to(extra, figures[targets[0].name].block, self._hp(targets[0])) / 2
         return worth, targets
 
     def _scorches(self, action: Action, target: Creature) -> bool:
         figures = self._state.figures[target.name]
-        stopped_by = figures.block.regeneration.stopped_by if figures.block.regeneration else ()
-        return bool(stopped_by and not figures.scorched and types_of(action) & {*stopped_by})
+        kinds = figures.block.regeneration.stopped_by if figures.block.regeneration else ()
+        return bool(kinds and not figures.scorched and types_of(action) & {*kinds})
 
     def can_finish(self, target: Creature) -> bool:
         """Whether it has damage at will that keeps a fallen enemy from regenerating."""
@@ -264,11 +268,11 @@ class Fighter:
     def _gain(self, action: Action, ally: Creature) -> float:
         """What an action would do for an ally. Only the fallen and the badly hurt are healed."""
         figures, gain = self._state.figures[ally.name], 0.0
-        if action.heals and self._tactics.heal:
+        if action.heals and self._tactics.heal and not stopped_by(ally, "healing"):
             if ally.life != "up":
                 return _URGENT + 100 * (action.takes == "bonus action")
-            if figures.hp <= figures.block.hp / (3 if action.spell else 2):
-                gain += min(action.heals.mean, figures.block.hp - figures.hp)
+            if figures.hp <= figures.most_hp / (3 if action.spell else 2):
+                gain += min(action.heals.mean, figures.most_hp - figures.hp)
         if ally.life != "up" or not self._enemies.standing:
             return gain
         if action.temp_hp and not figures.temp:
@@ -290,6 +294,10 @@ class Fighter:
                     return extra
         return None
 
+    def _has_yet_to_act(self) -> bool:
+        place = self._state.order.get(self.who.name)
+        return not (place and place.turns) and not used(self._state, self.who.name, "action")
+
     def _command(self, action: Action, targets: Sequence[Creature]) -> Command:
         name = self.who.name
         if action.to_hit is None or targets[1:]:
@@ -297,4 +305,5 @@ class Fighter:
         pack = "pack tactics" in self.block.knacks and len(self._own.standing) > 1
         extra = self._extra(action)
         plus = extra.name if extra else None
-        return _attack(name, targets[0].name, action.name, plus, advantage=pack)
+        charge = "after a charge" in action.depends_on and self._has_yet_to_act()
+        return _attack(name, targets[0].name, action.name, plus, advantage=pack, charge=charge)

@@ -3,25 +3,28 @@
 from typing import Annotated
 
 from legendlog import kit
+from legendlog.games.fifth.attacks import roll_damage
+from legendlog.games.fifth.blocks import Effect, Save
 from legendlog.games.fifth.checks import StandUp, check_test
 from legendlog.games.fifth.conditions import (
     INCAPACITATED,
     SURPRISED,
     end,
     having,
+    inflict,
     lose_hold,
     record_loss,
     stop_concentrating,
 )
 from legendlog.games.fifth.economy import OWN_TURN, used, uses
-from legendlog.games.fifth.health import Scorched, change_life, heal
+from legendlog.games.fifth.health import Scorched, change_life, harm, heal
 from legendlog.games.fifth.hurting import DeathSave, roll_death_save
 from legendlog.games.fifth.leaving import Cleared
 from legendlog.games.fifth.moves import EDGES, Advantage, Attack, Dodge, Drink, Use
 from legendlog.games.fifth.resting import share_xp
 from legendlog.games.fifth.rolls import D20Test, Tested, saves
-from legendlog.games.fifth.state import Creature, State, Table, Who, game
-from legendlog.kit import Command, Event, Refused, Shown, Waiting, listed
+from legendlog.games.fifth.state import OUT, Creature, State, Table, Who, game
+from legendlog.kit import Command, Event, Refused, Shown, Waiting, Words, listed
 
 EndTurn, EndFight = game.own(kit.EndTurn), game.own(kit.EndOrder)
 
@@ -120,15 +123,43 @@ def takes_turns(state: State, who: str) -> bool:
     return state.creatures[who].life != "stable" or bool(state.figures_of(who).block.regeneration)
 
 
+@game.event("fifth.suffered", "{who} suffers from {label}.", tone="bad")
+class Suffered(Event):
+    who: str
+    label: Words
+
+
+def _harms_due(state: State, who: Creature) -> list[tuple[Creature, Effect]]:
+    """The effects that deal damage as a creature's turn begins: on it, and on those it grapples."""
+    grappled = (t.who for t in state.ties if (t.by, t.label) == (who.name, "grappled"))
+    return [
+        (victim, held.effect)
+        for victim in (*map(state.creatures.__getitem__, grappled), who)
+        for held in victim.effects.values()
+        if held.effect.harms and held.effect.on_grapplers_turn == (victim is not who)
+    ]
+
+
 @game.hook
 def turn_begins(table: Table, who: str) -> None:
     state = table.state
     creature, figures, turn = state.creatures[who], state.figures_of(who), state.order[who].turns
-    regeneration = figures.block.regeneration
-    if not (creature.reacted or figures.block.recovers) or creature.began == turn:
+    harms = _harms_due(state, creature) if creature.effects or state.ties else ()
+    if not (creature.reacted or figures.block.recovers or harms) or creature.began == turn:
         return
     table.record(TurnBegan(who, turn))
     table.may_draw()
+    for victim, effect in harms:
+        if effect.name in victim.effects:
+            table.report(Suffered, victim.name, effect.name)
+            harm(table, victim, roll_damage(table, victim, effect.harms))
+    if creature.life not in OUT:
+        _recharge(table, creature)
+        _regenerate(table, creature)
+
+
+def _recharge(table: Table, creature: Creature) -> None:
+    who, figures = creature.name, table.state.figures_of(creature.name)
     kit.refill(table, who, OWN_TURN)
     limits = {uses(each): each.limit for each in figures.block.actions if each.limit}
     for label, limit in limits.items():
@@ -136,11 +167,16 @@ def turn_begins(table: Table, who: str) -> None:
             needed, why = limit.recharge, f"to recharge {label}"
             if needed == 1 or kit.throw(table, who, "1d6", why, needed) >= needed:
                 kit.change_figure(table, who, label, limit.uses)
+
+
+def _regenerate(table: Table, creature: Creature) -> None:
+    figures = table.state.figures_of(creature.name)
+    regeneration = figures.block.regeneration
     if figures.scorched:
-        table.record(Scorched(who, False))
+        table.record(Scorched(creature.name, False))
         if not figures.hp and regeneration and regeneration.from_zero:
             change_life(table, creature, "dead")
-    elif regeneration and (regeneration.from_zero or figures.hp) and figures.hp < figures.block.hp:
+    elif regeneration and (regeneration.from_zero or figures.hp) and figures.hp < figures.most_hp:
         heal(table, creature, regeneration.amount)
 
 
@@ -155,11 +191,14 @@ def turn_ends(table: Table, who: str) -> None:
     """A death save that was forgotten is rolled now."""
     creature = table.state.creatures[who]
     for label, held in [*creature.effects.items()] if creature.effects else ():
-        if label in creature.effects and (
-            label == SURPRISED
-            or (held.save and saves(table, creature, *held.save, purpose=f" to end {label}"))
-        ):
+        if label == SURPRISED:
             end(table, who, label)
+        elif held.save and label in creature.effects:
+            made = saves(table, creature, *held.save, purpose=f" to end {label}")
+            if made or held.worse:
+                end(table, who, label)
+            for effect in () if made else held.worse:
+                inflict(table, who, creature, effect, Save(*held.save))
     if _owes_a_death_save(table.state, creature):
         roll_death_save(table, creature, D20Test((), False, False))
 
@@ -178,6 +217,9 @@ def fight_ends(table: Table) -> bool:
     share_xp(table, sum(state.figures_of(who.name).block.xp for who in fallen))
     for who in fallen:
         record_loss(table, Cleared(who.name))
+    for who in state.creatures.values():
+        for label in [label for label, held in who.effects.items() if held.effect.harms]:
+            end(table, who.name, label)
     for who in (who for who in state.creatures.values() if who.concentration):
         action = state.figures_of(who.name).block.by_name.get((who.concentration or [""])[0])
         if action and action.spell and action.spell.again:

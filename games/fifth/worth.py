@@ -18,7 +18,7 @@ def types_of(action: Action) -> set[DamageType | None]:
 
 def _mean(damages: Iterable[Damage], target: Block, magical: bool) -> float:
     total = 0.0
-    for damage in (damage for damage in damages if damage.only in (None, "until bloodied")):
+    for damage in (damage for damage in damages if damage.counts(())):
         amount = damage.dice.mean
         for defence in target.defences:
             if defence.type == damage.type and not (magical and defence.unless_magical):
@@ -69,15 +69,22 @@ def sway(effect: Effect, rounds: float) -> float:
         return rounds * (1.5 if effect.name in DEFENCELESS else 1) / (1 + effect.save_ends / 2)
     does = CONDITIONS.get(effect.name, effect)
     parts = does.own_attacks, does.attacks_on_it, does.attacks, does.ac, does.damage, does.resists
-    return rounds * _EDGE * sum(map(bool, parts))
+    return rounds * _EDGE * (sum(map(bool, parts)) + bool(does.stops) / 2)
 
 
 def hindrance(action: Action, target: Block, has: Iterable[str], rounds: float) -> float:
-    """The damage that an action's effects keep a target from dealing. It `has` some already."""
+    """The damage that an action's effects deal to a target, or keep it from dealing.
+
+    It `has` some effects already.
+    """
     (hits, fails), idle = _chances(action, target), {*has, *target.immune_to}
-    given = [(effect, hits) for effect in action.effects]
-    given += [(effect, hits * fails) for effect in action.save.effects] if action.save else []
-    turns = sum(
-        chance * sway(effect, rounds) for effect, chance in given if effect.name not in idle
+    given = [(effect, hits) for effect in action.effects if not effect.only]
+    if save := action.save:
+        given += [(save.first, hits * fails)] if save.first else []
+        given += [(effect, hits * fails ** (2 if save.first else 1)) for effect in save.effects]
+    return sum(
+        chance * sway(effect, rounds) * threat(target)
+        + chance * min(rounds, 2) * _mean(effect.harms, target, action.magical)
+        for effect, chance in given
+        if effect.name not in idle
     )
-    return turns * threat(target)

@@ -1,4 +1,4 @@
-"""The clauses of an action's prose that are understood, and what each does to the action."""
+"""What a clause of an action's prose is, and those for saves, damage, moving and guarding."""
 
 import re
 from collections.abc import Callable
@@ -6,17 +6,17 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from legendlog.games.fifth.blocks import Action, Effect, Limit, Save, Until
+from legendlog.games.fifth.blocks import Action, Effect, Limit, Move, Save, When
 from legendlog.games.fifth.reading.terms import (
     ABILITY,
     AMOUNT,
-    CONDITION,
     COUNT,
     DAMAGES,
     FEET,
     ITS,
     SIZE,
     TARGET,
+    TYPE,
     USER,
     N,
     ability_of,
@@ -24,6 +24,7 @@ from legendlog.games.fifth.reading.terms import (
     damage_in,
     dice_of,
     pattern,
+    types_in,
 )
 
 Found = re.Match[str]
@@ -61,22 +62,20 @@ ANYONE = (
     rf"(?: (?:{_PLACE})){{0,5}}"
 )
 """A target whose size, kind and place are taken to fit, since there is no map."""
+FITTING = f"(?:the )?target is (?:an? {ANYONE}(?: or a flammable object)?|{SIZE} or smaller)"
+SUBJECT = f"(?:{TARGET} )?(?:also )?"
 _WHO = f"(?P<who>each|one|up to {COUNT}) {ANYONE}"
-_SUBJECT = f"(?:{TARGET} )?(?:also )?"
-_CONDITIONS = f"(?!exhaustion)(?P<names>{CONDITION}(?:(?:,? and |, ){CONDITION}){{0,3}})"
-_HAS = f"(?:has the |(?:is|be|becomes?|falls?) )?(?:knocked )?{_CONDITIONS}(?: conditions?)?"
-_UNTIL = (
-    "until the (?P<edge>start|end) of "
-    f"(?P<whose>{ITS}|the target's|the creature's|{USER}'s) next turn"
-)
-_LASTING = f"(?: {_UNTIL}| for (?P<time>{N}) (?P<unit>round|minute|hour)s?)?"
-_GRAPPLE_ENDS = "until (?:the|this) grapple ends"
+_NEEDS: dict[When, str] = {
+    "against a target in its grapple": f"grappled by {USER}",
+    "against a prone target": "that has the prone condition",
+    "against a grappled, restrained or incapacitated target": (
+        "that is willing or that has the grappled, incapacitated, or restrained condition"
+    ),
+}
 _MUST_SAVE = (
     f"(?:{_WHO}|{TARGET}) must (?:succeed on|make) an? dc (?P<dc>{N}) (?P<ability>{ABILITY}) "
     "(?:saving throw|save)(?: against (?:this )?[a-z]+)?"
 )
-_EACH_TURN = "at the end of each of its turns"
-_ROUNDS = {"round": 1, "minute": 10, "hour": 600}
 _HALF = "half (?:as much |the )?damage"
 
 
@@ -93,14 +92,10 @@ def effects_of(action: Action) -> tuple[Effect, ...]:
     return (action.save or action).effects
 
 
-def _changed(action: Action, **changes: Any) -> Action:
+def changed(action: Action, **changes: Any) -> Action:
     if action.save:
         return evolve(action, save=evolve(action.save, **changes))
     return evolve(action, **changes)
-
-
-def _with_effects(action: Action, *effects: Effect) -> Action:
-    return _changed(action, effects=(*effects_of(action), *effects))
 
 
 def outcome(words: str) -> Callable[[Rule], Rule]:
@@ -120,20 +115,10 @@ def outcome(words: str) -> Callable[[Rule], Rule]:
     return add
 
 
-def _until(found: Found) -> Until | None:
-    if not found["edge"]:
-        return None
-    theirs = pattern("its|their|the target's|the creature's").fullmatch(found["whose"])
-    if found["edge"].lower() == "start":
-        return "start of turn" if theirs else "start of user's turn"
-    return "end of turn" if theirs else "end of user's turn"
-
-
-def _names(found: Found) -> list[str]:
-    return pattern(CONDITION).findall(found["names"].lower())
-
-
-@clause(f"(?P<ability>{ABILITY}) saving throw: dc (?P<dc>{N})(?:, {_WHO})?$")
+@clause(
+    f"(?P<ability>{ABILITY}) saving throw: dc (?P<dc>{N})"
+    f"(?:, {_WHO}(?: (?P<needs>{'|'.join(_NEEDS.values())}))?)?$"
+)
 @clause(f"{_MUST_SAVE}(?: or(?= )|$)")
 @clause(
     f"{_MUST_SAVE}(?:, taking|, and takes) (?P<damage>{DAMAGES}) on a fail(?:ed save|ure)"
@@ -142,7 +127,9 @@ def _names(found: Found) -> list[str]:
 def _save(action: Action, found: Found) -> Action | None:
     parts = found.groupdict()
     who = (found["who"] or "one").lower()
-    if action.save or (who == "each" and action.to_hit is not None):
+    said = parts.get("needs") or ""
+    needs = next((when for when in _NEEDS if pattern(_NEEDS[when]).fullmatch(said)), None)
+    if action.save or ((who == "each" or needs) and action.to_hit is not None):
         return None
     damage = damage_in(parts.get("damage") or "")
     save = Save(ability_of(found["ability"]), int(found["dc"]), damage, bool(parts.get("half")))
@@ -151,7 +138,7 @@ def _save(action: Action, found: Found) -> Action | None:
         if who == "each"
         else evolve(action, targets=count_of(who.split()[-1]))
     )
-    return evolve(aimed, save=save)
+    return evolve(aimed, save=save, needs=needs)
 
 
 @clause("(?:first )?failure:|on a fail(?:ed save|ure),")
@@ -165,87 +152,66 @@ def _failure(action: Action, found: Found) -> Action | None:
     stands_alone=True,
 )
 def _half(action: Action, found: Found) -> Action | None:
-    return _changed(action, half=True) if action.save and action.save.damage else None
+    return changed(action, half=True) if action.save and action.save.damage else None
 
 
 @clause(
-    f"if (?:the )?target is (?:an? {ANYONE}|{SIZE} or smaller),|if the target can see {USER},"
+    f"if {FITTING},|if the target can see {USER},"
     f"|{TARGET} (?:is subjected to the following effect|must make the following saving throw)"
 )
 def _taken_as_met(action: Action, found: Found) -> Action | None:
     return None if action.save and "Failure:" not in found.string[: found.start()] else action
 
 
-@outcome(f"(?:{_SUBJECT}takes? (?:an extra )?)?(?P<damage>{DAMAGES})")
+@outcome(f"(?:{SUBJECT}takes? (?:an extra )?)?(?P<damage>{DAMAGES})")
 def _damage(action: Action, found: Found) -> Action | None:
-    return _changed(action, damage=(action.save or action).damage + damage_in(found["damage"]))
+    return changed(action, damage=(action.save or action).damage + damage_in(found["damage"]))
 
 
 @outcome(
-    rf"{_SUBJECT}{_HAS}(?: \(escape dc {N}\))?"
-    rf"(?: from (?:one of {COUNT}|all {COUNT}|both(?: of {USER}'s front)?) [a-z]+)?{_LASTING}"
+    f"(?:its|the target's) hit point maximum decreases by an amount equal to the (?P<type>{TYPE} )?"
+    "damage taken"
 )
-def _conditions(action: Action, found: Found) -> Action | None:
-    rounds = int(found["time"]) * _ROUNDS[found["unit"].lower()] if found["time"] else None
-    # What outlasts the count of rounds outlasts any fight, and so stays until a rest.
-    lasting = Effect("", _until(found), rounds if rounds and rounds <= 1_000 else None)
-    return _with_effects(action, *(evolve(lasting, name=name) for name in _names(found)))
-
-
-@clause(f"{_SUBJECT}{_HAS} {_GRAPPLE_ENDS}")
-@clause(f"(?:{_GRAPPLE_ENDS}|while (?P<during>{CONDITION})(?: in this way)?), {_SUBJECT}{_HAS}")
-def _meanwhile(action: Action, found: Found) -> Action | None:
-    during = (found.groupdict().get("during") or "grappled").lower()
-    for effect in effects_of(action):
-        if effect.name == during:
-            return _with_effects(action, *(evolve(effect, name=name) for name in _names(found)))
-    return None
-
-
-@outcome(f"{TARGET} gains 1 exhaustion level")
-def _exhaustion(action: Action, found: Found) -> Action | None:
-    return _with_effects(action, Effect("exhaustion"))
-
-
-@clause(
-    f"(?:{_EACH_TURN}, )?{_SUBJECT}(?:can repeat|repeats) the sav(?:e|ing throw)(?: {_EACH_TURN})?"
-    ", ending the (?:effect|condition|poison)(?: on itself)? on a success$",
-    stands_alone=True,
-)
-def _repeated(action: Action, found: Found) -> Action | None:
-    if not (action.save and action.save.effects and _EACH_TURN in found[0].lower()):
+def _drains(action: Action, found: Found) -> Action | None:
+    if action.save and action.to_hit is not None:
         return None
-    effects = (evolve(each, save_ends=each.name != "prone") for each in action.save.effects)
-    return _changed(action, effects=tuple(effects))
+    dealt = tuple(each.type for each in (action.save or action).damage if each.type)
+    return evolve(action, drains=types_in(found["type"] or "") or dealt) if dealt else None
 
 
-@clause("after 1 minute, it succeeds automatically")
-def _at_most_a_minute(action: Action, found: Found) -> Action | None:
-    effects = tuple(evolve(e, rounds=10) if e.save_ends else e for e in effects_of(action))
-    return _changed(action, effects=effects) if any(e.save_ends for e in effects) else None
+@clause(f"{USER} regains hit points equal to that amount")
+def _feeds(action: Action, found: Found) -> Action | None:
+    return evolve(action, feeds=True) if action.drains else None
 
 
-@outcome(
-    f"{_SUBJECT}has disadvantage on (?:(?P<once>the next attack roll it makes)|attack rolls) "
-    + _UNTIL.replace("until", "(?:until|before)")
-)
-def _hampered(action: Action, found: Found) -> Action | None:
-    effect = Effect(action.name, _until(found), once=bool(found["once"]))
-    return _with_effects(action, evolve(effect, own_attacks="disadvantage"))
+_FAR = f"(?:up to )?(?=(?P<feet>{N})){FEET}"
 
 
 @outcome(
-    "the next attack roll made against the target "
-    f"{_UNTIL.replace('until', 'before')} has advantage"
+    f"{SUBJECT}(?:(?:is|be) )?(?P<how>push|pull)ed {_FAR}(?: straight)?"
+    f"(?: (?:away(?: from {USER})?|toward {USER}))?"
 )
-def _exposed(action: Action, found: Found) -> Action | None:
-    effect = Effect(action.name, _until(found), once=True, attacks_on_it="advantage")
-    return _with_effects(action, effect)
+@outcome(f"{USER} (?P<how>push|pull)e?s the target {_FAR} straight (?:away from|toward) itself")
+def _pushes(action: Action, found: Found) -> Action | None:
+    feet = int(found["feet"])
+    return changed(action, push=Move("is pushed" if found["how"] == "push" else "is pulled", feet))
 
 
-@outcome(f"{_SUBJECT}takes a (?P<ac>-{N}) penalty to ac {_UNTIL}")
-def _weakened(action: Action, found: Found) -> Action | None:
-    return _with_effects(action, Effect(action.name, _until(found), ac=int(found["ac"])))
+MOVES = (
+    f"{USER} (?:can )?(?P<how>(?:move|teleport|swim|jump)s?|fly|flies) up to "
+    f"(?:(?P<half>half )?{ITS} (?:fly |swim )?speed|{_FAR})"
+    "(?:(?P<safely> without provoking opportunity attacks)| to an unoccupied space it can see"
+    "|(?P<charge> straight toward an enemy it can see))?"
+)
+
+
+@clause(MOVES)
+def with_move(action: Action, found: Found) -> Action | None:
+    verb = found["how"].lower().replace("fly", "flies").removesuffix("s")
+    how: Any = "charges" if found["charge"] else f"{verb}s"
+    feet = int(found["feet"]) if found["feet"] else None
+    move = Move(how, feet, bool(found["half"]), bool(found["safely"]))
+    return None if action.save or action.is_played else evolve(action, move=move)
 
 
 @clause(
@@ -293,13 +259,3 @@ def _guard(action: Action, found: Found) -> Action | None:
     return evolve(
         guard, guard="melee armor" if found["melee"] else "armor" if ac else "half damage"
     )
-
-
-ASIDE = (
-    rf"{_SUBJECT}(?:(?:is|be) )?(?:pushed|pulled) (?:up to )?{FEET}(?: straight)?"
-    rf"(?: (?:away(?: from {USER})?|toward {USER}))?"
-    rf"|{USER} (?:pushes|pulls) the target (?:up to )?{FEET} straight (?:away from|toward) itself"
-    rf"|{USER} (?:can )?(?:moves?|teleports?) up to (?:(?:half )?{ITS} speed|{FEET})"
-    r"(?: without provoking opportunity attacks| to an unoccupied space it can see)?"
-)
-"""Movement, which is left to the referee but sets no condition on what follows."""

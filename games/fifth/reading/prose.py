@@ -8,18 +8,20 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from legendlog.games.fifth.blocks import Action, Damage, Dice, Limit
-from legendlog.games.fifth.reading.clauses import ANYONE, AREA, ASIDE, CLAUSES, effects_of
+from legendlog.games.fifth.blocks import Action, Limit
+from legendlog.games.fifth.reading.clauses import ANYONE, AREA, CLAUSES, effects_of
+from legendlog.games.fifth.reading.lasting import has_an_end
+from legendlog.games.fifth.reading.scopes import in_scope
 from legendlog.games.fifth.reading.terms import (
     ATTACK,
     DAMAGES,
     FEET,
-    ITS,
     RULE_TERM,
     USER,
     Mismatch,
     N,
     as_text,
+    circumstance_in,
     clipped,
     damage_in,
     pattern,
@@ -37,7 +39,6 @@ _HIT = (
     rf"(?:(?:,? |—)plus (?P<more>{DAMAGES})(?P<edge> if the attack roll had advantage)?)?"
     rf"(?P<unread>(?:,? |—)plus (?:[^.,]{{1,200}}))?"
 )
-_BLOODIED = f"if {USER} (?:is bloodied|has half (?:of )?{ITS} hit points or fewer)"
 _GRIPS = {
     r"(?:if|when) (?:used|wielded) (?:with|in) two hands(?: to make a melee attack)?": "Two-Handed",
     r"at range|(?:if|when) (?:thrown|used as a ranged attack)": "Ranged",
@@ -50,14 +51,23 @@ _PLACING = (
     rf"(?!.*\b(?:teleport|move|jump|leap|fl[iy]|appear)).*?(?:{AREA}|within {FEET}|{FEET} long)"
 )
 _JOINT = (
-    r"(?P<stop>\.?$|(?<!ft)\. |\. (?=(?-i:[A-Z])))|,? and |(?<=turn), (?=when |at which point )"
+    r"(?P<stop>\.?$|(?<!ft)\. |\. (?=(?-i:[A-Z])))|,? and |;(?: and)? "
+    r"|(?<=turn), (?=when |at which point )|, (?=is suffocating)"
 )
-_CONDITIONAL = r"\b(?:if|unless|until|while|when|whenever|for \d|instead|only|provided)\b"
+_CONDITIONAL = (
+    r"\b(?:if(?! it is still)|unless|until|while|when|whenever|for \d|instead|only|provided)\b"
+)
 _ENDING = (
     r"\b(?:(?<!poison )(?<!grapple )ends?(?! of)|ending|lasts|repeats?|wakes?|escap\w+"
     r"|second failure)\b"
 )
 _IMMUNE = "is immune to [^.]{1,80} 24 hours"
+_ASIDE = (
+    f"if {USER} sees its reflection in the cone, {USER} must make this save"
+    "|is suffocating(?: unless it can breathe water)?"
+    "|the target can't cast spells with a verbal component"
+)
+"""Words that are left to the referee, but set no condition on what follows."""
 MOST_CLAUSES = 40
 
 
@@ -67,8 +77,10 @@ def actions_from(blank: Action, prose: str) -> list[Action]:
         actions = [_read(start, rest, kept) for start, rest, kept in _openings(blank, prose)]
     except Mismatch as mismatch:
         return [evolve(blank, text=clipped(f"It is not played, since {mismatch}. {prose}"))]
-    if actions[0].is_played:
+    if evolve(actions[0], move=None).is_played:
         return actions
+    if actions[0].move and not actions[0].text:
+        return [evolve(actions[0], aim="self")]
     return [evolve(blank, text=clipped(prose) or "It has no description.")]
 
 
@@ -84,7 +96,10 @@ def _openings(blank: Action, prose: str) -> Iterator[tuple[Action, str, list[str
         ranged=kind.startswith("ranged"),
         magical="spell" in kind,
     )
-    kept = [f"To hit: {attack['note']}"] if attack["note"] else []
+    note = attack["note"] or ""
+    if pattern("with advantage ").match(note):
+        action = evolve(action, advantage=circumstance_in(note[len("with advantage ") :]))
+    kept = [f"To hit: {note}"] if note and not action.advantage else []
     if not (hit := pattern(f"{_HIT}(?:{_JOINT})").match(rest)):
         yield action, rest, kept
         return
@@ -98,13 +113,9 @@ def _openings(blank: Action, prose: str) -> Iterator[tuple[Action, str, list[str
     if other and len(other) != len(first):
         # It is unclear which of the parts the other damage stands in for.
         grip, when = None, f"{when} "
-    if pattern(_BLOODIED).fullmatch(when):
-        first = tuple(evolve(each, only="until bloodied") for each in first)
-        first += tuple(evolve(each, only="while bloodied") for each in other)
-    elif pattern(f"if {USER} had advantage on the attack roll").fullmatch(when) and (
-        extra := _extra(first, other)
-    ):
-        first += (extra,)
+    if met := circumstance_in(when):
+        first = tuple(evolve(each, unless=met) for each in first)
+        first += tuple(evolve(each, only=met) for each in other)
     elif other and not grip:
         kept.append(f"On a hit: or {hit['other']} {hit['when']}")
     yield evolve(action, damage=first + more), rest, kept
@@ -121,22 +132,18 @@ def _after_scenery(prose: str) -> tuple[str, list[str]]:
     return prose[found.end() :], [] if pattern(_PLACING).match(found["words"]) else [found["words"]]
 
 
-def _extra(first: tuple[Damage, ...], other: tuple[Damage, ...]) -> Damage | None:
-    """The dice that the `other` damage has beyond the `first`, if they differ in nothing else."""
-    less, more = first[0].dice, other[0].dice
-    if other != (evolve(first[0], dice=evolve(less, count=more.count)),):
-        return None
-    return Damage(Dice(more.count - less.count, less.sides), first[0].type, "with advantage")
-
-
 def _read(start: Action, prose: str, kept: list[str]) -> Action:
     """Read the clauses. One that turns out to hang on unread words is the end of a second try."""
     stop = len(prose)
     while True:
         action, left, steps = _clauses(start, prose, stop)
         save = action.save
-        if save and not (save.damage or save.effects):
+        if save and save.first and not save.effects:
+            stop = next(at for at, step in steps if step.save and step.save.effects)
+        elif save and not (save.damage or save.effects or save.push):
             stop = next(at for at, step in steps if step.save)
+        elif _is_endless(action):
+            stop = next(at for at, step in steps if _is_endless(step))
         elif pattern(_ENDING).search(" ".join(left)) and _is_open(action):
             stop = next(at for at, step in steps if _is_open(step))
         else:
@@ -146,9 +153,14 @@ def _read(start: Action, prose: str, kept: list[str]) -> Action:
             return evolve(action, text=as_text([*kept, *left]))
 
 
+def _is_endless(action: Action) -> bool:
+    """Whether it brings an effect that is no condition, and whose end was not read."""
+    return any(each.name == action.name and not has_an_end(each) for each in effects_of(action))
+
+
 def _is_open(action: Action) -> bool:
     """Whether it brings a condition that could be played for too long, if an end was not read."""
-    names = {effect.name for effect in effects_of(action) if not (effect.save_ends or effect.until)}
+    names = {e.name for e in effects_of(action) if not (e.save_ends or e.until or e.during)}
     return bool(names - {"prone"}) and "grappled" not in names
 
 
@@ -170,7 +182,7 @@ def _clauses(
             # A lead-in such as “Failure:” stays with the clause that it leads to.
             opening = opening if read[2] else at
             continue
-        aside = None if lost else pattern(f"(?P<words>{ASIDE})(?:{_JOINT})").match(prose, at)
+        aside = None if lost else pattern(f"(?P<words>{_ASIDE})(?:{_JOINT})").match(prose, at)
         found = aside or pattern(r"(?P<words>.+?)(?:\.?$|\.\s+(?=(?-i:[A-Z])))").match(prose, at)
         assert found
         words = prose[opening : found.end("words")]
@@ -191,7 +203,10 @@ def _clause(action: Action, prose: str, at: int, lost: bool) -> tuple[Action, in
         found = pattern(f"(?:{words}){ends}").match(prose, at)
         if not found or (best and found.end() <= best[1]):
             continue
-        if (after := clause.rule(action, found)) and not _is_qualified(action, after, found):
+        after = clause.rule(action, found)
+        if after and not clause.stands_alone:
+            after = in_scope(action, after, found)
+        if after and not _is_qualified(action, after, found):
             best = after, found.end(), found["lead"] is not None
     return best
 
@@ -201,7 +216,7 @@ def _is_qualified(before: Action, after: Action, found: re.Match[str]) -> bool:
     if found["stop"] is not None or not re.search(r"[^,] and $", found[0]):
         return False
     added = effects_of(after)[len(effects_of(before)) :]
-    if all(e.until or e.rounds or e.name in ("prone", "grappled") for e in added):
+    if all(has_an_end(e) or e.name in ("prone", "grappled") for e in added):
         return False
     rest = found.string[found.end() :].partition(". ")[0]
     return bool(pattern(_CONDITIONAL).search(rest))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from legendlog.games.fifth.blocks import Action, Strike
-from legendlog.games.fifth.reading.clauses import ASIDE, CLAUSES
+from legendlog.games.fifth.reading.clauses import CLAUSES, MOVES, with_move
 from legendlog.games.fifth.reading.terms import (
     AND,
     COUNT,
@@ -62,9 +62,9 @@ def with_routines(blank: Action, prose: str, known: Known) -> Action | None:
     routines: list[Routine] = []
     kept: list[str] = []
     for sentence in sentences(prose):
-        if aside := pattern(f"({ASIDE}),? and ").match(sentence):
-            kept.append(aside[1])
-            sentence = sentence[aside.end() :]
+        moves = pattern(f"{MOVES},? and ").match(sentence)
+        if moves and (moving := with_move(blank, moves)):
+            blank, sentence = moving, sentence[moves.end() :]
         # The first words are the subject, which may be spelled like an action: the flying sword.
         verb = pattern(r" (?:can|makes?|uses?|casts?|then) ").search(sentence)
         at = verb.start() if verb else 0

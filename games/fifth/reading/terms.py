@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import cast, get_args
 
-from legendlog.games.fifth.blocks import Ability, Condition, Damage, DamageType, Dice
+from legendlog.games.fifth.blocks import Ability, Condition, Damage, DamageType, Dice, When
 
 ABILITY_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -29,6 +29,16 @@ USER = (
 """Whoever has the action: “the dragon”, a pronoun or a proper name."""
 ITS = "(?:its|his|her|their|your)"
 TARGET = "(?:(?:the|a|that) (?:target|creature)|it)"
+CHARGE = rf"{USER} moved {N}\+ feet straight toward (?:it|the target) immediately before the hit"
+CIRCUMSTANCES: dict[When, str] = {
+    "with advantage": f"(?:the attack roll had advantage|{USER} had advantage on the attack roll)",
+    "while bloodied": f"{USER} (?:is bloodied|has half (?:of )?{ITS} hit points or fewer)",
+    "after a charge": CHARGE,
+    "against a hurt target": "the target doesn't have all its hit points",
+    "against a bloodied target": "the target is bloodied",
+    "against a target in its grapple": f"the target is grappled by {USER}",
+}
+"""The words for each circumstance, as they follow “if”."""
 ATTACK = (
     r"(?:(?:melee or ranged|melee|ranged)(?: weapon| spell)?|weapon|spell) attack(?: roll)? ?[:.]"
 )
@@ -47,6 +57,14 @@ class Mismatch(Exception):
 def pattern(source: str) -> re.Pattern[str]:
     """A pattern that ignores case. It is compiled when first used, so that play starts at once."""
     return re.compile(source, re.IGNORECASE | re.ASCII)
+
+
+def circumstance_in(words: str) -> When | None:
+    """The circumstance that some words state, if they are “if” and nothing but one."""
+    for when, said in CIRCUMSTANCES.items():
+        if pattern(f"if {said}").fullmatch(words):
+            return when
+    return None
 
 
 def sentences(prose: str) -> list[str]:

@@ -12,6 +12,7 @@ from legendlog.games.fifth.blocks import (
     Effect,
     Entry,
     Limit,
+    Move,
     Save,
     Spell,
     Strike,
@@ -41,6 +42,12 @@ OTHER_ACTION = {
     "cost": 2,
     "limit": Limit(),
     "spell": Spell(),
+    "advantage": "while bloodied",
+    "needs": "against a prone target",
+    "push": Move("is pushed", 10),
+    "move": Move("flies"),
+    "drains": ("slashing",),
+    "feeds": True,
     "text": "It also howls.",
 }
 OTHER_EFFECT = {
@@ -55,6 +62,14 @@ OTHER_EFFECT = {
     "own_attacks": "advantage",
     "attacks_on_it": "advantage",
     "resists": ("fire",),
+    "stops": ("healing",),
+    "speed": "halved",
+    "harms": (Damage(Dice(1, 6)),),
+    "on_grapplers_turn": True,
+    "during": "poisoned",
+    "damage_ends": True,
+    "escape": 12,
+    "only": "after a charge",
 }
 
 
@@ -75,7 +90,8 @@ def test_every_field_of_an_action_shows(field):
 
 @pytest.mark.parametrize("field", sorted(fields_dict(Effect).keys() - {"name"}))
 def test_every_field_of_an_effect_shows(field):
-    assert effect_words(Effect("Hex", **{field: OTHER_EFFECT[field]})).startswith("Hex ")
+    usual = Effect("Hex", harms=(Damage(Dice(1, 4)),))
+    assert effect_words(evolve(usual, **{field: OTHER_EFFECT[field]})) != effect_words(usual)
 
 
 def test_a_summary_parts_what_is_played_from_what_is_text():

@@ -241,3 +241,13 @@ def test_a_hidden_foes_turn_begins_once_and_on_time(campaign, tmp_path):
     copy, text = players(campaign, tmp_path)
     assert "stunned" not in rows(copy, "Mira") | rows(campaign, "Mira") and "Drake" not in text
     assert campaign.verify().rules.status == "passed" and copy.verify().ok
+
+
+@pytest.mark.parametrize(("gm", "named"), [(True, True), (False, False)])
+def test_a_line_refused_at_its_second_step_changes_nothing_and_names_no_secret(campaign, gm, named):
+    play(campaign, "rule foe_figures = shown", "foe Imp hp 9, ac 9", "prepare foe Imp hp 7, ac 9")
+    play(campaign, 'secret foe "Imp 3" hp 9, ac 9')
+    before = campaign.receipt()
+    with pytest.raises(Refused) as refused:
+        Campaign(campaign.source, gm=gm).play("bring in 2 imp")
+    assert ("Imp 3" in str(refused.value)) == named and campaign.receipt() == before

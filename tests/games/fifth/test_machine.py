@@ -10,12 +10,16 @@ OPENING = (
     "bring in troll",
     "roll initiative",
 )
+MONSTERS = (
+    *("ogre", "mage", "giant spider", "young red dragon", "zombie", "knight", "boar"),
+    *("cockatrice", "fire elemental", "vampire spawn", "water elemental", "pit fiend"),
+)
 
 
 def sound(state):
     for name, who in state.creatures.items():
         figures = state.figures[name]
-        assert 0 <= figures.hp <= figures.block.hp and figures.temp >= 0
+        assert 0 <= figures.hp <= figures.most_hp and figures.temp >= 0
         assert who.life != "up" or figures.hp, name
         assert who.life not in ("dying", "stable") or not figures.hp, name
         assert who.life == "up" or not who.concentration, name
@@ -27,14 +31,13 @@ def sound(state):
 
 def likely(state, random):
     who, other = (f'"{random.choice([*state.creatures, "nobody"])}"' for _ in range(2))
-    monster = random.choice(
-        ["ogre", "mage", "giant spider", "young red dragon", "zombie", "knight"]
-    )
+    monster = random.choice(MONSTERS)
     spell = random.choice(["bless", "hold person", "healing word"])
     return random.choice(
         [
             *["next"] * 4,
-            f"{who} attacks {other} anyway",
+            f"{who} {random.choice(['attacks', 'charges'])} {other} anyway",
+            f"{who} uses whelm on {other} anyway",
             f"{who} takes {random.randint(1, 40)} fire damage",
             f"oswin casts {spell} on {other} anyway",
             f"tavi casts fireball at {who}, {other} anyway",

@@ -114,6 +114,11 @@ CELLS = [("Str", 16, 3, 3), ("Dex", 8, -1, -1), ("Con", 14, 2, 4)]
 CELLS += [("Int", 10, 0, 0), ("Wis", 12, 1, 1), ("Cha", 6, -2, -2)]
 
 
+def not_played(block):
+    traits = [trait.name for trait in block.traits if trait.in_fights]
+    return traits + [action.name for action in block.actions if action.text]
+
+
 def markdown(label):
     text = re.sub(TITLES, r"***\1.*** ", re.sub(LABELS, label, PLAIN)).replace(SCORES, PIPES)
     return "## " + text.replace("Actions", "### Actions").replace("Hit:", "*Hit:*")
@@ -220,7 +225,7 @@ def test_hit_points_that_disagree_with_the_dice_are_used_and_noted():
 def test_a_defence_with_a_condition_is_not_played():
     (entry,) = read_blocks(PLAIN.replace("cold;", "acid, cold while wet;"), "paste")
     assert [each.type for each in entry.block.defences] == ["piercing", "slashing"]
-    assert entry.block.not_played == ["Damage Resistances"]
+    assert not_played(entry.block) == ["Damage Resistances"]
 
 
 ARMS = f"""
@@ -306,7 +311,7 @@ def test_traits_with_rules_are_played_and_others_are_named():
     opening, hook = read.actions
     assert opening == Action("Opening", "hit", damage=(Damage(Dice(2, 6), only="with advantage"),))
     assert hook.magical
-    assert read.not_played == ["Thorns"]
+    assert not_played(read) == ["Thorns"]
 
 
 def test_spells_with_slots():
@@ -340,7 +345,7 @@ def test_the_samples_are_read_from_their_prose(samples):
         text = (samples / "stat-blocks" / name).read_text("utf-8")
         return {entry.name: entry.block for entry in read_blocks(text, name)}
 
-    assert read("pasted.txt")["Mire Stalker"].not_played == []
+    assert not_played(read("pasted.txt")["Mire Stalker"]) == []
     monsters = read("5e-database.json")
     assert len(monsters) == 12
     assert monsters["Winter Wolf"].actions[0].save.dc == 14

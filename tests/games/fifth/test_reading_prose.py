@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Limit, Save
+from legendlog.games.fifth.blocks import Action, Damage, Dice, Effect, Limit, Move, Save
 from legendlog.games.fifth.reading.assembly import blank_action, read_prose
 from legendlog.games.fifth.reading.markup import plain_signs
 
@@ -11,6 +11,7 @@ NEW = "Melee Attack Roll: +5, reach 5 ft. Hit: "
 CUT = "7 (1d8 + 3) slashing damage"
 SLASH = Damage(Dice(1, 8, 3), "slashing")
 FIRE = Damage(Dice(2, 6), "fire")
+CHARGE = "moved 20+ feet straight toward it immediately before the hit"
 REPEAT = "at the end of each of its turns, ending the effect on itself on a success."
 
 
@@ -38,13 +39,18 @@ def attack(**parts):
         ),
         (
             f"{CUT}, or 16 (3d8 + 3) slashing damage if the eel had Advantage on the attack roll.",
-            attack(damage=(SLASH, Damage(Dice(2, 8), "slashing", "with advantage"))),
+            attack(
+                damage=(
+                    Damage(Dice(1, 8, 3), "slashing", unless="with advantage"),
+                    Damage(Dice(3, 8, 3), "slashing", "with advantage"),
+                )
+            ),
         ),
         (
             f"{CUT}, or 2 (1d4) slashing damage if the shoal is Bloodied.",
             attack(
                 damage=(
-                    Damage(Dice(1, 8, 3), "slashing", "until bloodied"),
+                    Damage(Dice(1, 8, 3), "slashing", unless="while bloodied"),
                     Damage(Dice(1, 4), "slashing", "while bloodied"),
                 )
             ),
@@ -63,7 +69,7 @@ def attack(**parts):
         ),
         (
             f"{CUT}, and it is grappled (escape DC 9). Until this grapple ends, it is restrained.",
-            attack(effects=(Effect("grappled"), Effect("restrained"))),
+            attack(effects=(Effect("grappled", escape=9), Effect("restrained", during="grappled"))),
         ),
         (
             f"{CUT}, and the target must make a DC 12 Con save, taking 7 (2d6) fire damage on a "
@@ -88,6 +94,10 @@ def test_an_attack_is_read_whole_in_either_layout(opening, hit, expected):
         " plus 7 (2d6) fire damage if the target is wet.",
         " plus 7 (2d6) fire damage against plants.",
         ". see the notes.",
+        ", and the target can't take reactions.",
+        ", and the target takes 7 (2d6) fire damage at the start of each of its turns.",
+        ". While Poisoned, the target can't regain hit points.",
+        f". If the target is a creature and the eel {CHARGE}, it is pushed 10 feet.",
         ", and the target is blinded for 1 mİnute.",
         ", or 7 (2d6) fire damage at night.",
         ", and the target is blinded until it washes.",
@@ -114,21 +124,21 @@ def test_what_a_success_brings_is_not_given_to_a_failure():
     assert "Prone" in action.text
 
 
-def test_a_push_is_kept_and_the_fall_beside_it_is_played():
+def test_a_push_and_the_fall_beside_it_are_played():
     action = read_action(
         "Gust",
         "Strength Saving Throw: DC 13, one creature within 30 feet. Failure: The target is pushed "
         "up to 10 feet straight away from the imp and has the Prone condition.",
     )
-    assert action.save == Save("str", 13, effects=(Effect("prone"),))
-    assert "pushed up to 10 feet" in action.text
+    assert action.save == Save("str", 13, effects=(Effect("prone"),), push=Move("is pushed", 10))
+    assert not action.text
 
 
 @pytest.mark.parametrize(
     "prose",
     [
         f"Melee Weapon Attack: +5 to hit, reach 5 ft., one prone creature. Hit: {CUT}.",
-        "Wisdom Saving Throw: DC 9, one creature Grappled by the eel. Failure: 3 Fire damage.",
+        "Wisdom Saving Throw: DC 9, one creature Charmed by the eel. Failure: 3 Fire damage.",
         "While it rains, the eel glows. Each creature within 5 feet of it must succeed on a "
         "DC 9 Wisdom saving throw or take 3 fire damage.",
     ],

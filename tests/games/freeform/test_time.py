@@ -229,8 +229,10 @@ def test_a_tag_that_waits_for_a_hidden_foes_turn_ends_as_it_starts(evening, seat
     assert evening.players.waiting() == "The table is waiting for the referee."
 
 
-@pytest.mark.parametrize("line", ["undo", "amend ada gains a rope"])
-def test_the_start_of_a_hidden_turn_is_taken_back_with_the_line_before(evening, line):
-    evening.play("bo is dazed until the start of lurker's next turn", "next", line)
+def test_the_start_of_a_hidden_turn_is_taken_back_with_the_line_before(evening):
+    evening.play("bo is dazed until the start of lurker's next turn", "next")
+    with pytest.raises(Refused, match="use `undo`"):
+        evening.play("amend ada gains a rope")
+    evening.play("undo")
     assert [[*each] for each in evening.tags("Bo")] == [["dazed"]] * 2
     assert evening.referee.waiting() == evening.players.waiting() == "Round 1: Ada to act."

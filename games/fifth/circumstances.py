@@ -1,0 +1,27 @@
+"""The circumstances that a part of an action can depend on, and when each of them holds."""
+
+from legendlog.games.fifth.blocks import When
+from legendlog.games.fifth.conditions import INCAPACITATED, PINNED, grappler, having
+from legendlog.games.fifth.health import look_of
+from legendlog.games.fifth.state import Creature, State
+
+
+def circumstances(state: State, who: Creature, target: Creature) -> set[When]:
+    """Those that hold now between two creatures. A charge and advantage come from the line.
+
+    A foe's wounds are judged by its look, which the players know. A grapple that the referee gave
+    by hand counts as anyone's.
+    """
+    look = target.look if target.side == "foe" else look_of(state.figures_of(target.name))
+    grappled = "grappled" in target.effects and grappler(state, target.name) in (None, who.name)
+    holds: dict[When, object] = {
+        "while bloodied": look_of(state.figures_of(who.name)) == "bloodied",
+        "against a hurt target": look != "unhurt",
+        "against a bloodied target": look == "bloodied",
+        "against a prone target": "prone" in target.effects,
+        "against a target in its grapple": grappled,
+        "against a grappled, restrained or incapacitated target": having(
+            target, PINNED | INCAPACITATED
+        ),
+    }
+    return {when for when in holds if holds[when]}

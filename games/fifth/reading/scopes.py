@@ -1,0 +1,70 @@
+"""Words that open a sentence and govern all the rest of it, such as “While Poisoned,”."""
+
+from typing import Any
+
+from attrs import asdict, evolve
+
+from legendlog.games.fifth.blocks import Action, Effect
+from legendlog.games.fifth.reading.clauses import FITTING, Found, changed, clause, effects_of
+from legendlog.games.fifth.reading.lasting import GRAPPLE_ENDS, UNTIL, until_in
+from legendlog.games.fifth.reading.terms import CHARGE, CONDITION, pattern
+
+_SCOPE = (
+    f"(?:(?P<charge>if {FITTING} and {CHARGE})|(?P<grappled>{GRAPPLE_ENDS})"
+    f"|until this poison ends|while (?P<during>{CONDITION})(?: in this way)?"
+    f"|{UNTIL}),"
+)
+_ENDS = "until", "rounds", "save_ends", "during", "once", "only"
+
+
+def _scope_in(found: Found) -> dict[str, Any]:
+    """The fields that the words give to each effect that follows."""
+    if found["charge"]:
+        return {"only": "after a charge"}
+    if found["edge"]:
+        return {"until": until_in(found)}
+    during = found["during"] or ("grappled" if found["grappled"] else "poisoned")
+    return {"during": during.lower()}
+
+
+@clause(_SCOPE)
+def _opens_a_scope(action: Action, found: Found) -> Action | None:
+    scope, before = _scope_in(found), found.string[: found.start()]
+    if before and not before.endswith(". "):
+        return None
+    if "only" in scope:
+        return action if action.to_hit is not None and not action.save else None
+    has_it = any(each.name == scope.get("during") for each in effects_of(action))
+    return action if has_it or "until" in scope else None
+
+
+def in_scope(before: Action, after: Action, found: Found) -> Action | None:
+    """What a clause makes of an action, given the words that opened its sentence.
+
+    It is None if the clause does something that cannot be made to depend on those words.
+    """
+    opening = pattern(_SCOPE).match(found.string[: found.start()].rpartition(". ")[2])
+    old, new = before.save or before, after.save or after
+    damage, effects = new.damage[len(old.damage) :], new.effects[len(old.effects) :]
+    if opening:
+        scope = _scope_in(opening)
+        does_more = changed(after, damage=old.damage, effects=old.effects) != before
+        if does_more or (damage and "only" not in scope):
+            return None
+        damage = tuple(evolve(each, **scope) for each in damage)
+        effects = tuple(evolve(each, **scope) for each in effects)
+        after = changed(after, damage=old.damage + damage, effects=old.effects + effects)
+    return _joined(after) if effects else after
+
+
+def _joined(action: Action) -> Action | None:
+    """A creature has each effect once, so those of one name become one, if they end together."""
+    effects: dict[str, Effect] = {}
+    for effect in effects_of(action):
+        if had := effects.get(effect.name):
+            if any(getattr(had, field) != getattr(effect, field) for field in _ENDS):
+                return None
+            given = {key: value for key, value in asdict(effect, recurse=False).items() if value}
+            effect = evolve(evolve(had, **given), stops=had.stops + effect.stops)
+        effects[effect.name] = effect
+    return changed(action, effects=tuple(effects.values()))
