@@ -26,7 +26,7 @@ from legendlog.games.fifth.health import (
     halved,
     harm,
     heal,
-    set_drain,
+    set_most_hp,
 )
 from legendlog.games.fifth.rolls import COVER, D20Test, Modifiers, saves
 from legendlog.games.fifth.state import OUT, Creature, State, Table, game
@@ -167,13 +167,7 @@ def _play(
     if action.times > 1:
         targets = [targets[n % len(targets)] for n in range(action.times)]
     if action.to_hit is not None:
-        grants, more = asked.grants, asked.modifiers
-        blows = [roll_attack(table, who, each, action, grants, more) for each in targets]
-        # All the damage is rolled first, so that no save takes a die which was typed for it.
-        rolls = [_damage_of(table, who, action, blow, asked) for blow in blows]
-        for blow, amounts in zip(blows, rolls, strict=True):
-            if blow.outcome != "miss" and blow.target.life not in OUT:
-                _land(table, who, action, blow, amounts)
+        _attack(table, who, action, targets, asked)
         return
     if action.save:
         _force_save(table, who, action, action.save, targets, asked.grants)
@@ -189,11 +183,24 @@ def _play(
             give(table, target, total)
 
 
+def _attack(
+    table: Table, who: Creature, action: Action, targets: list[Creature], asked: Asked
+) -> None:
+    """Every d20 comes first and then all the damage, so no save takes a die typed for those."""
+    blows = []
+    for target in targets:
+        blows.append(roll_attack(table, who, target, action, asked.grants, asked.modifiers))
+    for blow in blows:
+        if blow.outcome != "miss" or table.by_hand:
+            blow.amounts = _damage_of(table, who, action, blow, asked)
+    for blow in blows:
+        if blow.outcome != "miss" and blow.target.life not in OUT:
+            _land(table, who, action, blow)
+
+
 def _damage_of(table: Table, who: Creature, action: Action, blow: Blow, asked: Asked) -> Amounts:
     """Roll the damage of an attack, with any extra damage. A miss has none."""
     state = table.state
-    if blow.outcome == "miss" and not table.by_hand:
-        return {}
     damages = damage_of_a_hit(who, action, blow.met)
     extras = [each for each in asked.extras if any(d.counts(blow.met) for d in each.damage)]
     if blow.outcome == "miss":
@@ -230,16 +237,16 @@ def _deal(
         draining: Amounts = {kind: amounts[kind] for kind in amounts if kind in action.drains}
         drained = damage_taken(state, target, draining, magical)
         if drained and target.life not in OUT:
-            set_drain(table, target, state.figures_of(target.name).drained + drained)
+            set_most_hp(table, target, max(0, state.figures_of(target.name).most_hp - drained))
         if action.feeds:
             heal(table, who, drained)
 
 
-def _land(table: Table, who: Creature, action: Action, blow: Blow, amounts: Amounts) -> None:
+def _land(table: Table, who: Creature, action: Action, blow: Blow) -> None:
     """Deal the damage and the riders of an attack that hit."""
     target, critical = blow.target, blow.outcome == "critical hit"
-    if amounts:
-        _deal(table, who, action, target, amounts, critical)
+    if blow.amounts:
+        _deal(table, who, action, target, blow.amounts, critical)
     if action.push and target.life not in OUT:
         table.report(Moved, target.name, action.push)
     if action.effects:

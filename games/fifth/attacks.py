@@ -9,6 +9,7 @@ from legendlog.games.fifth.blocks import Action, Damage, DamageType, When
 from legendlog.games.fifth.circumstances import circumstances
 from legendlog.games.fifth.conditions import DEFENCELESS, effects, end, grappler, having, inflict
 from legendlog.games.fifth.economy import affords, cost_now, pay, slot_for
+from legendlog.games.fifth.health import Amounts
 from legendlog.games.fifth.rolls import COVER, Cover, D20Rolled, D20Test, Modifiers
 from legendlog.games.fifth.state import Creature, State, Table, game
 from legendlog.kit import Event, Explanation, Library, Named, Told, Words, step
@@ -37,6 +38,8 @@ class Blow:
     """The circumstances in which it was made."""
     defenceless: bool
     halved: bool = False
+    amounts: Amounts | None = None
+    """Its damage, once that has been rolled."""
 
 
 def armor_class(state: State, who: Creature) -> int:
@@ -124,7 +127,7 @@ def roll_attack(
         met.add("after a charge")
     if action.advantage and action.advantage in met:
         test.advantage += (action.advantage,)
-    if test.has_advantage:
+    if test.advantage and not test.disadvantage:
         met.add("with advantage")
     throw, cover = test.roll(table), COVER[grants.cover] if grants.cover else 0
     table.report(Attacked, *throw, who.name, target.name, action.name, cover, defenceless)

@@ -228,7 +228,7 @@ class Strike:
     among: tuple[Name, ...]
 
 
-@frozen(cache_hash=True)
+@frozen(cache_hash=True, slots=False)
 class Action:
     """One thing that a creature can do. Each of its parts has one rule.
 
@@ -322,7 +322,7 @@ class Trait:
     """A forecast names it as not played. It is false for such things as speed and languages."""
 
 
-@frozen(cache_hash=True)
+@frozen(cache_hash=True, slots=False)
 class Block:
     """All that does not change about a creature in the course of a day."""
 

@@ -38,7 +38,8 @@ class Fighting:
         run.watch(
             LifeChanged, lambda event: self._bands(run.state.creatures[event.who])[0].muster()
         )
-        for kind in (EffectGained, Removed, kit.Left, kit.Returned):
+        run.watch(EffectGained, self._muster_if_petrified)
+        for kind in (Removed, kit.Left, kit.Returned):
             run.watch(kind, self._muster)
 
     def _bands(self, who: Creature) -> tuple[Band, Band]:
@@ -48,6 +49,10 @@ class Fighting:
     def _muster(self, _: object = None) -> None:
         self._party.muster()
         self._foes.muster()
+
+    def _muster_if_petrified(self, event: EffectGained) -> None:
+        if event.label == "petrified":
+            self._muster()
 
     def play(self) -> None:
         day, run = self._day, self._run

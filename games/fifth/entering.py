@@ -67,7 +67,8 @@ class FiguresGiven(Event):
     hidden: bool = False
 
     def apply(self, state: State) -> None:
-        figures = state.figures.setdefault(self.who, Figures(self.block, self.hp))
+        figures = state.figures.setdefault(self.who, Figures(self.block, self.hp, self.block.hp))
+        figures.most_hp = max(1, self.block.hp - figures.drained)
         figures.block, figures.hp, figures.counters = self.block, self.hp, dict(self.counters)
 
     def stays_hidden(self) -> bool:

@@ -61,12 +61,11 @@ class HpChanged(Event):
 @game.event("fifth.drained", screen="changes")
 class Drained(Event):
     who: str
-    drained: int
     most: int
 
     def apply(self, state: State) -> None:
         figures = state.figures[self.who]
-        figures.drained = self.drained
+        figures.most_hp = max(1, self.most)
         figures.hp = min(figures.hp, figures.most_hp)
 
     def told(self) -> Told:
@@ -278,10 +277,9 @@ def give_temp_hp(table: Table, who: Creature, amount: int) -> None:
     table.record(HpChanged(who.name, 0, figures.hp, figures.most_hp, max(amount, figures.temp)))
 
 
-def set_drain(table: Table, who: Creature, drained: int) -> None:
-    """Set what is off a creature's hit point maximum. It dies if that leaves none."""
-    most = max(0, table.state.figures_of(who.name).block.hp - drained)
-    table.record(Drained(who.name, drained, most))
+def set_most_hp(table: Table, who: Creature, most: int) -> None:
+    """Set a creature's hit point maximum, which a drain lowers. It dies if that leaves none."""
+    table.record(Drained(who.name, most))
     if not most:
         change_life(table, who, "dead")
     elif who.life == "up":

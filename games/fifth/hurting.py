@@ -13,8 +13,8 @@ from legendlog.games.fifth.health import (
     give_temp_hp,
     harm,
     heal,
-    set_drain,
     set_hp,
+    set_most_hp,
 )
 from legendlog.games.fifth.moves import EDGES, Advantage
 from legendlog.games.fifth.rolls import D20Rolled, D20Test, save_test
@@ -198,7 +198,7 @@ class SetHp(Command):
         who, figures = table.state.creatures[self.who], table.state.figures_of(self.who)
         kit.refuse_unless_within(self.who, "hp", self.amount, 0, figures.block.hp)
         if self.amount > figures.most_hp:
-            set_drain(table, who, 0)
+            set_most_hp(table, who, figures.block.hp)
         set_hp(table, who, self.amount)
 
 

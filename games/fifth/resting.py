@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from legendlog import kit
 from legendlog.games.fifth.conditions import Exhausted, end, stop_concentrating
 from legendlog.games.fifth.economy import HIT_DICE, LONG_REST, OWN_TURN, SHORT_REST, uses
-from legendlog.games.fifth.health import HpChanged, heal, set_drain, set_hp
+from legendlog.games.fifth.health import HpChanged, heal, set_hp, set_most_hp
 from legendlog.games.fifth.state import OUT, Creature, State, Table, Who, game
 from legendlog.kit import Command, Event, Range, Refused, Shown, Told
 
@@ -47,7 +47,7 @@ def _sleep(table: Table, who: Creature) -> None:
     """Under the 2014 rules, only half of all hit dice come back."""
     figures = table.state.figures_of(who.name)
     if figures.drained:
-        set_drain(table, who, 0)
+        set_most_hp(table, who, figures.block.hp)
     heal(table, who, figures.block.hp - figures.hp)
     if figures.temp:
         table.record(HpChanged(who.name, 0, figures.hp, figures.block.hp, 0))

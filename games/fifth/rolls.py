@@ -52,10 +52,6 @@ class D20Test:
         elif who.exhaustion >= from_level:
             self.disadvantage += ("exhaustion",)
 
-    @property
-    def has_advantage(self) -> bool:
-        return bool(self.advantage and not self.disadvantage)
-
     def roll(self, table: Table) -> "Throw":
         """Advantage and disadvantage cancel, however many of each there are."""
         if bool(self.advantage) == bool(self.disadvantage):

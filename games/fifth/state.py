@@ -79,18 +79,18 @@ class Figures:
 
     block: Annotated[Block, Library()]
     hp: int
+    most_hp: int
     temp: int = 0
     counters: Annotated[dict[str, Figure], Library()] = field(factory=dict)
     holding: tuple[Words, ...] = ()
     """The reactions that are not to be used for it."""
     scorched: bool = False
     """It has taken damage that stops its next regeneration."""
-    drained: int = 0
-    """What has come off its hit point maximum, until a long rest."""
 
     @property
-    def most_hp(self) -> int:
-        return max(1, self.block.hp - self.drained)
+    def drained(self) -> int:
+        """What has come off its hit point maximum, until a long rest."""
+        return self.block.hp - self.most_hp
 
 
 @define
