@@ -23,6 +23,7 @@ from legendlog.engine.declaring.shapes import (
     pasted_field,
     templates,
 )
+from legendlog.engine.parts.rests import TakeRest
 from legendlog.engine.playing.choices import Choices, file_field
 from legendlog.engine.playing.hidden import hidden_names, hidden_parts
 from legendlog.table.extras import YES
@@ -90,6 +91,14 @@ def _sets_the_scene(choices: Choices, names: list[str]) -> bool:
     return bool(spec.enters or pasted_field(cls) or (quick and choices.example({})))
 
 
+def _party_rests(forms: FreeForms) -> list[Move]:
+    """The kit's rest starts with a name, and so it is offered with the whole party chosen."""
+    sheets, seats = forms.game.projector.sheets(forms.projection.state), forms.seats()
+    party = [sheet.name for sheet in sheets if sheet.name in seats and not sheet.ended]
+    rests = (cls for cls in forms.commands.values() if party and issubclass(cls, TakeRest))
+    return [evolve(move(cls), tapped={"who": party[:1], "+also": party[1:]}) for cls in rests]
+
+
 def desk(forms: FreeForms) -> list[Group]:
     """What the referee is likeliest to want now."""
     projection, state = forms.projection, forms.projection.state
@@ -114,6 +123,7 @@ def desk(forms: FreeForms) -> list[Group]:
         c for c in forms.choices() if c.cls.spec.wire not in led and _sets_the_scene(c, names)
     ]
     moves = [each.move for each in likeliest_first(offer(c, {}) for c in setting)][:LIKELY]
+    moves += _party_rests(forms)
     hidden = hidden_names(projection) or hidden_parts(projection)
     always = [move(Note), move(Roll), *[move(Reveal)] * bool(hidden)]
     always += [move(Undo)] * bool(projection.latest) + [move(EndSession)] * bool(projection.session)

@@ -152,7 +152,7 @@ class Choices:
     def _unlikeliness(
         self, field: str, earlier: Values, options: list[Option]
     ) -> Callable[[Option], int]:
-        """As a field is marked. Otherwise a target is from the other side, where seats are one."""
+        """As a field is marked. Otherwise a target is standing, and only one side has seats."""
         if likely := shown(self.cls, field).likely:
             return lambda option: not likely(self.state, earlier, option.value)
         spec, projector = self.cls.spec, self.game.projector
@@ -162,8 +162,9 @@ class Choices:
             actor and (spec.dice or spec.rank == "first") and {o.label for o in options} <= names
         ):
             return lambda _: 0
-        seats = {sheet.name for sheet in projector.sheets(self.state) if sheet.seat}
-        return lambda o: ((o.label in seats) == (actor in seats)) + (o.label == actor)
+        sheets = {sheet.name: sheet for sheet in projector.sheets(self.state)}
+        opposed = {n for n, s in sheets.items() if s.seat != sheets[actor].seat and not s.down}
+        return lambda o: (o.label not in opposed) + (o.label == actor)
 
     def lacks_owner(self, ref: Ref, earlier: Values) -> bool:
         """Whether its names hang on a field that is yet to be filled in."""

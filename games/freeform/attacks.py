@@ -1,11 +1,21 @@
 """An attack, which is a roll against a number on another's sheet."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
-from legendlog.games.freeform.state import Table, Who, figures_of, game, numbers
+from legendlog.games.freeform.state import State, Table, Who, figures_of, game, is_up, numbers
 from legendlog.kit import Command, Length, Name, Ref, Refused, Rest, Roll, Shown, altered, same
 
 _DEFENCE, _BONUS = "ac", "attack"
+
+
+def _is_worth_attacking(state: State, earlier: Mapping[str, Any], name: str) -> bool:
+    return name != earlier.get("who") and is_up(state.creatures[name])
+
+
+Target = Annotated[
+    Name, Ref("character or foe", lambda state, _: state.creatures, suits=_is_worth_attacking)
+]
 
 
 @game.command(
@@ -24,7 +34,7 @@ class Attack(Command):
     """
 
     who: Who
-    target: Who
+    target: Target
     defence: (
         Annotated[Name, Ref("number", figures_of, of="target"), Shown("against their")] | None
     ) = None

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from attrs import frozen
 
-from legendlog.games.freeform.state import Creature, Kind, State, Table, Who, every_name, game
+from legendlog.games.freeform.state import DEAD, Creature, Kind, State, Table, Who, every_name, game
 from legendlog.games.freeform.traits import (
     Trait,
     as_meant,
@@ -46,7 +46,6 @@ from legendlog.kit import (
     whose_turn,
 )
 
-DEAD = "dead"
 _MOST_MEMBERS = 100
 _LONGEST_NAME = 60
 

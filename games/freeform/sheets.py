@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from legendlog.games.freeform.creatures import DEAD
 from legendlog.games.freeform.defining import described
-from legendlog.games.freeform.state import Clock, Creature, State, game, is_down
+from legendlog.games.freeform.state import DEAD, Clock, Creature, State, game, is_down
 from legendlog.kit import Row, Section, Sheet, rows, sections, time_left, turn_order
 
 

@@ -21,6 +21,7 @@ from legendlog.kit import (
     without_article,
 )
 
+DEAD = "dead"
 MOST = 1_000_000_000
 HEALTH = ("hp", "hit points", "health")
 TEMPORARY = tuple(f"{word} {label}" for word in ("temp", "temporary") for label in HEALTH)
@@ -154,3 +155,8 @@ def is_down(who: Creature) -> bool:
     """Whether it is a foe with no hp left."""
     label = who.label(HEALTH)
     return bool(who.kind == "foe" and label and who.figures[label].value <= 0)
+
+
+def is_up(who: Creature) -> bool:
+    """Whether a creature is still in the fight."""
+    return not is_down(who) and DEAD not in who.tags

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from legendlog.games.freeform.attacks import Attack
-from legendlog.games.freeform.state import State, Table, game, is_down
+from legendlog.games.freeform.state import State, Table, game, is_down, is_up
 from legendlog.kit import (
     Command,
     EndTurn,
@@ -47,4 +47,6 @@ def takes_turns(state: State, who: str) -> bool:
 
 @game.hook
 def waiting(state: State) -> Waiting:
-    return awaited_turn(state, Attack, game.own(EndTurn))
+    """With only one side left, an attack would be on an ally, and so it does not lead."""
+    sides = {who.kind for who in state.creatures.values() if is_up(who)}
+    return awaited_turn(state, *[Attack] * (len(sides) > 1), game.own(EndTurn))

@@ -27,6 +27,7 @@ from legendlog.games.lamashtu.state import (
     Who,
     Wielded,
     game,
+    is_opposed,
 )
 from legendlog.games.lamashtu.turns import end_turn
 from legendlog.games.lamashtu.wounds import become
@@ -235,7 +236,7 @@ class Finish(Command):
     """Kill a dying creature. It takes the whole turn."""
 
     who: Who
-    target: Opponent
+    target: Annotated[Who, Shown(likely=is_opposed)]
 
     def run(self, table: Table) -> None:
         state = table.state

@@ -257,9 +257,13 @@ def _shelf(noun: str, shelf: str) -> Ref:
     return Ref(noun, lambda state, _: getattr(state.lore, shelf))
 
 
-def _is_opposed(state: State, known: Mapping[str, Any], name: str) -> bool:
+def is_opposed(state: State, known: Mapping[str, Any], name: str) -> bool:
     who = state.creatures.get(known.get("who", ""))
     return bool(who and who.side != state.creatures[name].side)
+
+
+def _is_a_threat(state: State, known: Mapping[str, Any], name: str) -> bool:
+    return is_opposed(state, known, name) and state.creatures[name].fighting
 
 
 def _wieldable(state: State, who: str) -> list[str]:
@@ -268,7 +272,7 @@ def _wieldable(state: State, who: str) -> list[str]:
 
 Table = kit.Table[State]
 Who = Annotated[Name, Ref("creature", lambda state, _: state.creatures)]
-Opponent = Annotated[Who, Shown(likely=_is_opposed)]
+Opponent = Annotated[Who, Shown(likely=_is_a_threat)]
 Wielded = Annotated[Name, Ref("weapon", _wieldable, of="who")]
 Known = Annotated[Name, Ref("spell", lambda state, who: state.creatures[who].spells, of="who")]
 Ability = Annotated[

@@ -251,3 +251,36 @@ def test_the_freeform_scene_shows_the_tags_that_will_run_out(found):
     scene = found(*GOBLIN, *lines, game="freeform").scene()
     shown = {part.title: [row.label for row in part.rows] for part in scene.sections}
     assert shown["Thorin"] == ["dazed"] and "Mira" not in shown
+
+
+def test_the_freeform_party_rests_from_the_first_menu(found):
+    campaign = found(*GOBLIN, "mira spends 1 spell slots", "pell dies", game="freeform")
+    (rest,) = (m for group in groups(campaign, "") for m in group.moves if m.title == "Rest")
+    forms = RefereeForms(referee := Campaign(campaign.source, gm=True))
+    referee.play(forms.build(Filled(rest.wire, {**rest.tapped, "kind": ["long"]})))
+    assert {*rest.tapped["who"], *rest.tapped["+also"]} == {"Thorin", "Mira"}
+    slots = referee.state().creatures["Mira"].figures["spell slots"]
+    assert slots.value == slots.most
+
+
+def test_a_freeform_foe_at_no_hit_points_is_healed_but_not_offered_as_a_target(found):
+    lines = "foe Rat hp 3/3", "order thorin, goblin, rat", "rat takes 3 damage"
+    campaign = found(*GOBLIN, *lines, game="freeform")
+    for seat in ("", "Thorin"):
+        forms = Seat(campaign, seat) if seat else RefereeForms(Campaign(campaign.source, gm=True))
+        fields = forms.form("freeform.attack", {"who": ["Thorin"]}).fields
+        (targets,) = (field.options for field in fields if field.name == "target")
+        assert [key for key, *_ in targets] == ["Goblin", "Mira", "Pell"]
+    assert titles(groups(campaign, "")[0]) == ["Goblin", "Other …"]
+    campaign.play("thorin attacks rat")
+    campaign.play("goblin takes 7 damage")
+    assert in_sight(campaign, "")[0] == "End turn"
+    tap(campaign, "row/Rat\nhp", "Heal or gain > 2")
+    assert titles(groups(campaign, "")[0]) == ["Rat", "Other …"]
+
+
+def test_a_lamashtu_foe_that_is_out_of_the_fight_is_no_likely_target(found):
+    campaign = found(*BANDIT, "foe poacher", game="lamashtu")
+    until_the_turn_of(campaign, "Ash")
+    campaign.play("bandit surrenders")
+    assert titles(groups(campaign, "")[0]) == ["Poacher", "Other …"]
