@@ -72,7 +72,9 @@ def usual(
     """The answer from bots with the table's own habits, from as many runs as there is time for."""
     trouble, state = simulator_of(campaign.reader.game).trouble, campaign.state(at)
     # Foes may have come in, and so have a name, before the fight with them begins.
-    if trouble and not (add or trouble.at_hand(state) or trouble.name(state)):
+    if trouble and not (
+        add or trouble.at_hand(state) or trouble.name(state) or any(trouble.foes(state))
+    ):
         raise Refused("Nothing stands against the party now. Bring in a foe, and ask again.")
     deadline = monotonic() + seconds
 

@@ -194,13 +194,15 @@ class Trouble(Generic[S]):
     left. None means that it goes on or, if it is no longer at hand, that it was broken off.
     """
     name: Callable[[S], str] = lambda state: ""
-    """What to call the trouble at hand, such as "Troll and Wolf"."""
+    """What to call the trouble at hand, if it has no `foes`."""
     toll: Mapping[str, str] = {}
     """The metrics of what it may cost, with words for each: `{"deaths": "someone dies"}`."""
     gave_up: str = ""
     """The proportion metric that says that the bots fled or gave up, and were not beaten."""
     hidden: Callable[[S], bool] = lambda state: False
     """Whether the state lacks hidden figures that the trouble cannot be played without."""
+    foes: Callable[[S], Iterable[str]] = lambda state: ()
+    """The names of those who now stand against the party. A trouble is called after all of them."""
 
 
 @frozen(eq=False)

@@ -9,6 +9,7 @@ from attrs import define, field
 
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
+from legendlog.engine.playing.foes import called, foes_met
 from legendlog.engine.playing.reader import LogReader
 from legendlog.engine.playing.screen import with_figures
 from legendlog.engine.simulation.default import simulator_of
@@ -46,6 +47,7 @@ class Episode:
     habits: Counts
     """What the table had shown of its habits when this began."""
     moments: list[Moment] = field(factory=list)
+    foes: list[str] = field(factory=list)
     won: bool | None = None
     over: bool = False
     hidden: bool = False
@@ -169,7 +171,8 @@ class Walk:
             episode.won = trouble.result(since, state)
             episode.over = episode.won is not None or not trouble.at_hand(state)
             if not episode.over:
-                episode.name = max(episode.name, trouble.name(state), key=len)
+                foes = episode.foes = foes_met(episode.foes, events, trouble.foes(state))
+                episode.name = called(foes) or max(episode.name, trouble.name(state), key=len)
                 episode.hidden |= trouble.hidden(state)
             if not episode.over or episode.won is not None:
                 told = beat(projection, group, reader.format_command)

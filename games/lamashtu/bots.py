@@ -278,8 +278,8 @@ game.simulator = Simulator(
         lambda state: bool(state.encounter) and _won((), state) is None,
         "win",
         _won,
-        lambda state: listed(foe.name for foe in state.standing("foes")),
-        {"deaths": "someone in the party dies"},
+        toll={"deaths": "someone in the party dies"},
+        foes=lambda state: (foe.name for foe in state.standing("foes")),
     ),
     habits=HABITS,
 )

@@ -25,7 +25,7 @@ from legendlog.games.mist.tags import Gain, Lose, Recover
 from legendlog.games.mist.terms import BOXES, FELLOWSHIP
 from legendlog.games.mist.threats import Menace, Threaten
 from legendlog.games.mist.tracks import QuestEnded
-from legendlog.kit import Details, Event, Run, Simulator, Trouble, listed, numbered, remembered
+from legendlog.kit import Details, Event, Run, Simulator, Trouble, numbered, remembered
 
 _OUTCOMES = ("success", "mixed", "failure")
 _STIRRING = Threaten("Something stirs in the mist")
@@ -290,9 +290,9 @@ game.simulator = Simulator(
         lambda state: bool(_troubles(state) and survivors(state)),
         "won",
         _outcome,
-        lambda state: listed(_troubles(state)),
-        {"any_overcome": "some hero is overcome"},
-        "gave_up",
+        toll={"any_overcome": "some hero is overcome"},
+        gave_up="gave_up",
+        foes=_troubles,
     ),
     habits=HABITS,
 )

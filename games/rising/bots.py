@@ -21,7 +21,6 @@ from legendlog.kit import (
     Run,
     Simulator,
     Trouble,
-    listed,
     remembered,
     same,
 )
@@ -199,9 +198,9 @@ game.simulator = Simulator(
         _faces_an_obstacle,
         "won",
         _result,
-        lambda state: listed(state.obstacles),
-        {"deaths": "someone dies", "spiritless": "someone loses heart and leaves"},
-        "fled",
+        toll={"deaths": "someone dies", "spiritless": "someone loses heart and leaves"},
+        gave_up="fled",
+        foes=lambda state: state.obstacles,
     ),
     habits=HABITS,
 )

@@ -5,13 +5,12 @@ from typing import Any
 
 from legendlog.engine.declaring.bots import Trouble
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.inputs.names import tallied
+from legendlog.engine.playing.foes import called, foes_met
 from legendlog.events.base import Event
-from legendlog.events.common import NameChanged, RollTotalled
+from legendlog.events.common import RollTotalled
 from legendlog.events.errors import BadInput
 from legendlog.projections.timeline import Entry
-from legendlog.projections.wording import listed
-from legendlog.replays.memory.story import Sheets
+from legendlog.replays.memory.story import Moment, Sheets
 from legendlog.replays.recap.record import Ending
 
 
@@ -22,19 +21,23 @@ class Declared:
         self.name, self.at_hand = "", False
         self._trouble = trouble
         self._since: list[Event] = []
+        self._foes: list[str] = []
 
-    def take(self, entries: list[Entry], state: Any, sheets: Sheets) -> Ending | None:
+    def take(
+        self, entries: list[Entry], unveiled: list[Entry], state: Any, moment: Moment
+    ) -> Ending | None:
         """How this command ended the trouble, if it did."""
         trouble = self._trouble
         if not self.at_hand:
             if not trouble.at_hand(state):
                 return None
-            self.name, self._since = "", []
+            self.name, self._since, self._foes = "", [], []
         self._since += (entry.event for entry in entries)
         won = trouble.result(self._since, state)
         self.at_hand = won is None and trouble.at_hand(state)
         if self.at_hand:
-            self.name = max(self.name, trouble.name(state), key=len)
+            self._foes = foes_met(self._foes, moment.renames, trouble.foes(state))
+            self.name = called(self._foes) or max(self.name, trouble.name(state), key=len)
             return None
         return "broken off" if won is None else "won" if won else "lost"
 
@@ -48,27 +51,32 @@ class Inferred:
 
     def __init__(self) -> None:
         self.name, self.at_hand = "", False
-        self._foes: dict[str, None] = {}
+        self._foes: list[str] = []
         self._beaten = False
 
-    def take(self, entries: list[Entry], state: Any, sheets: Sheets) -> Ending | None:
-        """How this command ended the trouble, if it did."""
+    def take(
+        self, entries: list[Entry], unveiled: list[Entry], state: Any, moment: Moment
+    ) -> Ending | None:
+        """How this command ended the trouble, if it did.
 
-        def stands(name: str) -> bool:
-            sheet = sheets.get(name)
+        `unveiled` is what the strangers whom it reveals did and suffered while they were hidden.
+        """
+        sheets = moment.after
+
+        def stands(name: str, among: Sheets = sheets) -> bool:
+            sheet = among.get(name)
             out = not sheet or sheet.seat or sheet.ended or sheet.down
             return not (out or name in state.common.people)
 
         if not self.at_hand:
-            self._foes, self._beaten = {}, False
-        for event in (entry.event for entry in entries):
-            if isinstance(event, NameChanged):
-                self._foes = {event.name if who == event.who else who: None for who in self._foes}
-        engaged = (e.who for e in entries if e.tone == "bad" or isinstance(e.event, RollTotalled))
-        self._foes |= dict.fromkeys(who for who in engaged if who and stands(who))
+            self._foes, self._beaten = [], False
+        news = *unveiled, *entries
+        engaged = (e.who for e in news if e.tone == "bad" or isinstance(e.event, RollTotalled))
+        foes = (who for who in engaged if who and (stands(who) or stands(who, moment.before)))
+        self._foes = foes_met(self._foes, moment.renames, foes)
         if not self._foes:
             return None
-        self.name = listed(tallied(self._foes))
+        self.name = called(self._foes)
         moved_on = any(e.tone == "heading" and type(e.event).traits.tone == e.tone for e in entries)
         fated = {entry.who for entry in entries if entry.tone == "fate"}
         fallen = fated | {who for who in self._foes if who in sheets and sheets[who].down}

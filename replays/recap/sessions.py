@@ -9,6 +9,7 @@ from attrs import evolve
 
 from legendlog.engine.common import Left, NoteAttached, PersonIntroduced, Returned
 from legendlog.engine.common.people import HandedOut
+from legendlog.engine.playing.foes import called
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events import common
 from legendlog.events.errors import BadInput
@@ -133,7 +134,10 @@ class _Session:
     def reveal(self, entries: list[Entry], known: Sheets) -> None:
         """Tell one command that was secret. How a stranger was made ready is not worth telling."""
         told = [e for e in entries if e.tone != "quiet" and e.event.traits.screen != "changes"]
-        if any(isinstance(e.event, _NOTES) or e.who in (None, *known) for e in told):
+        told = [entry for entry in told if not isinstance(entry.event, common.DiceRolled)]
+        if any(
+            isinstance(e.event, _NOTES) or e.tone == "fate" or e.who in (None, *known) for e in told
+        ):
             self.reveals.append(evolve(_happening(told), tone="plain", secret=False))
 
     def end_clash(self, seq: int, name: str, ending: Ending, sheets: Sheets) -> None:
@@ -232,9 +236,15 @@ class _Chronicler:
         moment = Moment(beat, follow(self._known, renames), self._as_known(drawn), renames)
         self._known, state = moment.after, self._state
         session.first |= {sheet.name: sheet for sheet in moment.arrivals}
-        for entry in entries:
-            for secret in self._sealed.pop(entry.seq, ()):
-                session.reveal(secret, moment.before)
+        secrets = [secret for entry in entries for secret in self._sealed.pop(entry.seq, ())]
+        strangers = [s.name for s in moment.arrivals if s.name not in state.common.people]
+        if secrets and strangers:
+            session.reveals.append(
+                Happening(beat.seq, f"{called(strangers)} had been hidden.", "plain")
+            )
+        for secret in secrets:
+            session.reveal(secret, moment.before)
+        unveiled = [entry for secret in secrets for entry in secret if entry.who in strangers]
         entries = [e for e in entries if not isinstance(e.event, common.SecretRevealed)]
         session.attend(entries, moment, state.common.away)
         session.tell(entries, moment)
@@ -245,7 +255,7 @@ class _Chronicler:
         session.rolls += rolls
         if any(entry.tone == "fate" for entry in entries):
             session.decisive |= {roll.seq: "" for roll in rolls if roll.luck}
-        if ending := self._clash.take(entries, state, moment.after):
+        if ending := self._clash.take(entries, unveiled, state, moment):
             session.end_clash(beat.entries[-1].seq, self._clash.name, ending, moment.after)
 
     def finish(self, seq: int) -> Recap:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from legendlog import Campaign
 from legendlog.engine.declaring.registry import game_named
+from legendlog.engine.simulation.troubles import Walk
 from legendlog.replays.recap import Clash, Outcome, recaps
 from legendlog.replays.recap.outline import outline
 from legendlog.web.markdown import escaped
@@ -258,3 +259,59 @@ def test_the_plain_success_that_won_a_fight_is_not_marked_as_bad(found):
     )
     parts = {part.title: part.points for part in outline(recaps(campaign.reader)[0]).parts}
     assert [point.tone for point in parts["Rolls that mattered"]] == ["plain"]
+
+
+LURKER = "character Ash hp 9", "session start", "foe Goblin hp 7/7", "secret foe Lurker hp 9/9"
+
+
+def clashes(campaign):
+    (told,) = recaps(campaign.reader)
+    return [(each.name, each.ending) for each in told.story if isinstance(each, Clash)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["reveal lurker"], [("Goblin and Lurker", "open")]),
+        (
+            ["reveal lurker", "goblin takes 7 damage", "lurker takes 9 damage"],
+            [("Goblin and Lurker", "won")],
+        ),
+        (
+            ["goblin takes 7 damage", "reveal lurker", "lurker takes 9 damage"],
+            [("Goblin", "won"), ("Lurker", "won")],
+        ),
+        (["lurker takes 9 damage", "goblin takes 7 damage", "reveal lurker"], [("Goblin", "won")]),
+    ],
+)
+def test_a_foe_that_was_revealed_late_is_told(found, lines, expected):
+    campaign = found(*LURKER, *lines, game="freeform")
+    assert clashes(campaign) == expected
+    assert "### Revealed\n\n- Lurker had been hidden." in recap(campaign)[0]
+
+
+def test_a_foe_that_died_while_hidden_is_told_once_it_is_revealed(found):
+    campaign = found(*LURKER, "lurker dies", game="freeform")
+    assert "Lurker" not in recap(campaign)[0]
+    campaign.play("reveal lurker")
+    assert "Lurker dies." in recap(campaign)[0]
+
+
+def test_a_fight_is_called_after_all_its_foes_though_they_never_stood_together(found):
+    campaign = found(
+        "party from wayfarers",
+        "session start",
+        "scene Ford",
+        "enemy Big Grey Wolf limits hurt-2",
+        "enemy Rat limits hurt-2",
+        "secret enemy Hag limits hurt-2",
+        "wolf gains hurt-2",
+        "reveal hag",
+        "rename rat to Nib",
+        "hag gains hurt-2",
+        "nib gains hurt-2",
+        game="mist",
+        rules={"rules": "full"},
+    )
+    assert clashes(campaign) == [("Big Grey Wolf, Nib and Hag", "won")]
+    assert [episode.name for episode in Walk(campaign.reader)] == ["Big Grey Wolf, Nib and Hag"]
