@@ -85,7 +85,9 @@ class Reveal(LogCommand):
     """Show the players a secret: a foe or a thing by name, your note on one, or an event number."""
 
     what: Annotated[str, Shown("what to reveal")]
-    notes: Annotated[Literal["note", "notes"] | None, Shown("its notes too")] = None
+    notes: Annotated[
+        Literal["note", "notes"] | None, Shown("reveal only your one note on it, or all your notes")
+    ] = None
 
 
 @COMMON.on(RuleChanged)

@@ -16,6 +16,7 @@ from legendlog.events.errors import BadInput
 from legendlog.events.references import names_in, texts
 from legendlog.projections.projection import Projection
 from legendlog.projections.timeline import Beat, Entry, timeline
+from legendlog.projections.wording import sentence
 from legendlog.replays.audit import Audit, AuditedRoll, audits
 from legendlog.replays.memory.story import Moment, Sheets, follow
 from legendlog.replays.recap.clashes import follower
@@ -43,7 +44,9 @@ def _words(entry: Entry) -> str:
 def _happening(entries: list[Entry]) -> Happening:
     first = entries[0]
     secret = first.secret or bool(first.revealed)
-    return Happening(first.seq, " ".join(map(_words, entries)), first.tone, secret, first.who or "")
+    *earlier, last = map(_words, entries)
+    text = " ".join([*map(sentence, earlier), last])
+    return Happening(first.seq, text, first.tone, secret, first.who or "")
 
 
 class _Session:

@@ -315,3 +315,9 @@ def test_a_fight_is_called_after_all_its_foes_though_they_never_stood_together(f
     )
     assert clashes(campaign) == [("Big Grey Wolf, Nib and Hag", "won")]
     assert [episode.name for episode in Walk(campaign.reader)] == ["Big Grey Wolf, Nib and Hag"]
+
+
+def test_revealed_rolls_do_not_run_together(found):
+    lines = "ash, lurker rolls initiative rolled 3 5", "reveal lurker"
+    (told,) = recap(found(*LURKER, *lines, game="freeform"))
+    assert "= 3 (initiative). Lurker rolls" in told and "Physical" not in told
