@@ -1,7 +1,7 @@
 """The timeline: a log as commands, each with its events in words and what it changed."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from itertools import count, filterfalse
 from typing import Any
 
 from attrs import field, frozen
@@ -12,6 +12,7 @@ from legendlog.events.common import (
     CommandIssued,
     CommandRetracted,
     CommandSealed,
+    DiceRolled,
     DiceStirred,
     RefereeAwaited,
     SecretRevealed,
@@ -24,9 +25,14 @@ from legendlog.projections.projection import Projection, Retractions
 from legendlog.projections.sheet import Change, Sheet, changes
 from legendlog.projections.telling import Formatter, tell
 
-__all__ = ["Beat", "Entry", "Retractions", "beat", "commands", "timeline"]
+__all__ = ["Beat", "Entry", "Retractions", "beat", "commands", "roll_number", "timeline"]
 
 _LONGEST_WITHHELD_RUN = 10_000
+
+
+def roll_number(draws: Collection[int]) -> int:
+    """A roll goes by the line after its dice, which is the one that the story shows."""
+    return next(seq for seq in count(min(draws)) if seq not in draws)
 
 
 @frozen
@@ -67,6 +73,12 @@ class Beat:
         """The entries worth telling."""
         told = [entry for entry in self.entries if entry.tone != "quiet"]
         return told or list(self.entries[:1])
+
+    @property
+    def number(self) -> int:
+        """The number that people know it by: its first roll's, or else its first told event's."""
+        draws = [entry.seq for entry in self.entries if isinstance(entry.event, DiceRolled)]
+        return min(roll_number(draws), self.entries[-1].seq) if draws else self.story[0].seq
 
     @property
     def witnessed_stir(self) -> bool:

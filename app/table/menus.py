@@ -20,24 +20,24 @@ from legendlog.table.seats import Seat
 from legendlog.table.sheet_menus import about, row, ways
 
 
-def entry(forms: FreeForms, seq: int, last: int) -> list[Group]:
-    """What can be done about the command whose events run from `seq` to `last`."""
+def entry(forms: FreeForms, seq: int, last: int, number: int) -> list[Group]:
+    """What can be done about the entry of a `number`, whose events run from `seq` to `last`."""
     projection, moves, advice = forms.projection, [], ""
-    ruling = opens("Ruling …", f"ruling/{seq}", "Set it right from here on. Later rolls stand")
+    ruling = opens("Ruling …", f"ruling/{number}", "Set it right from here on. Later rolls stand")
     if projection.latest and projection.latest.first == seq and (order := forms.latest()):
         moves.append(move(Undo))
         if again := forms.again(evolve(order, amend=True), "Amend"):
             moves.append(evolve(again, about="Change its details, and keep its dice"))
         moves.append(opens("Amend to another line …", "amend", "Its dice are kept"))
-    elif by := projection.retractions.of(seq):
-        advice = f"This was taken back at #{by}."
+    elif projection.retractions.of(seq):
+        advice = "This was taken back, and no longer counts."
     else:
         advice = (
             "Undo and Amend reach only the latest command, and never a session's start or end, a "
             "stir or a reveal. To put this one right, make a ruling."
         )
     if sealed := [n for n in range(seq, last + 1) if n in projection.sealed]:
-        reveal = {"what": str(sealed[0])}
+        reveal = {"what": str(number if number in sealed else sealed[0])}
         moves.append(evolve(move(Reveal), title="Reveal", written=reveal))
     return [Group("", "rows", (*moves, ruling), advice)]
 
@@ -65,8 +65,8 @@ def _referees(forms: FreeForms, topic: str) -> list[Group]:
     match kind, [int(n) for n in re.findall("[0-9]{1,12}", rest)]:
         case "rules", _:
             return house_rules(forms.game, forms.projection.state.rules)
-        case "entry", [seq, last] if last <= forms.projection.head.seq:
-            return entry(forms, seq, last)
+        case "entry", [seq, last, number] if last <= forms.projection.head.seq:
+            return entry(forms, seq, last, number)
         case "ruling", [seq]:
             return correcting(forms, seq)
         case "amend", _:

@@ -18,14 +18,14 @@ _LONGEST_TEXT = 300
 def _moments(curve: Curve) -> Table:
     table, turning = Table.grid(padding=(0, 1), expand=True), {s.seq for s in curve.turning_points}
     table.add_column(
-        style="dim", justify="right", no_wrap=True, width=len(str(curve.points[-1].seq)) + 3
+        style="dim", justify="right", no_wrap=True, width=len(str(curve.points[-1].number)) + 3
     )
     table.add_column(justify="right", no_wrap=True, width=10)
     table.add_column(style="cyan", width=_BAR + 1)
     table.add_column(no_wrap=True, overflow="ellipsis", ratio=1)
     for point in words.shown(curve.points):
         style = "bold" if point.seq in turning else ""
-        cells = f"#{point.seq}", words.point(point), bar(point.mean, _BAR), point.text
+        cells = f"#{point.number}", words.point(point), bar(point.mean, _BAR), point.text
         table.add_row(*(line(cell, style) for cell in cells))
     return table
 
@@ -34,7 +34,7 @@ def _turning_points(curve: Curve) -> Table:
     table = grid("dim", "", "")
     for swing in curve.turning_points:
         moved = line(words.moved(swing), "green" if swing.change > 0 else "red")
-        table.add_row(line(f"#{swing.seq}"), moved, line(shorten(swing.text, _LONGEST_TEXT)))
+        table.add_row(line(f"#{swing.number}"), moved, line(shorten(swing.text, _LONGEST_TEXT)))
     return table
 
 

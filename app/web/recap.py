@@ -52,7 +52,7 @@ def _beat(beat: Beat) -> Iterator[str]:
     for heading, entries in groupby(beat.story, lambda e: e.tone == "heading" and not e.retracted):
         if not heading:
             told = joined((words for entry in entries for words in _told(entry)), " ")
-            yield from (f"- {words} `#{beat.seq}`" for words in told)
+            yield from (f"- {words} `#{beat.number}`" for words in told)
             continue
         for entry in entries:
             if isinstance(entry.event, SessionOpened):

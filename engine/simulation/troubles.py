@@ -37,6 +37,8 @@ class Moment(NamedTuple):
     """None once the trouble is decided."""
     drama: int
     """A guess at how far it moved the chance, from its dice and the tones of its events."""
+    number: int = 0
+    """The number that the story shows the command with."""
 
 
 @define
@@ -180,7 +182,8 @@ class Walk:
                 rolled = any(isinstance(event, DiceRolled) for event in events)
                 drama = 1 + 2 * rolled + sum(_DRAMA.get(each.tone, 0) for each in told.story)
                 text = _gist(reader.game, told)
-                episode.moments.append(Moment(told.seq, told.session, text, rolled, fork, drama))
+                moment = Moment(told.seq, told.session, text, rolled, fork, drama, told.number)
+                episode.moments.append(moment)
             if episode.over:
                 yield episode
                 episode = None

@@ -20,7 +20,7 @@ from legendlog.events.references import names_in
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet
 from legendlog.projections.telling import tell
-from legendlog.projections.timeline import beat
+from legendlog.projections.timeline import beat, roll_number
 from legendlog.projections.view import MISFIT
 from legendlog.projections.wording import sentence
 from legendlog.replays.audit.assurance import Step, assure, cautions
@@ -34,7 +34,7 @@ from legendlog.replays.audit.results import (
 )
 from legendlog.replays.verification.dice import Recomputed
 from legendlog.replays.verification.finding import some
-from legendlog.replays.verification.hindsight import Hindsight, roll_number
+from legendlog.replays.verification.hindsight import Hindsight
 from legendlog.replays.verification.rules import RulesCheck
 
 

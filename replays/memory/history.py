@@ -13,7 +13,7 @@ from legendlog.replays.memory.story import Moment, moments
 def _row(moment: Moment, what: str) -> Row:
     beat, first = moment.beat, moment.beat.entries[0]
     why = "" if isinstance(first.event, Withheld) else first.text
-    return Row(f"Session {beat.session}, #{beat.seq}", what, note=why and f"({why})")
+    return Row(f"Session {beat.session}, #{beat.number}", what, note=why and f"({why})")
 
 
 def _histories(reader: LogReader, at: int | None) -> dict[str, list[Row]]:

@@ -1,7 +1,6 @@
 """What is legal but worth a look, and what later events say of earlier ones."""
 
-from collections.abc import Collection, Hashable, Sequence
-from itertools import count
+from collections.abc import Hashable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from attrs import evolve, frozen
@@ -17,6 +16,7 @@ from legendlog.events.common import (
     Withheld,
 )
 from legendlog.events.log import Line
+from legendlog.projections.timeline import roll_number
 
 T = TypeVar("T")
 
@@ -52,11 +52,6 @@ def open_effect(group: Sequence[Line]) -> int | None:
         if event.wire not in _TELL_NOTHING and not arrives:
             return line.seq
     return None
-
-
-def roll_number(draws: Collection[int]) -> int:
-    """A roll goes by the line after its dice, which is the one that the story shows."""
-    return next(seq for seq in count(min(draws)) if seq not in draws)
 
 
 class _Roll(NamedTuple):

@@ -69,6 +69,9 @@ def test_the_curve_follows_the_known_chances_and_ends_with_the_result(table):
     assert doomed.mean == 0 < doomed.high
     assert (lost.result, end.mean, end.high) == ("lost", 0, 0)
     assert [swing.seq for swing in lost.turning_points] == [seq_of(ours, "a failure")]
+    with Campaign.open(ours, gm=True) as campaign:
+        numbers = {told.seq: told.number for told in campaign.timeline()}
+    assert all(each.number == numbers[each.seq] for each in (*lost.points, *lost.turning_points))
     assert (won.name, won.result, won.points[-1].low) == ("Hex", "won", 1)
 
 

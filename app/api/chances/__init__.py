@@ -52,9 +52,11 @@ def _points(episode: Episode, estimates: Mapping[int, Point]) -> Iterator[Point]
         elif moment.fork:
             last, coming = weighed[passed - 1 : passed + 1]
             low, high = min(last.low, coming.low), max(last.high, coming.high)
-            yield Point(moment.seq, last.mean, low, high, moment.text, 0, last.gave_up)
+            yield Point(
+                moment.seq, last.mean, low, high, moment.text, 0, last.gave_up, moment.number
+            )
         else:
-            yield Point(moment.seq, result, result, result, moment.text)
+            yield Point(moment.seq, result, result, result, moment.text, number=moment.number)
 
 
 def _swing(before: Point, after: Point) -> Swing:
@@ -63,7 +65,7 @@ def _swing(before: Point, after: Point) -> Swing:
     low = change - hypot(after.mean - after.low, before.high - before.mean)
     high = change + hypot(after.high - after.mean, before.mean - before.low)
     figures = before.mean, after.mean, change, low, high
-    return Swing(after.seq, after.text, *figures, after.decided, (before, after))
+    return Swing(after.seq, after.text, *figures, after.decided, (before, after), after.number)
 
 
 def _curve(
@@ -170,5 +172,6 @@ def worth(
                     raise Refused(words.hidden([episode.name]))
                 ends = evolve(episode, moments=[before[-1], during[-1]])
                 swing = _swing(*_points(ends, estimator.points([ends])))
-                return evolve(swing, seq=audit.first, text=" ".join(m.text for m in during))
+                text = " ".join(moment.text for moment in during)
+                return evolve(swing, seq=audit.first, text=text, number=during[0].number)
     return None

@@ -45,7 +45,8 @@ class _Count:
     def point(self) -> Point:
         moment, runs = self.moment, self.runs
         low, high = wilson(self.won, runs).low, wilson(self.won + self.cut_off, runs).high
-        return Point(moment.seq, self.won / runs, low, high, moment.text, runs, self.gave_up / runs)
+        mean, gave_up = self.won / runs, self.gave_up / runs
+        return Point(moment.seq, mean, low, high, moment.text, runs, gave_up, moment.number)
 
 
 @frozen

@@ -24,6 +24,8 @@ class Point:
     """How many were played from here. With none, this is the result, or else the last estimate."""
     gave_up: float = 0
     """The share of the runs in which the bots fled or gave up, and were not beaten."""
+    number: int = 0
+    """The number that the story shows the command with. `seq` is its first event."""
 
     @property
     def decided(self) -> bool:
@@ -45,6 +47,7 @@ class Swing:
     """Whether the roll ended the trouble, so that `after` is the real result and no estimate."""
     ends: tuple[Point, Point]
     """The estimates that `before` and `after` come from."""
+    number: int = 0
 
     @property
     def clear(self) -> bool:

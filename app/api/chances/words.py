@@ -92,14 +92,14 @@ def answer(result: Result, curve: Sequence[Point]) -> str:
             return f"The party won, and it was never in doubt: {chance(lowest)} at worst."
         if lowest.mean >= _IN_DOUBT:
             return f"The party won. Its chance was {chance(lowest)} at worst."
-        return f"The party won. Its chance was down to {chance(lowest)} at #{lowest.seq}."
+        return f"The party won. Its chance was down to {chance(lowest)} at #{lowest.number}."
     highest = max(earlier, key=lambda each: each.mean)
     if highest.high <= 1 - _IN_DOUBT:
         return f"The party lost, and never had much hope: {chance(highest)} at best."
     if highest.mean <= 1 - _IN_DOUBT:
         return f"The party lost. Its chance was {chance(highest)} at best."
     end = f", and {chance(earlier[-1])} just before the end" * (highest != earlier[-1])
-    return f"The party lost. Its chance was {chance(highest)} at #{highest.seq}{end}."
+    return f"The party lost. Its chance was {chance(highest)} at #{highest.number}{end}."
 
 
 def worth(found: Swing | None) -> str:

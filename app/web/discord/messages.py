@@ -50,4 +50,4 @@ def messages(campaign: Campaign, lines: list[Line], rolls: bool) -> Iterator[Mes
             words = (w for entry in told.story if not entry.secret for w in lines_of(entry.text))
             expires = int(datetime.fromisoformat(told.time).timestamp()) + _ROLLS_KEEP_SECONDS
             for part in joined(words, " "):
-                yield Message("roll", f"{part} `#{told.seq}`", expires)
+                yield Message("roll", f"{part} `#{told.number}`", expires)

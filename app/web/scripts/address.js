@@ -11,7 +11,7 @@ const REST_MILLISECONDS = 150;
 function placeAddress() {
   const { view, feed, at } = state;
   const placed = (view === "story" || view === "sheets") && !(PAGE.live && isAtPresent());
-  const seq = placed && feed.beats[at]?.seq;
+  const seq = placed && feed.beats[at] && feed.numberOf(feed.beats[at]);
   if (seq) return view === "story" ? `#${seq}` : `#sheets/${seq}`;
   return view === PAGE.home ? "" : `#${view}`;
 }

@@ -3,7 +3,7 @@
 import { eventLink, linked } from "./beats.js";
 import { drawDice, drawModifiers, drawOdds } from "./dice.js";
 import { $, capital, fill, h } from "./dom.js";
-import { rollNumber } from "./hindsight.js";
+import { rollNumber } from "./feed.js";
 import { showView } from "./moving.js";
 import { drawSheet } from "./sheets.js";
 import { PAGE, state, update, watch } from "./state.js";

@@ -2,19 +2,13 @@
 
 import { drawDice } from "./dice.js";
 import { h, present } from "./dom.js";
-import { rollNumber } from "./hindsight.js";
 import { PAGE, state, update } from "./state.js";
 
 const MOST_DICE_SHOWN = 12;
 
-export const eventLink = (seq, words = `#${seq}`) => h("a", { href: `#${seq}` }, words);
+export const cite = (seq) => `#${state.feed.numberAt(seq)}`;
+export const eventLink = (seq, words = cite(seq)) => h("a", { href: cite(seq) }, words);
 export const opensSession = (seq) => state.feed.line(seq).type === "session.opened";
-
-/** A roll has one number everywhere, which is not that of its command's line. @param {Beat} beat */
-export function numberOf(beat) {
-  const draws = state.feed.draws(beat);
-  return draws.length ? rollNumber(draws) : beat.seq;
-}
 
 export function sessionTitle(beat, seq) {
   const title = state.feed.line(seq).data?.title;
@@ -46,9 +40,13 @@ function shortened(text, type, data) {
   return type === "roll.imported" ? text.replace(`(imported, ${data?.when}`, "(imported") : text;
 }
 
-/** Words in which each event's number is a link. */
+/**
+ * Words in which each event's number is a link. The first event, or range of events, is shown as its
+ * beat's number. A later one may be in someone's own words, which stay as they are.
+ */
 export function linked(text) {
-  return text.split(/(#\d+)\b/).map((part, n) => (n % 2 ? eventLink(part.slice(1)) : part));
+  const link = (part, n) => eventLink(Number.parseInt(part.slice(1), 10), n > 1 ? part : undefined);
+  return text.split(/(#\d+(?: to #\d+)?)\b/).map((part, n) => (n % 2 ? link(part, n) : part));
 }
 
 /** @param {Beat} beat @param {Entry} entry */
@@ -59,11 +57,11 @@ function drawEntry(beat, [seq, text, tone]) {
   const struck = feed.retracted.has(seq) ? "struck" : "";
   const marks = [
     feed.isSecret(seq) && h("span.badge.secret", "secret"),
-    revealed && h("span.badge", eventLink(revealed, `revealed at #${revealed}`)),
+    revealed && h("span.badge", eventLink(revealed, `revealed at ${cite(revealed)}`)),
   ];
   if (tone === "heading") return h(`h3.entry.${struck}`, h("span", text.replace(/\.$/, "")), marks);
   const { type = "withheld", data } = feed.line(seq);
-  const cites = tone === "correction" || type === "secret.revealed";
+  const cites = data?.ruling || type === "command.retracted" || type === "secret.revealed";
   const words = cites ? linked(text) : shortened(text, type, data);
   return h(`p.entry.${tone}.${struck}`, { "data-type": type }, h("span", words), marks);
 }
@@ -101,8 +99,7 @@ export function drawBeat(beat) {
   const unchanged = open.length > 0 && open.every(([seq]) => feed.retracted.has(seq));
   const whole = fates.every(Boolean);
   const amends = feed.line(beat.seq).data?.amends;
-  const span = beat.last > beat.seq ? `#${beat.seq} to #${beat.last}` : `#${beat.seq}`;
-  const number = numberOf(beat);
+  const number = feed.numberOf(beat);
   const audit = () => update({ audit: draws[0] });
   return h(
     `li.beat.${whole ? "retracted" : ""}.${beat.story[0][2] === "heading" ? "heading" : ""}`,
@@ -111,7 +108,7 @@ export function drawBeat(beat) {
       "a.number",
       {
         href: `#${number}`,
-        title: present([span, beat.typed]).join(": "),
+        title: beat.typed,
         "aria-label": `Link to event ${number}`,
       },
       number,
@@ -136,7 +133,7 @@ export function drawBeat(beat) {
       h(
         "button.actions",
         {
-          "data-entry": `${beat.seq}/${beat.last}`,
+          "data-entry": `${beat.seq}/${beat.last}/${number}`,
           title: "Undo, amend, reveal or rule",
           "aria-label": `Undo, amend, reveal or rule on event ${number}`,
         },

@@ -2,7 +2,7 @@
 
 import { $, capital, counted, figure, fill, h, pause } from "./dom.js";
 import { popUp } from "./popup.js";
-import { alarm } from "./state.js";
+import { alarm, state } from "./state.js";
 import { ask } from "./table.js";
 
 const TITLE = "How deadly is this?";
@@ -45,7 +45,7 @@ function drawForecast({ at, done, answer, briefing, metrics, habits, assumptions
     more.length > 0 && h("details", h("summary", "More figures"), drawFigures(more)),
     h(
       "p.small",
-      `From event ${at}, bots played on ${counted(done, "time")}, hidden foes included, with dice of their own. Your players may do better or worse.`,
+      `From event ${state.feed.numberAt(at)}, bots played on ${counted(done, "time")}, hidden foes included, with dice of their own. Your players may do better or worse.`,
     ),
     habits.length > 0
       ? h(

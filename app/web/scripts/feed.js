@@ -15,6 +15,13 @@ export function lastUpTo(list, value, key) {
   return low - 1;
 }
 
+/** A roll goes by the line after its dice, which is the one that the story shows. */
+export function rollNumber(draws) {
+  let seq = draws[0];
+  while (draws.includes(seq)) seq++;
+  return seq;
+}
+
 function parsed(text) {
   try {
     return JSON.parse(text);
@@ -163,6 +170,18 @@ export class FeedStore {
     return seqs.filter((seq) => this.line(seq).type === "dice.rolled");
   }
 
+  /** The one number that a beat is shown with, as `Beat.number` in Python. @param {Beat} beat */
+  numberOf(beat) {
+    const draws = this.draws(beat);
+    return draws.length ? Math.min(beat.last, rollNumber(draws)) : beat.story[0][0];
+  }
+
+  /** The number of the beat that holds an event. A stir keeps its own, since a phone's has no beat. */
+  numberAt(seq) {
+    const held = this.tells(seq) && this.line(seq).type !== "dice.stirred";
+    return held ? this.numberOf(this.beats[this.find(seq)]) : seq;
+  }
+
   /** @returns {Sheet | null | undefined} */
   sheet(key, at) {
     const versions = this.versions.get(key) ?? [];
@@ -181,9 +200,9 @@ export class FeedStore {
   history(key, at) {
     const places = new Set(this.versions.get(key)?.map(([from]) => from));
     return [...places].flatMap((place) => {
-      const { session, seq, typed, changes } = this.beats[place];
+      const { session, typed, changes } = this.beats[place];
       const value = changes.flatMap(([who, , , words]) => (who === key ? words : [])).join(", ");
-      const label = `Session ${session}, #${seq}`;
+      const label = `Session ${session}, #${this.numberOf(this.beats[place])}`;
       return place <= at && value ? { label, value, most: null, note: typed ?? "", mark: "" } : [];
     });
   }

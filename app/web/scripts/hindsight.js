@@ -1,5 +1,6 @@
 // What a log allows, but is worth a look, as replays/verification/hindsight.py finds it.
 
+import { rollNumber } from "./feed.js";
 import { PAGE } from "./state.js";
 
 /** The open lines of a secret command that tell nothing of what it did. */
@@ -10,13 +11,6 @@ const TELL_NOTHING = [
   "dice.rolled",
   "session.closed",
 ];
-
-/** A roll goes by the line after its dice, which is the one that the story shows. */
-export function rollNumber(draws) {
-  let seq = draws[0];
-  while (draws.includes(seq)) seq++;
-  return seq;
-}
 
 /** The event numbers of each command. A withheld one reaches to its `command.sealed`, if any. */
 function* commands(log, length) {

@@ -1,5 +1,6 @@
 // The tab of luck and charts. The statistics are Python's; the lines trace the sheets' gauges.
 
+import { cite } from "./beats.js";
 import { drawColumns } from "./dice.js";
 import { $, capital, counted, fill, h, svg } from "./dom.js";
 import { state, watch } from "./state.js";
@@ -111,8 +112,8 @@ function drawTrace([title, lines], colours) {
     ),
     h(
       "div.ends",
-      h("span", `#${state.feed.beats[0].seq}`),
-      h("span", `#${state.feed.present?.last}`),
+      h("span", cite(state.feed.beats[0].seq)),
+      h("span", cite(state.feed.present?.last)),
     ),
   );
 }

@@ -27,7 +27,7 @@ let complete = (_, groups) => groups;
 let asked = 0;
 
 /**
- * `about/NAME`, `row/NAME<newline>LABEL`, `entry/FIRST/LAST`, `ruling/EVENT`, a key of `HEADINGS`, or
+ * `about/NAME`, `row/NAME<newline>LABEL`, `entry/FIRST/LAST/NUMBER`, `ruling/EVENT`, a key of `HEADINGS`, or
  * none for the first.
  */
 export function showTopic(topic) {
@@ -163,7 +163,7 @@ function narrow() {
 
 function drawHeading(topic) {
   const [kind, ...rest] = topic.split("/");
-  const seq = (kind === "entry" || kind === "ruling") && Number(rest[0]);
+  const seq = (kind === "entry" || kind === "ruling") && Number(rest.at(-1));
   const [name, part] = rest.join("/").split("\n");
   const thing = present([name, kind === "row" && part]).join(": ");
   const title = HEADINGS[kind] ?? (seq ? `Event ${seq}` : thing);

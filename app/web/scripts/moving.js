@@ -1,6 +1,6 @@
 // Moving through the story, and which of its beats the search and the filter let through.
 
-import { opensSession } from "./beats.js";
+import { cite, opensSession } from "./beats.js";
 import { folded } from "./dom.js";
 import { lastUpTo } from "./feed.js";
 import { alarm, state, update } from "./state.js";
@@ -80,7 +80,7 @@ export async function goToEvent(source, seq, view = "story") {
   const { feed } = state;
   if (!feed.tells(seq)) {
     const told = feed.present
-      ? ` Its story runs from #${feed.beats[0].seq} to #${feed.present.last}.`
+      ? ` Its story runs from ${cite(feed.beats[0].seq)} to ${cite(feed.present.last)}.`
       : "";
     alarm("link", { words: `This page has no event ${seq}.${told}`, mild: true });
     return false;

@@ -43,7 +43,7 @@ function drawSheets(beat = state.feed.beats.at(state.at)) {
   fill(
     $("moment"),
     beat && [
-      h("b", `After event ${beat.last}`),
+      h("b", { "data-last": beat.last }, `After event ${state.feed.numberOf(beat)}`),
       h("span.echo", beat.story.map(([, text]) => text).join(" ")),
     ],
   );

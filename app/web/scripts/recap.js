@@ -1,5 +1,6 @@
 // The Recap tab: what stands at the end of each session.
 
+import { eventLink } from "./beats.js";
 import { $, fill, h } from "./dom.js";
 import { PAGE, state, watch } from "./state.js";
 
@@ -9,7 +10,7 @@ function drawPoint({ lead, text, tone, seq }) {
     { "data-tone": tone },
     lead && [h("b", lead), ": "],
     text,
-    seq && [" ", h("a", { href: `#${seq}`, title: "See it in the story" }, `#${seq}`)],
+    seq && [" ", eventLink(seq)],
   );
 }
 

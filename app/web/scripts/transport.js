@@ -1,6 +1,5 @@
 // The scrubber, the keys, and play and pause.
 
-import { numberOf } from "./beats.js";
 import { $, fill, h, isShown, within } from "./dom.js";
 import { filtered, go, goToPresent, isAtPresent, showView, step } from "./moving.js";
 import { PAGE, state, update, watch } from "./state.js";
@@ -41,10 +40,11 @@ function press(event) {
 function drawPlace() {
   const { feed, at } = state;
   const [beat, last] = [feed.beats[at], Math.max(0, feed.beats.length - 1)];
-  const place = beat ? `Session ${beat.session} · #${numberOf(beat)}` : "";
+  const number = beat && `#${feed.numberOf(beat)}`;
+  const place = beat ? `Session ${beat.session} · ${number}` : "";
   Object.assign($("scrubber"), { max: last, value: at, ariaValueText: place });
   $("scrubber").style.setProperty("--done", `${(100 * at) / (last || 1)}%`);
-  fill($("place"), beat && [h("span", `Session ${beat.session}`), h("b", `#${numberOf(beat)}`)]);
+  fill($("place"), beat && [h("span", `Session ${beat.session}`), h("b", number)]);
   if (PAGE.live) $("now").hidden = isAtPresent();
 }
 

@@ -132,7 +132,10 @@ function worthALook({ dice, notable: { undone, amended, rulings, chosen, effects
 function drawNotable(checked) {
   const [{ feed }, kinds] = [checked, worthALook(checked)];
   // A page of one session checks the whole log, and can lead only to its own events.
-  const cited = (seq, n) => [n > 0 && ", ", feed.tells(seq) ? eventLink(seq) : `#${seq}`];
+  const cited = (seq, n) => [
+    n > 0 && ", ",
+    feed.tells(seq) ? eventLink(seq, `#${seq}`) : `#${seq}`,
+  ];
   const item = (/** @type {any[]} */ [kind, seqs, words]) =>
     h("p", { "data-notable": kind }, `${words}: `, seqs.map(cited));
   return (

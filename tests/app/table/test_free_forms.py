@@ -114,7 +114,7 @@ def test_a_roll_takes_several_bonuses_and_an_amendment_keeps_them_apart(found):
         sizes = [field.name for field in form.fields if field.name.startswith("+bonus")]
         assert sizes == ["+bonus", "+bonus2", "+bonus3"]
     beat = campaign.play(form.line)
-    (group,) = menu(referee(campaign), f"entry/{beat.seq}/{beat.entries[-1].seq}")
+    (group,) = menu(referee(campaign), f"entry/{beat.seq}/{beat.entries[-1].seq}/{beat.number}")
     (amend,) = (move for move in group.moves if move.title == "Amend")
     assert amend.written == {name: keys[0] for name, keys in picks.items() if name[0] == "+"}
 
@@ -125,9 +125,9 @@ def test_an_older_entry_is_pointed_to_a_ruling(found):
     for line in ("undo", "note Dusk."):
         campaign.play(line)
     for seq, words in ((older, "make a ruling"), (undone, "was taken back")):
-        (group,) = menu(referee(campaign), f"entry/{seq}/{seq + 1}")
+        (group,) = menu(referee(campaign), f"entry/{seq}/{seq + 1}/{seq + 1}")
         assert words in group.advice
-        assert [move.topic for move in group.moves] == [f"ruling/{seq}"]
+        assert [move.topic for move in group.moves] == [f"ruling/{seq + 1}"]
 
 
 def test_a_proposer_is_offered_no_secret_and_none_of_the_referees_powers(found):

@@ -45,7 +45,7 @@ def waited(page, find, what):
 
 
 def catch_up(page, campaign):
-    expect(page.locator("#moment b")).to_have_text(f"After event {campaign.head.seq}")
+    expect(page.locator("#moment b")).to_have_attribute("data-last", str(campaign.head.seq))
 
 
 def close_audit(page):
@@ -136,3 +136,25 @@ def do(page, **texts):
 
 def told(campaign):
     return str(list(campaign.timeline())[-1])
+
+
+_BROKEN_WORDS = """() => {
+  const broken = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let text; (text = texts.nextNode()); ) {
+    if (text.parentElement.closest("script, style, code, .unseen, .who small")) continue;
+    for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
+      const range = new Range();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      const tops = new Set([...range.getClientRects()].map((box) => Math.round(box.top)));
+      if (tops.size > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+def broken_words(page):
+    """The words that a line ends in the middle of."""
+    return page.evaluate(_BROKEN_WORDS)

@@ -37,7 +37,7 @@ def taps(page, campaign, *buttons):
         if not button.startswith("#sheets"):
             expect(page.locator(button).first).to_be_in_viewport(ratio=0.9)
         page.locator(button).first.click()
-    expect(page.locator("#moment b")).not_to_have_text(f"After event {before}")
+    expect(page.locator("#moment b")).not_to_have_attribute("data-last", str(before))
     expect(page.locator("#moves")).not_to_have_attribute("inert", "")
     catch_up(page, campaign)
     return told(campaign)

@@ -55,16 +55,16 @@ def test_the_address_and_the_reader_follow_each_other(found, show):
     ash, bryn, undo = list(campaign.timeline())[-3:]
     page, current = show(campaign, "#9999"), "[aria-current=step]"
     expect(page.locator("#alarm-link")).to_contain_text("This page has no event 9999.")
-    page.click(f".correction a[href='#{bryn.entries[-1].seq}']")
+    page.click(f".correction a[href='#{bryn.number}']")
     expect(page.locator(current)).to_have_attribute("data-seq", str(bryn.seq))
     expect(page.locator("#alarm-link")).to_have_count(0)
     page.keyboard.press("ArrowLeft")
-    expect(page).to_have_url(re.compile(f"#{ash.seq}$"))
+    expect(page).to_have_url(re.compile(f"#{ash.number}$"))
     page.keyboard.press("a")
     expect(page.locator("#audit")).to_be_visible()
     page.go_back()
     expect(page.locator("#audit")).to_be_hidden()
-    expect(page).to_have_url(re.compile(f"#{ash.seq}$"))
+    expect(page).to_have_url(re.compile(f"#{ash.number}$"))
 
     page.select_option("#character", "Ash")
     expect(page.locator(".opening")).to_be_visible()
@@ -75,7 +75,7 @@ def test_the_address_and_the_reader_follow_each_other(found, show):
     page.fill("#search", "ash rolls")
     page.click("#tabs [data-view=sheets]")
     page.click("#on")
-    expect(page).to_have_url(re.compile(f"#sheets/{bryn.seq}$"))
+    expect(page).to_have_url(re.compile(f"#sheets/{bryn.number}$"))
     page.reload()
     expect(page.locator("#moment .echo")).to_contain_text("Bryn rolls savvy")
 

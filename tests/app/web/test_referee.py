@@ -5,8 +5,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from legendlog.web.recap import recap
 from tests.app.web.tales import FIGHT, WEIR
-from tests.app.web.taps import LAPTOP, PHONE, SIDEWAYS, hold, resize, run
+from tests.app.web.taps import (
+    LAPTOP,
+    PHONE,
+    SIDEWAYS,
+    SMALL_PHONE,
+    broken_words,
+    choose,
+    hold,
+    resize,
+    run,
+)
 
 DAYS = [f"note Day {n} passes." for n in range(40)]
 
@@ -137,3 +148,48 @@ def test_a_long_log_comes_from_the_present_backward(table, monkeypatch):
     page.click("#tabs [data-view=verify]")
     expect(page.locator("[data-check=Chain]")).to_contain_text(f"{campaign.head.seq} events")
     expect(page.locator(".alarm")).to_have_count(0)
+
+
+def test_an_entry_has_one_number_wherever_it_is_shown(table):
+    campaign, sit = table(*FIGHT)
+    gain, roll = map(campaign.play, ("ash gains map", "ash rolls savvy"))
+    # The terminal shows these numbers beside the same words.
+    gained, rolled = gain.story[0].seq, roll.story[0].seq
+    assert (gain.number, roll.number) == (gained, rolled) and gain.seq < gained < roll.seq < rolled
+    page = sit("Referee")
+    expect(page.locator("#place b")).to_have_text(f"#{rolled}")
+    expect(page.locator("#moment b")).to_have_text(f"After event {rolled}")
+    for beat in (roll, gain):
+        entry = page.locator(f"#told [data-seq='{beat.seq}']")
+        expect(entry.locator(".number")).to_have_text(str(beat.number))
+        entry.locator(".actions").click()
+        expect(page.locator("#menu h2")).to_have_text(f"Event {beat.number}")
+    choose(page, "Ruling …")
+    expect(page.locator("#menu h2")).to_have_text(f"A ruling on event {gained}")
+    undo = campaign.play("undo")
+    campaign.play(f'ruling {gain.seq} "It is in room #{gain.seq}": ash loses map')
+    story = page.locator("#told")
+    expect(story).to_contain_text(f"Ruling on #{gained}: It is in room #{gain.seq}.")
+    expect(story).to_contain_text(f"Taken back: #{rolled}.")
+    expect(story).to_contain_text(f"Taken back at #{undo.number}")
+    assert f"`#{gained}`" in recap(campaign, full=True)[0]
+
+
+@pytest.mark.parametrize("size", [SMALL_PHONE, LAPTOP])
+def test_long_names_are_not_broken_in_a_crowded_scene(table, size):
+    _, sit = table(
+        "party from delvers",
+        "character Bartholomew Featherstone hp 120/120, concentration 3/3",
+        "session start",
+        "foe Hobgoblin Quartermaster hp 17/17",
+        "secret foe Doppelganger hp 22/22",
+        "clock Reinforcements 4",
+        "order bartholomew, hobgoblin",
+        game="freeform",
+    )
+    page = sit("Referee")
+    resize(page, size)
+    expect(page.locator("#moves .leads").first).to_be_visible()
+    assert broken_words(page) == []
+    page.click("#tabs [data-view=sheets]")
+    assert broken_words(page) == []

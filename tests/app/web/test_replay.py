@@ -19,7 +19,7 @@ SHEETS_AT = """async (at) => {
   const row = (each) => [text(each, ".label"), text(each, ".value"), text(each, ".aside"), each.matches(".spent")];
   const part = (each) => [text(each, "h4"), text(each, ".motto"), all(each, ".row", row)];
   const sheet = (each) => [text(each, "h3"), text(each, ".status"), all(each, "section:not([data-title='Every change'])", part)];
-  return [Number(text(document, "#moment b").split(" ").at(-1)), all(document, "#sheets .sheet", sheet)];
+  return [Number(document.querySelector("#moment b").dataset.last), all(document, "#sheets .sheet", sheet)];
 }"""  # noqa: E501
 
 
@@ -68,7 +68,7 @@ def test_a_sheets_history_lists_its_changes_up_to_the_moment(found, show):
     page = show(campaign, f"#{first.seq + 1}")
     page.click("#sheets [data-name=Ash] summary")
     last = page.locator("#sheets [data-name=Ash] [data-title='Every change'] .row").last
-    expect(last).to_contain_text(f"Session 1, #{first.seq}")
+    expect(last).to_contain_text(f"Session 1, #{first.number}")
     expect(last).to_contain_text("Ash gains 30 silver")
 
 
