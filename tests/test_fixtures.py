@@ -24,7 +24,7 @@ EXPECTED = {
 }
 EXPORTS = [(folder, name) for folder, found in EXPECTED.items() for name in found["campaigns"]]
 # Commands that no release has logged yet. At each release, store a campaign that holds them.
-NEWER_THAN_THE_LAST_RELEASE = {"fifth.begin_turn", "freeform.begin_turn"}
+NEWER_THAN_THE_LAST_RELEASE = {"fifth.begin_turn", "fifth.escape", "freeform.begin_turn"}
 
 
 @pytest.mark.parametrize("gm", [True, False])

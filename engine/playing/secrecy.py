@@ -17,6 +17,7 @@ from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.inputs.names import numbered, plain, same, without_number
+from legendlog.engine.parts.timers import TurnState, whose_turn
 from legendlog.engine.playing import refusing
 from legendlog.engine.playing.deciding import (
     Supply,
@@ -53,7 +54,7 @@ from legendlog.events.common import (
 from legendlog.events.errors import Refused
 from legendlog.events.references import part_of, references, texts
 from legendlog.projections.projection import Projection
-from legendlog.projections.state import S
+from legendlog.projections.state import S, State
 from legendlog.projections.view import MISFIT, View
 
 Supplies = Callable[[bool], Supply]
@@ -142,7 +143,8 @@ class Secrecy(Generic[S]):
         try:
             if resolve(game, theirs, order.command) != order.command:
                 return True
-            if order.command.spec.common or order.amend or not projection.awaiting_referee:
+            hidden_acts = projection.awaiting_referee or _turns_differ(ours, theirs)
+            if order.command.spec.common or order.amend or not hidden_acts:
                 return False
             # While a hidden thing must act, a line such as `next` may be for it.
             return DryRun(game, ours).events(order) != DryRun(game, theirs).events(order)
@@ -273,6 +275,13 @@ class Secrecy(Generic[S]):
         if isinstance(event, DiceRolled) and event.of:
             return event.of in self._projection.sealed
         return not isinstance(event, CommandRetracted)
+
+
+def _turns_differ(ours: State, theirs: State) -> bool:
+    """Whether a hidden thing has the turn, even if the table is waiting for something else."""
+    if isinstance(ours, TurnState) and isinstance(theirs, TurnState):
+        return whose_turn(ours) != whose_turn(theirs)
+    return False
 
 
 def _arrivals(events: Sequence[Event]) -> list[str]:

@@ -59,8 +59,20 @@ When = Literal[
     "against a grappled, restrained or incapacitated target",
 ]
 """A circumstance of whoever uses an action, on which a part of it can depend."""
-Stopped = Literal["healing", "taking reactions", "taking both an action and a bonus action"]
+Stopped = Literal["healing", "reactions", "taking both an action and a bonus action"]
 """What an effect can keep a creature from."""
+Hindrance = Literal[
+    "burning",
+    "exposed",
+    "hampered",
+    "slowed",
+    "sluggish",
+    "suffering",
+    "unable to heal",
+    "unable to react",
+    "weakened",
+]
+"""The name of a monster's effect that is no condition. It gives nothing of the cause away."""
 
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 SKILLS: dict[str, Ability] = {
@@ -164,7 +176,7 @@ class Effect:
     own_attacks: Edge | None = None
     attacks_on_it: Edge | None = None
     resists: tuple[DamageType, ...] = ()
-    stops: tuple[Stopped, ...] = ()
+    stops: Stopped | None = None
     speed: Name | None = None
     """The change in its speed, in words for the referee."""
     harms: tuple[Damage, ...] = ()
@@ -174,7 +186,7 @@ class Effect:
     """Another effect of the same action, with which this one comes and goes."""
     damage_ends: bool = False
     escape: Few | None = None
-    """The DC of the check that ends a grapple, which the referee calls for."""
+    """The DC of the check that ends a grapple, which `escapes` rolls against."""
     only: When | None = None
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from attrs import field, frozen
 
 from legendlog import kit
-from legendlog.games.fifth.blocks import ABILITIES, SKILLS, Ability, Effect
+from legendlog.games.fifth.blocks import ABILITIES, SKILLS, Ability, Block, Effect
 from legendlog.games.fifth.conditions import (
     CONDITIONS,
     EXHAUSTION,
@@ -20,7 +20,7 @@ from legendlog.games.fifth.conditions import (
 )
 from legendlog.games.fifth.economy import refuse_unless_able
 from legendlog.games.fifth.health import change_life
-from legendlog.games.fifth.moves import EDGES, Advantage, Disadvantage
+from legendlog.games.fifth.moves import EDGES, Advantage, Anyway, Disadvantage, take
 from legendlog.games.fifth.rolls import FULL_NAMES, D20Test, Tested, saves
 from legendlog.games.fifth.state import Creature, Held, State, Table, Who, game
 from legendlog.kit import Command, Name, New, Quoted, Range, Ref, Refused, Shown, Suggested, altered
@@ -66,6 +66,18 @@ def check_test(state: State, who: Creature, bonus: tuple[int, str], test: D20Tes
     return test
 
 
+def _bonus(block: Block, skill: str) -> int:
+    return dict(block.skills).get(skill, block.modifier((SKILLS | _ABILITIES)[skill]))
+
+
+def _check(table: Table, who: Creature, skill: str, dc: int | None, test: D20Test) -> int:
+    """Roll an ability check, and return its total."""
+    bonus = _bonus(table.state.figures_of(who.name).block, skill), skill.title()
+    throw = check_test(table.state, who, bonus, test).roll(table)
+    table.report(Tested, *throw, who.name, skill.title(), dc)
+    return throw[1]
+
+
 @game.command(
     "fifth.check",
     "{who} checks|rolls|makes [a|an] {skill} [check] " + _AGAINST,
@@ -82,14 +94,11 @@ class Check(_Testing):
     skill: ASkill
 
     def run(self, table: Table) -> None:
-        state, who = table.state, table.state.creatures[self.who]
+        who = table.state.creatures[self.who]
         if who.life != "up":
             refuse_unless_able(who)
-        block, ability = state.figures_of(self.who).block, (SKILLS | _ABILITIES)[self.skill]
-        bonus = dict(block.skills).get(self.skill, block.modifier(ability)), self.skill.title()
         test = D20Test(table.bonuses(), self.advantage, self.disadvantage)
-        throw = check_test(state, who, bonus, test).roll(table)
-        table.report(Tested, *throw, self.who, self.skill.title(), self.dc)
+        _check(table, who, self.skill, self.dc, test)
 
 
 @game.command(
@@ -231,6 +240,38 @@ class StandUp(Command):
         if held := having(who, PINNED):
             raise Refused(f"{self.who} is {held}, and cannot get up.")
         end(table, self.who, "prone")
+
+
+@game.command(
+    "fifth.escape",
+    "{who} escapes [the] [grapple] " + EDGES + " [anyway {anyway}]",
+    examples=("pip escapes",),
+    dice=True,
+    seat="who",
+    title="Try to escape",
+    rows=("grappled",),
+)
+class Escape(Command):
+    """Spend the action on the better of Athletics and Acrobatics, to end a monster's grapple."""
+
+    who: Who
+    advantage: Advantage = False
+    disadvantage: Disadvantage = False
+    anyway: Anyway = False
+
+    def run(self, table: Table) -> None:
+        state, who = table.state, table.state.creatures[self.who]
+        if not (held := who.effects.get("grappled")):
+            raise Refused(f"{self.who} is not grappled.")
+        if not (dc := held.effect.escape):
+            advice = f"Call for a check, and then type: {self.who} is no longer grappled"
+            raise Refused(f"This grapple has no DC. {advice}")
+        take(table, self.who, "Escape", "action", self.anyway)
+        block = state.figures_of(self.who).block
+        skill = max("athletics", "acrobatics", key=lambda skill: _bonus(block, skill))
+        test = D20Test(table.bonuses(), self.advantage, self.disadvantage)
+        if _check(table, who, skill, dc, test) >= dc:
+            end(table, self.who, "grappled")
 
 
 @game.command(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, Literal, get_args
 
 from legendlog import kit
-from legendlog.games.fifth.blocks import Condition, Effect, Save, Stopped
+from legendlog.games.fifth.blocks import Condition, Effect, Hindrance, Save, Stopped
 from legendlog.games.fifth.state import Creature, Held, State, Table, Tie, game
 from legendlog.kit import Event, Library, Named, Part, Told, Words
 
@@ -26,6 +26,8 @@ CONDITIONS = {name: Effect(name) for name in (*get_args(Condition), SURPRISED)} 
     )
 }
 """What each condition does to attack rolls. The sets below give the rest."""
+
+_ADJECTIVES = frozenset({*CONDITIONS, *get_args(Hindrance), DODGING})
 
 HELPLESS = frozenset({"paralyzed", "petrified", "stunned", "unconscious"})
 """They fail every Strength and Dexterity save."""
@@ -56,7 +58,7 @@ def having(who: Creature, conditions: frozenset[str]) -> str | None:
 
 def stopped_by(who: Creature, what: Stopped) -> str | None:
     """The name of an effect that keeps a creature from something, if it has one."""
-    return next((label for label, held in who.effects.items() if what in held.effect.stops), None)
+    return next((label for label, held in who.effects.items() if held.effect.stops == what), None)
 
 
 @game.event("fifth.effect_gained", part="label")
@@ -70,9 +72,9 @@ class EffectGained(Event):
         state.creatures[self.who].effects[self.label] = self.held
 
     def told(self) -> Told:
-        if self.label in CONDITIONS or self.label == DODGING:
-            return Told(f"{self.who} is {self.label}.")
-        how = "gains the new tag" if self.held.by_hand else "is under"
+        how = "is" if self.label in _ADJECTIVES else "is under"
+        if self.held.by_hand and self.label not in CONDITIONS:
+            how = "gains the new tag"
         return Told(f"{self.who} {how} {self.label}.")
 
 
@@ -86,7 +88,7 @@ class EffectLost(Event):
         del state.creatures[self.who].effects[self.label]
 
     def told(self) -> str:
-        if self.label in CONDITIONS or self.label == DODGING:
+        if self.label in _ADJECTIVES:
             return f"{self.who} is no longer {self.label}."
         return f"For {self.who}, {self.label} ends."
 

@@ -47,10 +47,10 @@ def _damage_words(damage: Iterable[Damage]) -> str:
     return words
 
 
-def effect_words(effect: Effect) -> str:
-    """An effect's name, what it does and when it ends."""
+def effect_does(effect: Effect) -> str:
+    """What an effect does, beyond what the rules say of a condition."""
     whose = "its grappler's" if effect.on_grapplers_turn else "its"
-    does = _joined(
+    return _joined(
         ", ",
         effect.attacks and f"{_signed(effect.attacks)} to attacks",
         effect.saves and f"{_signed(effect.saves)} to saves",
@@ -59,11 +59,16 @@ def effect_words(effect: Effect) -> str:
         effect.own_attacks and f"attacks with {effect.own_attacks}",
         effect.attacks_on_it and f"attacked with {effect.attacks_on_it}",
         effect.resists and f"resists {listed(effect.resists)}",
-        effect.stops and f"stops {listed(effect.stops)}",
+        effect.stops and f"rules out {effect.stops}",
         effect.escape and f"escape DC {effect.escape}",
         effect.speed and f"speed {effect.speed}",
         effect.harms and f"{_damage_words(effect.harms)} as {whose} turn begins",
     )
+
+
+def effect_words(effect: Effect) -> str:
+    """An effect's name, what it does and when it ends."""
+    does = effect_does(effect)
     ends = _joined(
         " or ",
         effect.once and "for one attack",

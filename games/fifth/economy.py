@@ -85,7 +85,7 @@ def refuse_unless_able(who: Creature) -> None:
 
 def _refuse_if_stopped(who: Creature, what: Stopped) -> None:
     if label := stopped_by(who, what):
-        raise Refused(f"{label} keeps {who.name} from {what}. {ANYWAY}")
+        raise Refused(f"{who.name} is {label}, which rules out {what}. {ANYWAY}")
 
 
 def cost_now(state: State, who: Creature, name: str, takes: Takes, anyway: bool = False) -> Cost:
@@ -104,7 +104,7 @@ def cost_now(state: State, who: Creature, name: str, takes: Takes, anyway: bool 
     if takes == "reaction" or (acting != who.name and takes in ("action", "bonus action")):
         if who.reacted:
             raise Refused(f"It is {acting}'s turn, and {who.name} has no reaction left. {ANYWAY}")
-        _refuse_if_stopped(who, "taking reactions")
+        _refuse_if_stopped(who, "reactions")
         return "reaction"
     if who.effects and takes in ("action", "bonus action"):
         other: Takes = "action" if takes == "bonus action" else "bonus action"

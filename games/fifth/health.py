@@ -72,7 +72,7 @@ class Drained(Event):
         return Told(f"{self.who}'s hit point maximum is now {self.most}.")
 
 
-@game.event("fifth.healing_stopped", "{label} keeps {who} from healing.", tone="bad")
+@game.event("fifth.healing_stopped", "{who} is {label}.", tone="bad")
 class HealingStopped(Event):
     who: str
     label: Words

@@ -6,7 +6,7 @@ from legendlog import kit
 from legendlog.games.fifth.attacks import armor_class
 from legendlog.games.fifth.blocks import ABILITIES, Block
 from legendlog.games.fifth.conditions import CONDITIONS, EXHAUSTION
-from legendlog.games.fifth.describing import action_words, effect_words
+from legendlog.games.fifth.describing import action_words, effect_does
 from legendlog.games.fifth.state import OUT, Creature, Figures, State, game
 from legendlog.kit import Row, Section, Sheet, listed, sections
 
@@ -25,12 +25,19 @@ def _health(state: State, who: Creature, figures: Figures | None) -> Iterator[Ro
 
 def _conditions(state: State, who: Creature) -> Iterator[Row]:
     for label, held in who.effects.items():
-        does = "" if label in CONDITIONS or held.by_hand else effect_words(held.effect)
+        effect = held.effect
         save = f"a DC {held.save[1]} {held.save[0].title()} save ends it" if held.save else ""
         if held.worse:
             save += f", and a failure leaves {who.name} {listed(e.name for e in held.worse)}"
-        escape = f"escape DC {held.effect.escape}" if held.effect.escape else ""
-        note = "; ".join(filter(None, (does, escape, kit.time_left(state, who.name, label), save)))
+        notes = (
+            effect_does(effect),
+            "for one attack" * effect.once,
+            kit.time_left(state, who.name, label),
+            effect.during and f"while {effect.during}",
+            "damage ends it" * effect.damage_ends,
+            save,
+        )
+        note = "; ".join(filter(None, notes))
         yield Row(label, note=note, mark="bad" if label in CONDITIONS else "")
     if who.exhaustion:
         yield Row(EXHAUSTION, who.exhaustion, mark="bad")

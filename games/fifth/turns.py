@@ -123,7 +123,7 @@ def takes_turns(state: State, who: str) -> bool:
     return state.creatures[who].life != "stable" or bool(state.figures_of(who).block.regeneration)
 
 
-@game.event("fifth.suffered", "{who} suffers from {label}.", tone="bad")
+@game.event("fifth.suffered", "{who} is still {label}.", tone="bad")
 class Suffered(Event):
     who: str
     label: Words

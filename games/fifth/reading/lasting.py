@@ -61,7 +61,7 @@ def _with_effects(action: Action, *effects: Effect) -> Action:
 
 
 def _timed(action: Action, found: Found, *names: str, **does: Any) -> Action | None:
-    """The action with effects that last as `_LASTING` says. Without names, one takes its name."""
+    """The action with effects that last as `_LASTING` says."""
     rounds = int(found["time"]) * _ROUNDS[found["unit"].lower()] if found["time"] else None
     # What outlasts the count of rounds outlasts any fight, and so stays until a rest.
     effect = Effect("", until_in(found), rounds if rounds and rounds <= 1_000 else None, **does)
@@ -69,7 +69,7 @@ def _timed(action: Action, found: Found, *names: str, **does: Any) -> Action | N
         if all(each.name != "grappled" for each in effects_of(action)):
             return None
         effect = evolve(effect, during="grappled")
-    return _with_effects(action, *(evolve(effect, name=name) for name in names or [action.name]))
+    return _with_effects(action, *(evolve(effect, name=name) for name in names))
 
 
 @outcome(
@@ -99,34 +99,39 @@ def _burning(action: Action, found: Found) -> Action | None:
 
 @outcome(f"{SUBJECT}has disadvantage on attack rolls{_LASTING}")
 def _hampered(action: Action, found: Found) -> Action | None:
-    return _timed(action, found, own_attacks="disadvantage")
+    return _timed(action, found, "hampered", own_attacks="disadvantage")
 
 
 @outcome(f"{SUBJECT}has disadvantage on the next attack roll it makes {_BEFORE}")
 def _hampered_once(action: Action, found: Found) -> Action | None:
-    effect = Effect(action.name, until_in(found), once=True, own_attacks="disadvantage")
+    effect = Effect("hampered", until_in(found), once=True, own_attacks="disadvantage")
     return _with_effects(action, effect)
 
 
 @outcome(f"the next attack roll made against the target {_BEFORE} has advantage")
 def _exposed(action: Action, found: Found) -> Action | None:
-    effect = Effect(action.name, until_in(found), once=True, attacks_on_it="advantage")
+    effect = Effect("exposed", until_in(found), once=True, attacks_on_it="advantage")
     return _with_effects(action, effect)
 
 
 @outcome(f"{SUBJECT}takes a (?P<ac>-{N}) penalty to ac{_LASTING}")
 def _weakened(action: Action, found: Found) -> Action | None:
-    return _timed(action, found, ac=int(found["ac"]))
+    return _timed(action, found, "weakened", ac=int(found["ac"]))
 
 
-@outcome(
-    f"{SUBJECT}(?:can't (?:(?P<healing>regain hit points)|take (?P<reactions>reactions))"
-    f"|can take either an action or a bonus action on its turn, not both){_LASTING}"
-)
-def _stopped(action: Action, found: Found) -> Action | None:
-    both = "taking both an action and a bonus action"
-    what = "healing" if found["healing"] else "taking reactions" if found["reactions"] else both
-    return _timed(action, found, stops=(what,))
+@outcome(f"{SUBJECT}can't regain hit points{_LASTING}")
+def _unable_to_heal(action: Action, found: Found) -> Action | None:
+    return _timed(action, found, "unable to heal", stops="healing")
+
+
+@outcome(f"{SUBJECT}can't take reactions{_LASTING}")
+def _unable_to_react(action: Action, found: Found) -> Action | None:
+    return _timed(action, found, "unable to react", stops="reactions")
+
+
+@outcome(f"{SUBJECT}can take either an action or a bonus action on its turn, not both{_LASTING}")
+def _sluggish(action: Action, found: Found) -> Action | None:
+    return _timed(action, found, "sluggish", stops="taking both an action and a bonus action")
 
 
 @outcome(
@@ -134,7 +139,7 @@ def _stopped(action: Action, found: Found) -> Action | None:
     f"(?=(?P<less>{N})){FEET}){_LASTING}"
 )
 def _slowed(action: Action, found: Found) -> Action | None:
-    return _timed(action, found, speed=found["now"] or f"-{found['less']} feet")
+    return _timed(action, found, "slowed", speed=found["now"] or f"-{found['less']} feet")
 
 
 @outcome(
@@ -144,7 +149,7 @@ def _harmed_each_turn(action: Action, found: Found) -> Action | None:
     """Only a grapple keeps track of the user, for harm that comes on the user's turn."""
     if not (found["own"] or any(each.name == "grappled" for each in effects_of(action))):
         return None
-    effect = Effect(action.name, harms=damage_in(found["damage"]))
+    effect = Effect("suffering", harms=damage_in(found["damage"]))
     return _with_effects(action, evolve(effect, on_grapplers_turn=not found["own"]))
 
 

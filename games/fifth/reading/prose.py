@@ -5,10 +5,11 @@ Whatever follows words that are not understood may depend on them, and so it is 
 
 import re
 from collections.abc import Iterator
+from typing import get_args
 
 from attrs import evolve
 
-from legendlog.games.fifth.blocks import Action, Limit
+from legendlog.games.fifth.blocks import Action, Condition, Limit
 from legendlog.games.fifth.reading.clauses import ANYONE, AREA, CLAUSES, effects_of
 from legendlog.games.fifth.reading.lasting import has_an_end
 from legendlog.games.fifth.reading.scopes import in_scope
@@ -155,7 +156,8 @@ def _read(start: Action, prose: str, kept: list[str]) -> Action:
 
 def _is_endless(action: Action) -> bool:
     """Whether it brings an effect that is no condition, and whose end was not read."""
-    return any(each.name == action.name and not has_an_end(each) for each in effects_of(action))
+    names = {effect.name for effect in effects_of(action) if not has_an_end(effect)}
+    return bool(names - {*get_args(Condition), "burning"})
 
 
 def _is_open(action: Action) -> bool:

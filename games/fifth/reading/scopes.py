@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from attrs import asdict, evolve
+from attrs import evolve
 
-from legendlog.games.fifth.blocks import Action, Effect
+from legendlog.games.fifth.blocks import Action
 from legendlog.games.fifth.reading.clauses import FITTING, Found, changed, clause, effects_of
 from legendlog.games.fifth.reading.lasting import GRAPPLE_ENDS, UNTIL, until_in
 from legendlog.games.fifth.reading.terms import CHARGE, CONDITION, pattern
@@ -14,7 +14,6 @@ _SCOPE = (
     f"|until this poison ends|while (?P<during>{CONDITION})(?: in this way)?"
     f"|{UNTIL}),"
 )
-_ENDS = "until", "rounds", "save_ends", "during", "once", "only"
 
 
 def _scope_in(found: Found) -> dict[str, Any]:
@@ -44,27 +43,15 @@ def in_scope(before: Action, after: Action, found: Found) -> Action | None:
     It is None if the clause does something that cannot be made to depend on those words.
     """
     opening = pattern(_SCOPE).match(found.string[: found.start()].rpartition(". ")[2])
-    old, new = before.save or before, after.save or after
+    if not opening:
+        return after
+    scope, old, new = _scope_in(opening), before.save or before, after.save or after
     damage, effects = new.damage[len(old.damage) :], new.effects[len(old.effects) :]
-    if opening:
-        scope = _scope_in(opening)
-        does_more = changed(after, damage=old.damage, effects=old.effects) != before
-        if does_more or (damage and "only" not in scope):
-            return None
-        damage = tuple(evolve(each, **scope) for each in damage)
-        effects = tuple(evolve(each, **scope) for each in effects)
-        after = changed(after, damage=old.damage + damage, effects=old.effects + effects)
-    return _joined(after) if effects else after
-
-
-def _joined(action: Action) -> Action | None:
-    """A creature has each effect once, so those of one name become one, if they end together."""
-    effects: dict[str, Effect] = {}
-    for effect in effects_of(action):
-        if had := effects.get(effect.name):
-            if any(getattr(had, field) != getattr(effect, field) for field in _ENDS):
-                return None
-            given = {key: value for key, value in asdict(effect, recurse=False).items() if value}
-            effect = evolve(evolve(had, **given), stops=had.stops + effect.stops)
-        effects[effect.name] = effect
-    return changed(action, effects=tuple(effects.values()))
+    does_more = changed(after, damage=old.damage, effects=old.effects) != before
+    if does_more or (damage and "only" not in scope):
+        return None
+    return changed(
+        after,
+        damage=(*old.damage, *(evolve(each, **scope) for each in damage)),
+        effects=(*old.effects, *(evolve(each, **scope) for each in effects)),
+    )

@@ -62,7 +62,7 @@ OTHER_EFFECT = {
     "own_attacks": "advantage",
     "attacks_on_it": "advantage",
     "resists": ("fire",),
-    "stops": ("healing",),
+    "stops": "healing",
     "speed": "halved",
     "harms": (Damage(Dice(1, 6)),),
     "on_grapplers_turn": True,

@@ -251,3 +251,30 @@ def test_a_line_refused_at_its_second_step_changes_nothing_and_names_no_secret(c
     with pytest.raises(Refused) as refused:
         Campaign(campaign.source, gm=gm).play("bring in 2 imp")
     assert ("Imp 3" in str(refused.value)) == named and campaign.receipt() == before
+
+
+def test_a_hidden_grappler_harms_on_time_and_its_action_stays_unnamed(campaign, tmp_path):
+    play(campaign, "secret foe invisible stalker as Wisp", "order wisp, pip")
+    play(campaign, "wisp uses vortex on pip rolled 2 1", "next")
+    campaign.play("pip is done", seat="Pip")
+    copy, text = players(campaign, tmp_path)
+    assert 26 - 12 <= copy.state().figures["Pip"].hp <= 26 - 2
+    assert "Vortex" not in text and "Wisp" not in text
+    assert campaign.verify().rules.status == "passed" and copy.verify().ok
+
+
+def test_next_ends_only_a_hidden_foes_turn_while_a_player_has_yet_to_roll(campaign):
+    play(
+        campaign, "secret bring in ogre", "foe Imp hp 9, ac 9", "ogre acts at 30", "pip acts at 20"
+    )
+    campaign.play("imp rolls initiative rolled 1")
+    assert "Roll initiative for Mira" in Campaign(campaign.source).waiting()
+    play(campaign, "next")
+    campaign.play("mira rolls initiative rolled 2", seat="Mira")
+    assert campaign.waiting() == Campaign(campaign.source).waiting() == "Round 1: Pip to act."
+
+
+def test_a_seat_rolls_initiative_openly_although_a_hidden_foe_will_be_first(campaign):
+    play(campaign, "secret bring in ogre", "ogre acts at 30", "pip acts at 20")
+    beat = campaign.play("mira rolls initiative", seat="Mira")
+    assert not any(entry.secret for entry in beat.entries)

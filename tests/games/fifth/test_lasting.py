@@ -131,3 +131,14 @@ def test_a_forecast_counts_the_petrified_as_out_of_the_fight(cli):
     metrics = simulate("gaze.toml", runs=5, seed="a", workers=1).metrics
     found = [metrics[name].mean for name in ("petrified", "won", "died")]
     assert found == [1, 0, 0] and metrics["rounds"].mean <= 2
+
+
+@pytest.mark.parametrize(("face", "after"), [(9, {"grappled", "restrained"}), (10, set())])
+def test_an_escape_takes_the_action_and_the_better_skill(face, after):
+    table = given("bring in crocodile", "order crocodile, pip")
+    table.refuses("pip escapes", "is not grappled")
+    table.when("crocodile attacks pip", [15, 1])
+    table.when("next")
+    table.when("pip escapes", [face])
+    assert has(table, "Pip") == after
+    table.refuses("pip dodges" if not after else "pip escapes", "has used the action")
