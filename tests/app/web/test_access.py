@@ -209,6 +209,8 @@ def test_a_newcomer_joins_and_rolls_with_keyboards_alone(table):
 def test_a_referee_acts_for_a_character_with_the_keyboard_alone(table):
     campaign, sit = table(*FIGHT)
     page = sit("Referee")
+    # In some browsers, the first Tab goes on from the entry that the story has scrolled to.
+    page.locator("#tabs button").first.focus()
     key_to(page, "[data-combatant=Ash] .who button", 40)
     expect(page.locator("#menu h2")).to_have_text("Ash")
     key_to(page, "#menu [data-wire='rising.overcome']", 12)
