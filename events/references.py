@@ -11,6 +11,8 @@ from legendlog.events.base import Event, subject
 from legendlog.events.common import CommandIssued
 from legendlog.events.fields import Library, Refers
 
+_THING, _PART, _LIBRARY = Refers(), Refers(part=True), Library()
+
 
 class Text(NamedTuple):
     """One string, with the marks on its field and on the fields that lead to it."""
@@ -73,13 +75,14 @@ class References(NamedTuple):
 
 
 def references(event: Event) -> References:
-    found = References({subject(event) or ""} - {""}, {part_of(event) or ""} - {""}, set())
+    who, part = subject(event), part_of(event)
+    found = References({who} if who else set(), {part} if part else set(), set())
     for value, marks, _ in texts(event):
-        if Refers() in marks:
+        if _THING in marks:
             found.names.add(value)
-        elif Refers(part=True) in marks:
+        elif _PART in marks:
             found.parts.add(value)
-        elif Library() not in marks and value != subject(event):
+        elif _LIBRARY not in marks and value != who:
             found.undeclared.add(value)
     return found
 

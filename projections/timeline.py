@@ -90,6 +90,13 @@ class Beat:
     def events(self) -> list[Event]:
         return [entry.event for entry in self.entries]
 
+    def typed(self, format_command: Formatter) -> str:
+        """Its command as a line, if it has one. Only a ruling's entry tells it in other words."""
+        first = self.entries[0]
+        if not isinstance(first.event, CommandIssued):
+            return ""
+        return format_command(first.event) if first.event.ruling else first.text
+
     def __str__(self) -> str:
         return "\n".join(entry.text for entry in self.story)
 

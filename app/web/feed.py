@@ -8,7 +8,7 @@ from typing import NamedTuple
 from legendlog.api.plain import to_json
 from legendlog.engine.playing.reader import LogReader
 from legendlog.events.chain import START, Head, checked
-from legendlog.events.common import CommandIssued, RollImported, SecretRevealed
+from legendlog.events.common import RollImported, SecretRevealed
 from legendlog.events.log import read
 from legendlog.events.references import names_in
 from legendlog.projections.projector import Waiting
@@ -120,7 +120,6 @@ class Feed:
         return list(news.items())
 
     def _frame(self, beat: Beat, changed: dict[str, object], dropped: list[tuple[int, int]]) -> str:
-        first = beat.entries[0]
         named = {*names_in(*beat.events), *(change.who for change in beat.changes)}
         visitors = [e.who for e in beat.events if isinstance(e, RollImported) and e.who]
         frame = {
@@ -128,8 +127,7 @@ class Feed:
             "last": beat.entries[-1].seq,
             "session": beat.session,
             "closed": self.projection.session is None,
-            "typed": isinstance(first.event, CommandIssued)
-            and self._reader.format_command(first.event),
+            "typed": beat.typed(self._reader.format_command),
             "story": [(entry.seq, entry.text, entry.tone) for entry in beat.story],
             "dropped": dropped,
             "who": sorted(name for name in named if name and name in self.sheets) or visitors,

@@ -217,9 +217,10 @@ def leaves(template: Template) -> Iterator[Word | Slot]:
             yield element
 
 
-def slots(template: Template) -> list[str]:
+@cache
+def slots(template: Template) -> tuple[str, ...]:
     """The fields that a template has a place for, in its order."""
-    return [leaf.field for leaf in leaves(template) if isinstance(leaf, Slot)]
+    return tuple(leaf.field for leaf in leaves(template) if isinstance(leaf, Slot))
 
 
 def needs(template: Template) -> list[str]:
@@ -229,6 +230,7 @@ def needs(template: Template) -> list[str]:
 
 def lines_for(record: Any, several: str | None = None) -> Iterator[tuple[Template, list[str]]]:
     """Each template with a place for all that a record holds, and the fields that it then lacks."""
+    held = given(record)
     for template in templates(type(record), several):
-        if given(record) <= {*slots(template)}:
+        if held.issubset(slots(template)):
             yield template, [f for f in needs(template) if getattr(record, f) in (None, (), "")]

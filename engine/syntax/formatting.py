@@ -118,7 +118,8 @@ def format_value(game: Game[Any], shape: Shape, value: Any) -> str:
     return str(value)
 
 
-def _fill(game: Game[Any], template: Template, record: object) -> str:
+def _fill(game: Game[Any], template: Template, record: object, held: set[str]) -> str:
+    """`held` are the fields that hold more than their default."""
     pieces: list[str] = []
     for element in template:
         match element:
@@ -129,8 +130,8 @@ def _fill(game: Game[Any], template: Template, record: object) -> str:
             case Slot(field, shape):
                 pieces.append(format_value(game, shape, getattr(record, field)))
             case Options(parts):
-                used = (part for part in parts if given(record).intersection(slots(part)))
-                pieces += [_fill(game, part, record) for part in used]
+                used = (part for part in parts if not held.isdisjoint(slots(part)))
+                pieces += [_fill(game, part, record, held) for part in used]
     return "".join(p if p.startswith(":") else f" {p}" for p in pieces if p).lstrip()
 
 
@@ -140,7 +141,7 @@ def _record(game: Game[Any], record: Any, others: tuple[str, ...] = ()) -> str:
         record = attrs.evolve(record, **{several: (getattr(record, several), *others)})
     for template, lacking in lines_for(record, several):
         if not lacking:
-            return _fill(game, template, record)
+            return _fill(game, template, record, given(record))
     values = (getattr(record, field) for field in sorted(given(record)))
     parts = (part for value in values for part in (value if isinstance(value, tuple) else [value]))
     names = (getattr(part, "name", part) for part in parts)

@@ -184,12 +184,13 @@ class Auditor:
                 rolls.append(_roll(line.seq, found, drawn, self._retractions.of(line.seq), verdict))
                 drawn, told = [], False
             projection.apply(line)
-        issued = first.event
+        story = beat(projection, group, self.reader.format_command, self._retractions)
+        typed = story.typed(self.reader.format_command)
         return Audit(
             first.seq,
             group[-1].seq,
-            (self.reader.format_command(issued),) if isinstance(issued, CommandIssued) else (),
-            (beat(projection, group, self.reader.format_command, self._retractions),),
+            (typed,) if typed else (),
+            (story,),
             tuple(rolls),
             tuple(filter(None, sheets or ())),
             (*self._remarks(step), *cautions(step), *remarks),
