@@ -37,12 +37,10 @@ class Dispatcher:
         self.holders = LinkHolders(live, links)
         self.forecaster, self.uploads = Forecaster(), Uploads()
         self.pages: dict[Holder, str] = {}
-        self.previews = Previews(reports.location)
+        self.previews = Previews(live.previewed)
         self._table_thread = ThreadPoolExecutor(1, "table")
         self._reports_thread = ThreadPoolExecutor(1, "reports")
         self._previews_thread = ThreadPoolExecutor(1, "previews")
-        # A long log is read before the first menu is asked for.
-        self._previews_thread.submit(self.previews.catch_up)
         self._change = asyncio.Event()
         self._seen: object = None
         self._trouble = ""
@@ -153,6 +151,5 @@ class Dispatcher:
     def close(self) -> None:
         for thread in (self._table_thread, self._reports_thread, self._previews_thread):
             thread.shutdown(cancel_futures=True)
-        parts = self.poster, self.forecaster, self.uploads, self.previews, self.reports, self.live
-        for part in parts:
+        for part in (self.poster, self.forecaster, self.uploads, self.reports, self.live):
             part.close()

@@ -1,36 +1,22 @@
-"""Menus and previews. They read the log for themselves, so that play never waits for them."""
+"""Menus and previews. They follow the log for themselves, so that play never waits for them."""
 
-from functools import cached_property
+from collections.abc import Mapping
 
 from legendlog.api.campaign import Campaign
 from legendlog.engine.declaring.command import Order
-from legendlog.events.log import Location
 from legendlog.table import Filled, NewcomerForms, Preview, ProposalForms, RefereeForms, Seat, menu
 from legendlog.table.forms import Forms
 from legendlog.table.free_forms import FreeForms
 from legendlog.table.records import Group
 from legendlog.web.links import Holder
-from legendlog.web.reports import open_views
 
 
 class Previews:
     """Only one thread may use it."""
 
-    def __init__(self, location: Location) -> None:
-        self._location = location
-
-    @cached_property
-    def _views(self) -> dict[bool, Campaign]:
-        views = open_views(self._location)
+    def __init__(self, views: Mapping[bool, Campaign]) -> None:
+        self._views = views
         views[False].writer = views[True].writer
-        return views
-
-    def catch_up(self) -> None:
-        self._views[True].projection()
-
-    def close(self) -> None:
-        if "_views" in vars(self):
-            self._views[False].close()
 
     def _free_forms(self, holder: Holder) -> FreeForms:
         if holder.gm:

@@ -3,6 +3,7 @@
 import os
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import ExitStack
 
 from attrs import field, frozen
 
@@ -80,22 +81,23 @@ class ServedCampaign:
     def __init__(self, location: Location, answer: Answerer) -> None:
         self.run = os.urandom(6).hex()
         """It tells a page that the table has restarted, and forgotten its requests."""
-        self.views = open_views(location)
         self._answer = answer
         self._settled: OrderedDict[tuple[Holder, str], Played | None] = OrderedDict()
         self._sound = True
-        try:
+        with ExitStack() as stack:
+            self.views = open_views(location)
+            stack.enter_context(self.views[False])
+            self.previewed = open_views(location)
+            """The same views for the thread that draws up menus and previews."""
+            stack.enter_context(self.previewed[False])
             self._store = self.views[True].writer.store
             self.views[False].writer = self.views[True].writer
-            self.feeds = start_feeds(self.views, self._store.last_seq())
-        except BaseException:
-            self.close()
-            raise
+            self.feeds = start_feeds(self.views, self._store.last_seq(), self.previewed[True])
+            self._opened = stack.pop_all()
 
     def close(self) -> None:
-        with self.views[False]:
-            if hasattr(self, "feeds"):
-                self._store.leave()
+        with self._opened:
+            self._store.leave()
 
     def refresh(self) -> None:
         """Take in what has been logged, from here or from anywhere else.

@@ -21,19 +21,25 @@ def _untold(source: Source, last: int) -> int:
     return next((each.seq - 1 for each in issued if not each.secret and each.seq <= last), 1)
 
 
-def start_feeds(views: Mapping[bool, Campaign], last: int) -> dict[bool, Feed]:
-    """A feed of each view up to event `last`. The writer gets its folds from the same reading."""
+def start_feeds(views: Mapping[bool, Campaign], last: int, *others: Campaign) -> dict[bool, Feed]:
+    """A feed of each view up to event `last`.
+
+    The views' writer, and that of each of the `others`, gets its fold from the same reading.
+    """
     reader = views[True].reader
     untold = _untold(reader.source, last)
     told = {True: DropWatcher(reader), False: OriginWatcher(views[False].reader)}
-    full, lines = reader.start(known_at=last, both=True)
+    folds = {each: each.reader.start(both=True)[0] for each in (views[True], *others)}
+    _, lines = reader.start(known_at=last)
     # Only a read to the very end tells a damaged file from a short log.
     for line in (line for line in lines if line.seq <= last):
-        full.apply(line)
+        for fold in folds.values():
+            fold.apply(line)
         if line.seq <= untold:
             told[True].skip(line)
             told[False].skip(withheld(line))
-    views[True].writer.resume(full)
+    for campaign, fold in folds.items():
+        campaign.writer.resume(fold)
     feeds = {gm: Feed(views[gm].reader, projection=told[gm]) for gm in views}
     for feed in feeds.values():
         feed.advance(last)
