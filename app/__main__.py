@@ -1,5 +1,6 @@
 """The `legendlog` program."""
 
+import gc
 import os
 import signal
 import sys
@@ -22,12 +23,17 @@ def main() -> None:
         asks_to_stop = getattr(number, "name", "") in ("SIGTERM", "SIGHUP")
         if asks_to_stop and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, stop)
+    # Modules and a log's events stay alive, so Python's frequent searches for cycles find nothing.
+    gc.set_threshold(100_000, 1, 1)
     try:
         from legendlog import cli
 
         cli.main()
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        # Otherwise Python takes a tenth of a second to free each class before it exits.
+        gc.freeze()
 
 
 if __name__ == "__main__":

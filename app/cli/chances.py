@@ -13,7 +13,6 @@ from legendlog.engine.inputs.assigning import assignment
 from legendlog.replays.audit import Audit
 from legendlog.terminal.checks import audit_view
 from legendlog.terminal.screen import line, show, show_json
-from legendlog.web import write_page
 
 if TYPE_CHECKING:
     from legendlog.api.chances import Chances
@@ -39,6 +38,8 @@ def _weigh(campaign: Campaign, workers: int | None = None, **options: Any) -> "C
 def write_page_with_chances(
     campaign: Campaign, path: str | Path, session: int | None = None
 ) -> None:
+    from legendlog.web import write_page
+
     write_page(campaign, path, session, _weigh(campaign, session=session))
 
 

@@ -16,8 +16,6 @@ from legendlog.events.location import name_of
 from legendlog.replays.outputs import Story, refuse_to_overwrite
 from legendlog.terminal.screen import line, show, show_json
 from legendlog.terminal.story import story_lines
-from legendlog.web import write_page, write_recap
-from legendlog.web.page import whose_copy
 
 
 def _write(
@@ -29,6 +27,9 @@ def _write(
     chances: bool,
     json: bool,
 ) -> None:
+    from legendlog.web import write_page, write_recap
+    from legendlog.web.page import whose_copy
+
     if html and markdown and html.resolve() == markdown.resolve():
         raise BadInput("--html and --markdown need a file each.")
     asked: tuple[tuple[str, str, Path | None, Callable[..., None]], ...] = (

@@ -6,7 +6,7 @@ from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 from rich.console import Console
@@ -18,7 +18,9 @@ from legendlog.engine.declaring.command import Query
 from legendlog.events.log import is_url
 from legendlog.terminal.answers import answer
 from legendlog.terminal.screen import line, show, text
-from legendlog.web.links import INVITATION, Link
+
+if TYPE_CHECKING:
+    from legendlog.web.links import Link
 
 _LINKS_TAB = (
     "A campaign's Links tab has a link for each character, and an invitation for newcomers."
@@ -37,7 +39,7 @@ def plain_answer(campaign: Campaign, query: Query) -> str:
     return out.getvalue().rstrip()
 
 
-def _show_link(link: Link, qr: bool) -> None:
+def _show_link(link: "Link", qr: bool) -> None:
     import segno
 
     show(line(f"{link.holder.title}: {_ABOUT[link.holder.role]}.", "bold"))
@@ -49,7 +51,7 @@ def _show_link(link: Link, qr: bool) -> None:
     print(flush=True)
 
 
-def _advice(link: Link) -> str:
+def _advice(link: "Link") -> str:
     local = urlsplit(link.url).hostname in ("127.0.0.1", "localhost", "::1")
     reach = "Only this computer can reach it. For phones on your Wi-Fi, add --host 0.0.0.0.\n"
     return f"The table is open. Ctrl-C closes it.\n{reach * local}{_LINKS_TAB}"
@@ -79,13 +81,14 @@ def serve(
     ] = None,
 ) -> None:
     """Run your campaigns in the browser, with a link for the referee and one for each seat."""
+    from legendlog.web.links import INVITATION
     from legendlog.web.server import serving, serving_folder
 
     made: SimpleQueue[Link] = SimpleQueue()
     advised = json
     folder = not is_url(where) and Path(where).is_dir()
 
-    def announce(link: Link) -> None:
+    def announce(link: "Link") -> None:
         if link.holder != INVITATION:
             made.put(link)
 

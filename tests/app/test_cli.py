@@ -141,6 +141,7 @@ def test_a_sheet_loads_none_of_the_heavy_libraries(evening):
         "icepool",
         "lark",
         "prompt_toolkit",
+        "legendlog.web",
     }
     assert "Ash" in ran.stdout and not heavy & set(ran.stdout.split())
 
