@@ -125,6 +125,8 @@ class View(Generic[S]):
         view = self._like(copy_of(points[start].state), points[:start])
         for at in range(start, len(points)):
             point, end = points[at], points[at + 1].seq if points[at + 1 : at + 2] else inf
+            if at > start and not (point.changes or due):
+                continue
             # Once what was revealed has left no trace, the rest is as it was.
             if not due and self.state_before(point.seq) == view.state:
                 return self._like(copy_of(self.state), view._checkpoints + points[at:])
