@@ -22,6 +22,8 @@ from legendlog.replays.verification.rules import RulesCheck
 
 __all__ = ["Finding", "Notable", "Verification", "verify"]
 
+_BATCH = 256
+
 
 @frozen
 class Verification:
@@ -76,13 +78,20 @@ def _follow(
     unreadable: list[Damaged] = []
 
     def followed(lines: Iterator[Line], guards: Guards | None = None) -> Iterator[Line]:
+        """Reading and the rules take turns a batch at a time, which suits a processor's caches."""
+        batch: list[Line] = []
         try:
             for line in lines:
                 dice.follow(line)
                 if guards:
                     guards.follow(line, dice.placing.cause)
-                yield line
+                batch.append(line)
+                if len(batch) == _BATCH:
+                    yield from batch
+                    batch = []
+            yield from batch
         except Damaged as damage:
+            yield from batch
             unreadable.append(damage)
             dice.unread = damage.seq
 
