@@ -60,7 +60,7 @@ def _exchanges(auditor: Auditor, steps: Iterable[Step], begun: int = 0) -> Itera
 
 
 def audits(reader: LogReader) -> Iterator[Audit]:
-    """An audit of each exchange. Commands are not run again."""
+    """An audit of each exchange. Commands are not run again, and go by their wire names."""
     hindsight, stirs = Hindsight(), StirFollower(reader)
     for group in commands(reader.start(check=False)[1]):
         hindsight.follow(group)

@@ -1,6 +1,7 @@
 """Following a log, and auditing one command at a time."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from legendlog.engine.common import Import
@@ -19,7 +20,7 @@ from legendlog.events.log import Line
 from legendlog.events.references import names_in
 from legendlog.projections.projection import Projection
 from legendlog.projections.sheet import Sheet
-from legendlog.projections.telling import tell
+from legendlog.projections.telling import Formatter, tell
 from legendlog.projections.timeline import beat, roll_number
 from legendlog.projections.view import MISFIT
 from legendlog.projections.wording import sentence
@@ -79,6 +80,7 @@ class Auditor:
         """`hindsight` has seen the whole log, and `projection` all before what is to be audited."""
         self.reader, self.projection, self._hindsight = reader, projection, hindsight
         self._rules = RulesCheck(reader, projection) if thorough else None
+        self._format: Formatter = reader.format_command if thorough else attrgetter("command")
         self._retractions = reader.retractions()
 
     def verdict(self, step: Step) -> tuple[Assurance, str]:
@@ -184,8 +186,8 @@ class Auditor:
                 rolls.append(_roll(line.seq, found, drawn, self._retractions.of(line.seq), verdict))
                 drawn, told = [], False
             projection.apply(line)
-        story = beat(projection, group, self.reader.format_command, self._retractions)
-        typed = story.typed(self.reader.format_command)
+        story = beat(projection, group, self._format, self._retractions)
+        typed = story.typed(self._format)
         return Audit(
             first.seq,
             group[-1].seq,
