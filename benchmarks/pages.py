@@ -191,7 +191,7 @@ def served(location: str) -> Iterator[dict[str, str]]:
 
 
 def starting(location: str) -> None:
-    """In CPU time, until a seat has its page, the latest story and its moves."""
+    """In CPU time: a seat gets its page, the latest story and its moves, and the table stops."""
     start = sum(os.times()[2:4])
     sheet = sys.executable, "-m", "legendlog", "sheet", location, "--gm"
     subprocess.run(sheet, stdout=subprocess.DEVNULL, check=True)
@@ -200,7 +200,7 @@ def starting(location: str) -> None:
         for path in ("", "news", "menu"):
             httpx.get(links[HEROES[0]] + path, timeout=120, trust_env=False).raise_for_status()
     seconds = sum(os.times()[2:4]) - start - peer
-    print(f"`serve` answers a seat in {seconds:.1f} s, which is {seconds / peer:.1f} × `sheet`.")
+    print(f"`serve` answers a seat and stops in {seconds:.1f} s: {seconds / peer:.1f} × `sheet`.")
 
 
 def main(events: int = 20_000) -> None:
