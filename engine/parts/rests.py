@@ -37,7 +37,7 @@ class Rested(Event):
 class TakeRest(Command):
     """Fill the counters that refill on this rest. A long rest counts as a short one too.
 
-    Whatever lasts for rounds or until a turn ends.
+    It also ends whatever lasts for some rounds, or until someone's turn.
     """
 
     who: Fighter

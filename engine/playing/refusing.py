@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from legendlog.engine.declaring.command import Order
+from legendlog.engine.parts.timers import TurnState, whose_turn
+from legendlog.engine.parts.turns import TurnEnded
 from legendlog.engine.playing.hidden import (
     NO_REASON,
     NamesASecret,
@@ -17,6 +19,7 @@ from legendlog.events.base import Event
 from legendlog.events.common import CommandIssued
 from legendlog.events.references import names_in, part_of, texts
 from legendlog.projections.projection import Projection
+from legendlog.projections.state import State
 
 
 class Drift(Sensitive):
@@ -99,3 +102,17 @@ def _drifting(projection: Projection[Any], sealed: Sequence[Event]) -> str | Non
             if not found <= {*drift(before, before.players.state, name, earlier)}:
                 return name
     return None
+
+
+def refuse_if_it_ends_a_hidden_turn(
+    ours: State, events: Sequence[Event], hidden: set[str], openly: bool
+) -> None:
+    """A hidden thing can have the turn while the table waits for something else, such as a roll.
+
+    The players' state then shows the next creature's turn, which must not end before it has begun.
+    """
+    acting = whose_turn(ours) if isinstance(ours, TurnState) else None
+    if acting in hidden and any(isinstance(event, TurnEnded) for event in events):
+        waiting = "The table is waiting for the referee."
+        advice = f"It is {acting}'s turn. To end it, type: {acting} is done"
+        raise Sensitive(waiting if openly else advice, waiting)

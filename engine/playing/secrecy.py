@@ -17,7 +17,6 @@ from legendlog.engine.common import BringIn, EndSession, Reveal, Stir, Undo
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.inputs.names import numbered, plain, same, without_number
-from legendlog.engine.parts.timers import TurnState, whose_turn
 from legendlog.engine.playing import refusing
 from legendlog.engine.playing.deciding import (
     Supply,
@@ -54,7 +53,7 @@ from legendlog.events.common import (
 from legendlog.events.errors import Refused
 from legendlog.events.references import part_of, references, texts
 from legendlog.projections.projection import Projection
-from legendlog.projections.state import S, State
+from legendlog.projections.state import S
 from legendlog.projections.view import MISFIT, View
 
 Supplies = Callable[[bool], Supply]
@@ -143,8 +142,7 @@ class Secrecy(Generic[S]):
         try:
             if resolve(game, theirs, order.command) != order.command:
                 return True
-            hidden_acts = projection.awaiting_referee or _turns_differ(ours, theirs)
-            if order.command.spec.common or order.amend or not hidden_acts:
+            if order.command.spec.common or order.amend or not projection.awaiting_referee:
                 return False
             # While a hidden thing must act, a line such as `next` may be for it.
             return DryRun(game, ours).events(order) != DryRun(game, theirs).events(order)
@@ -185,6 +183,8 @@ class Secrecy(Generic[S]):
         unseen = {pair for pair in parts if not rows_of(projection, players.state, *pair)}
         screened = self._screened()
         events = self._run(players, secret=False, held=held)
+        ours = starting_state(projection, order)
+        refusing.refuse_if_it_ends_a_hidden_turn(ours, events, hidden, openly)
         new = {*game.projector.names(players.state)} - known
         for name in filter(None, (same(name, hidden) for name in new)):
             if openly or same(name, (text.value for text in texts(command))):
@@ -275,13 +275,6 @@ class Secrecy(Generic[S]):
         if isinstance(event, DiceRolled) and event.of:
             return event.of in self._projection.sealed
         return not isinstance(event, CommandRetracted)
-
-
-def _turns_differ(ours: State, theirs: State) -> bool:
-    """Whether a hidden thing has the turn, even if the table is waiting for something else."""
-    if isinstance(ours, TurnState) and isinstance(theirs, TurnState):
-        return whose_turn(ours) != whose_turn(theirs)
-    return False
 
 
 def _arrivals(events: Sequence[Event]) -> list[str]:

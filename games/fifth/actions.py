@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 from attrs import define, evolve
 
@@ -282,7 +282,11 @@ def _force_save(
         evades = save.half and save.ability == "dex" and "evasion" in knacks
         halves = (save.half if made else 2) - (evades and not having(target, INCAPACITATED))
         if amounts and halves:
-            _deal(table, who, action, target, amounts if halves == 2 else halved(amounts))
+            taken = amounts if halves == 2 else halved(amounts)
+            if made:
+                harm(table, target, taken, magical)
+            else:
+                _deal(table, who, action, target, taken)
         if not made:
             if save.push and target.life not in OUT:
                 table.report(Moved, target.name, save.push)
@@ -292,19 +296,11 @@ def _force_save(
 def _give_effects(
     table: Table, who: Creature, action: Action, target: Creature, given: tuple[Effect, ...]
 ) -> None:
-    """What comes with a grapple and has no end of its own lasts as long as that does."""
     concentrating = bool(action.spell and action.spell.concentration)
-    grapples = any(effect.name == "grappled" for effect in given)
-    for effect in sorted(given, key=lambda each: each.name != "grappled"):
-        holds = effect.name == "grappled"
-        ends = effect.name == "prone" or effect.until or effect.rounds or effect.during
-        if grapples and not (holds or ends):
-            effect = evolve(effect, during="grappled")
-        tie: Any = "concentration" if concentrating else "grapple" if holds else None
-        if target.life not in OUT and (who.concentration or not concentrating):
-            inflict(table, who.name, target, effect, action.save, tie)
-            if target.exhaustion >= 6:
-                change_life(table, target, "dead")
+    if given and target.life not in OUT and (who.concentration or not concentrating):
+        inflict(table, who.name, target, given, action.save, concentrating)
+        if target.exhaustion >= 6:
+            change_life(table, target, "dead")
 
 
 def strongest(actions: Iterable[Action]) -> Action | None:
@@ -340,7 +336,7 @@ def _multiattack(
 ) -> None:
     """Make its attacks one by one. Once a target drops, the rest go to the next, or are kept.
 
-    So is a part whose target is not as it needs. A charge counts for one attack.
+    So is a part whose target is not as it needs. A charge counts for the first attack.
     """
     state = table.state
     parts = parts_left(state, who, action, asked.anyway)
@@ -373,4 +369,4 @@ def _multiattack(
             names = tuple(each.name for each in reached)
             table.report(ActionUsed, who.name, part.name, names, bool(part.spell))
         _play(table, who, part, reached, asked)
-        asked.grants.charge &= "after a charge" not in part.depends_on
+        asked.grants.charge = False

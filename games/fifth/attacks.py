@@ -7,7 +7,7 @@ from attrs import define
 
 from legendlog.games.fifth.blocks import Action, Damage, DamageType, When
 from legendlog.games.fifth.circumstances import circumstances
-from legendlog.games.fifth.conditions import DEFENCELESS, effects, end, grappler, having, inflict
+from legendlog.games.fifth.conditions import DEFENCELESS, effects, end, grapples, having, inflict
 from legendlog.games.fifth.economy import affords, cost_now, pay, slot_for
 from legendlog.games.fifth.health import Amounts
 from legendlog.games.fifth.rolls import COVER, Cover, D20Rolled, D20Test, Modifiers
@@ -95,6 +95,12 @@ class AttackJudged(Event):
         return Told(f"{guard}A {self.outcome}.")
 
 
+@game.event("fifth.charged", "{who} charges at {target}.")
+class Charged(Event):
+    who: str
+    target: Named
+
+
 def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test: D20Test) -> None:
     """Count the effects on both creatures, and end those that count only once."""
     for owner, each in [(who, e) for e in effects(who)] + [(target, e) for e in effects(target)]:
@@ -106,8 +112,10 @@ def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test
             end(table, owner.name, each.name)
     if "prone" in target.effects:
         test.edge("advantage" if near else "disadvantage", "the target is prone")
-    held_by = grappler(table.state, who.name)
-    if held_by not in (None, target.name) and table.state.rules.edition == "2024":
+    if (
+        grapples(table.state, who.name).keys() - {target.name}
+        and table.state.rules.edition == "2024"
+    ):
         test.disadvantage += ("grappled",)
 
 
@@ -124,6 +132,7 @@ def roll_attack(
         test.tire(state, who, from_level=3)
     met = circumstances(state, who, target) if action.depends_on else set()
     if grants.charge:
+        table.report(Charged, who.name, target.name)
         met.add("after a charge")
     if action.advantage and action.advantage in met:
         test.advantage += (action.advantage,)
@@ -145,8 +154,7 @@ def roll_attack(
     if guard:
         cost = cost_now(state, target, guard.name, "reaction")
         pay(table, target, guard, cost, slot_for(state, target.name, guard))
-        for effect in guard.effects:
-            inflict(table, target.name, target, effect)
+        inflict(table, target.name, target, guard.effects)
     return Blow(target, outcome, met, defenceless, guard is not None)
 
 

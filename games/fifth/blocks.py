@@ -74,6 +74,7 @@ Hindrance = Literal[
 ]
 """The name of a monster's effect that is no condition. It gives nothing of the cause away."""
 
+USERS_TURN = "start of user's turn", "end of user's turn"
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 SKILLS: dict[str, Ability] = {
     "acrobatics": "dex",
@@ -385,6 +386,11 @@ class Block:
     def routines(self) -> tuple[tuple[Strike, ...], ...]:
         """Each way in which one action can make several attacks."""
         return tuple(r for each in self.actions if each.takes == "action" for r in each.routines)
+
+    @cached_property
+    def petrifies(self) -> bool:
+        given = (e for each in self.actions for e in (each.save or each).effects)
+        return any(effect.name == "petrified" for effect in given)
 
     @cached_property
     def recovers(self) -> bool:

@@ -7,7 +7,7 @@ from legendlog import kit
 from legendlog.games.fifth.checks import StopConcentrating
 from legendlog.games.fifth.conditions import EffectGained
 from legendlog.games.fifth.economy import HIT_DICE
-from legendlog.games.fifth.forecast import assumptions, briefing, opponents
+from legendlog.games.fifth.forecast import assumptions, briefing
 from legendlog.games.fifth.health import LifeChanged
 from legendlog.games.fifth.hurting import DeathSave, Stabilise
 from legendlog.games.fifth.leaving import Removed
@@ -165,11 +165,12 @@ class Fighting:
 
     def measure(self) -> Mapping[str, float | None]:
         tally, party = self._tally, self._state.present("character")
+        at_risk = any(fighter.block.petrifies for fighter in self._fighters.values())
         return {metric.name: tally[metric.name] for metric in METRICS} | {
             "won": bool(self._won),
             "unfinished": self._won is None,
             "dropped": tally["drops"] > 0,
-            "petrified": any("petrified" in who.effects for who in party),
+            "petrified": any("petrified" in who.effects for who in party) if at_risk else None,
             "died": tally["deaths"] > 0,
             "rounds": tally["rounds"] / tally["fights"] if tally["fights"] else None,
             "fights_won": tally["fights_won"] if self._day.fights[1:] else None,
@@ -210,8 +211,12 @@ game.simulator = Simulator(
         lambda state: bool(state.order) and _result((), state) is None,
         "won",
         _result,
-        opponents,
-        {"dropped": "a character drops to 0 hit points", "died": "a character dies"},
+        toll={
+            "dropped": "a character drops to 0 hit points",
+            "died": "a character dies",
+            "petrified": "a character is turned to stone",
+        },
+        foes=lambda state: (foe.name for foe in state.present("foe") if foe.life != "dying"),
         hidden=lambda state: any(foe.name not in state.figures for foe in state.present("foe")),
     ),
     habits=HABITS,

@@ -13,9 +13,11 @@ from legendlog.games.fifth.conditions import (
     PINNED,
     SHAKEN,
     Exhausted,
+    doses,
     end,
     give,
     having,
+    names,
     stop_concentrating,
 )
 from legendlog.games.fifth.economy import refuse_unless_able
@@ -160,8 +162,8 @@ class Afflict(kit.Timed):
         if bool(self.ability) != bool(self.dc):
             raise Refused("A save that ends it needs both its ability and its DC.")
         save = (_ABILITIES[self.ability], self.dc) if self.ability and self.dc else None
-        label = kit.same(self.label, who.effects) or self.label
-        if give(table, who, Held(Effect(label), save, by_hand=True)):
+        name = kit.same(self.label, names(who)) or self.label
+        if label := give(table, who, Held(Effect(name), save, by_hand=True)):
             self.time(table, self.who, label)
         if who.exhaustion >= 6:
             change_life(table, who, "dead")
@@ -192,7 +194,8 @@ class Gain(Command):
 
 def _held(state: State, who: str) -> list[str]:
     creature = state.creatures[who]
-    return [*creature.effects, *[EXHAUSTION] * bool(creature.exhaustion)]
+    labels = dict.fromkeys([*(h.effect.name for h in creature.effects.values()), *creature.effects])
+    return [*labels, *[EXHAUSTION] * bool(creature.exhaustion)]
 
 
 @game.command(
@@ -213,10 +216,12 @@ class Cure(Command):
     label: Annotated[Name, Ref("condition", _held, of="who"), Shown("condition")]
 
     def run(self, table: Table) -> None:
+        who = table.state.creatures[self.who]
         if self.label == EXHAUSTION:
-            table.record(Exhausted(self.who, table.state.creatures[self.who].exhaustion - 1))
+            table.record(Exhausted(self.who, who.exhaustion - 1))
         else:
-            end(table, self.who, self.label)
+            for label in doses(who, self.label) or [self.label]:
+                end(table, self.who, label)
 
 
 @game.command(
@@ -252,7 +257,7 @@ class StandUp(Command):
     rows=("grappled",),
 )
 class Escape(Command):
-    """Spend the action on the better of Athletics and Acrobatics, to end a monster's grapple."""
+    """Spend the action on the better of Athletics and Acrobatics, to end one monster's grapple."""
 
     who: Who
     advantage: Advantage = False
@@ -261,9 +266,9 @@ class Escape(Command):
 
     def run(self, table: Table) -> None:
         state, who = table.state, table.state.creatures[self.who]
-        if not (held := who.effects.get("grappled")):
+        if not (labels := doses(who, "grappled")):
             raise Refused(f"{self.who} is not grappled.")
-        if not (dc := held.effect.escape):
+        if not (dc := who.effects[labels[0]].effect.escape):
             advice = f"Call for a check, and then type: {self.who} is no longer grappled"
             raise Refused(f"This grapple has no DC. {advice}")
         take(table, self.who, "Escape", "action", self.anyway)
@@ -271,7 +276,7 @@ class Escape(Command):
         skill = max("athletics", "acrobatics", key=lambda skill: _bonus(block, skill))
         test = D20Test(table.bonuses(), self.advantage, self.disadvantage)
         if _check(table, who, skill, dc, test) >= dc:
-            end(table, self.who, "grappled")
+            end(table, self.who, labels[0])
 
 
 @game.command(

@@ -1,7 +1,7 @@
 """The circumstances that a part of an action can depend on, and when each of them holds."""
 
 from legendlog.games.fifth.blocks import When
-from legendlog.games.fifth.conditions import INCAPACITATED, PINNED, grappler, having
+from legendlog.games.fifth.conditions import INCAPACITATED, PINNED, doses, grapples, having
 from legendlog.games.fifth.health import look_of
 from legendlog.games.fifth.state import Creature, State
 
@@ -13,13 +13,13 @@ def circumstances(state: State, who: Creature, target: Creature) -> set[When]:
     by hand counts as anyone's.
     """
     look = target.look if target.side == "foe" else look_of(state.figures_of(target.name))
-    grappled = "grappled" in target.effects and grappler(state, target.name) in (None, who.name)
+    by_hand = any(target.effects[label].by_hand for label in doses(target, "grappled"))
     holds: dict[When, object] = {
         "while bloodied": look_of(state.figures_of(who.name)) == "bloodied",
         "against a hurt target": look != "unhurt",
         "against a bloodied target": look == "bloodied",
         "against a prone target": "prone" in target.effects,
-        "against a target in its grapple": grappled,
+        "against a target in its grapple": by_hand or who.name in grapples(state, target.name),
         "against a grappled, restrained or incapacitated target": having(
             target, PINNED | INCAPACITATED
         ),

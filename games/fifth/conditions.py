@@ -1,10 +1,12 @@
 """Conditions, the effects of spells and concentration: what they do, and how they come and go."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal, get_args
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+from attrs import evolve
 
 from legendlog import kit
-from legendlog.games.fifth.blocks import Condition, Effect, Hindrance, Save, Stopped
+from legendlog.games.fifth.blocks import USERS_TURN, Condition, Effect, Hindrance, Save, Stopped
 from legendlog.games.fifth.state import Creature, Held, State, Table, Tie, game
 from legendlog.kit import Event, Library, Named, Part, Told, Words
 
@@ -40,25 +42,31 @@ SHAKEN = frozenset({"frightened", "poisoned"})
 """They have disadvantage on ability checks."""
 
 
-def labels(who: Creature) -> Iterable[str]:
+def names(who: Creature) -> list[str]:
     """The names of a creature's effects. One who is not up counts as unconscious."""
-    return who.effects if who.life == "up" else [*who.effects, "unconscious"]
+    found = [held.effect.name for held in who.effects.values()]
+    return found if who.life == "up" else [*found, "unconscious"]
+
+
+def doses(who: Creature, name: str) -> list[str]:
+    """The labels under which a creature has one effect, as “grappled” and “grappled 2”."""
+    return [label for label, held in who.effects.items() if held.effect.name == name]
 
 
 def effects(who: Creature) -> list[Effect]:
     """A creature's effects, with what the rules say of each condition."""
-    found = [CONDITIONS[label] for label in dict.fromkeys(labels(who)) if label in CONDITIONS]
+    found = [CONDITIONS[name] for name in dict.fromkeys(names(who)) if name in CONDITIONS]
     return found + [held.effect for held in who.effects.values()]
 
 
 def having(who: Creature, conditions: frozenset[str]) -> str | None:
     """The first of a creature's conditions that is among those."""
-    return next((label for label in labels(who) if label in conditions), None)
+    return next((name for name in names(who) if name in conditions), None)
 
 
 def stopped_by(who: Creature, what: Stopped) -> str | None:
     """The name of an effect that keeps a creature from something, if it has one."""
-    return next((label for label, held in who.effects.items() if held.effect.stops == what), None)
+    return next((each.name for each in effects(who) if each.stops == what), None)
 
 
 @game.event("fifth.effect_gained", part="label")
@@ -72,25 +80,33 @@ class EffectGained(Event):
         state.creatures[self.who].effects[self.label] = self.held
 
     def told(self) -> Told:
-        how = "is" if self.label in _ADJECTIVES else "is under"
-        if self.held.by_hand and self.label not in CONDITIONS:
+        name = self.held.effect.name
+        how = "is" if name in _ADJECTIVES else "is under"
+        if self.held.by_hand and name not in CONDITIONS:
             how = "gains the new tag"
-        return Told(f"{self.who} {how} {self.label}.")
+        return Told(f"{self.who} {how} {name}{' once more' * (name != self.label)}.")
 
 
 @game.event("fifth.effect_lost", part="label")
 class EffectLost(Event):
     who: str
     label: Part
+    name: Words | None = None
+    """The effect's name, if that is not its label."""
+    still: bool | None = None
+    """The creature has it from something else too."""
 
     def apply(self, state: State) -> None:
         _forget(state, self.who, self.label)
         del state.creatures[self.who].effects[self.label]
 
     def told(self) -> str:
-        if self.label in _ADJECTIVES:
-            return f"{self.who} is no longer {self.label}."
-        return f"For {self.who}, {self.label} ends."
+        name = self.name or self.label
+        if self.still:
+            return f"{self.who} is still {name}, but by one thing fewer."
+        if name in _ADJECTIVES:
+            return f"{self.who} is no longer {name}."
+        return f"For {self.who}, {name} ends."
 
 
 def _forget(state: State, who: str, label: str) -> None:
@@ -144,30 +160,46 @@ class Unaffected(Event):
     label: Words
 
 
-def give(table: Table, who: Creature, held: Held) -> bool:
-    """Put an effect on a creature, unless it is immune or has the same for longer."""
-    label = held.effect.name
-    stone = label == "poisoned" and "petrified" in who.effects
-    if stone or (label in CONDITIONS and label in table.state.figures_of(who.name).block.immune_to):
-        table.report(Unaffected, who.name, label)
-        return False
-    if label == EXHAUSTION:
+def _stands_apart(held: Held) -> bool:
+    """Whether an effect has a course of its own, which no other dose of it may cut short."""
+    grapple = held.effect.name == "grappled" and not held.by_hand
+    return bool(grapple or held.effect.during or held.worse)
+
+
+def _label_for(state: State, who: Creature, held: Held) -> str | None:
+    """The label of a new dose. It is None if the creature has the same for longer."""
+    name = held.effect.name
+    had = who.effects.get(name)
+    if not had:
+        return name
+    if _stands_apart(had) or _stands_apart(held):
+        same = (label for label, each in who.effects.items() if each == held and name != "grappled")
+        return next(same, None) or kit.numbered(name, who.effects)
+    if had.by_hand and not (held.by_hand or kit.time_left(state, who.name, name)):
+        return None
+    return None if held.effect.until and not (had.by_hand or had.effect.until) else name
+
+
+def give(table: Table, who: Creature, held: Held) -> str | None:
+    """Put an effect on a creature, and return its label, unless it is immune or has it already."""
+    name = held.effect.name
+    stone = name == "poisoned" and "petrified" in who.effects
+    if stone or (name in CONDITIONS and name in table.state.figures_of(who.name).block.immune_to):
+        table.report(Unaffected, who.name, name)
+        return None
+    if name == EXHAUSTION:
         table.record(Exhausted(who.name, who.exhaustion + 1))
-        return False
-    had = who.effects.get(label)
-    if had and had.by_hand and not (held.by_hand or kit.time_left(table.state, who.name, label)):
-        return False
-    brief = held.effect.until or held.effect.during
-    if had and brief and not (had.by_hand or had.effect.until or had.effect.during):
-        return False
+        return None
+    if not (label := _label_for(table.state, who, held)):
+        return None
     table.record(EffectGained(who.name, label, held))
-    if label in INCAPACITATED:
+    if name in INCAPACITATED:
         lose_hold(table, who)
-    elif label in PINNED and DODGING in who.effects:
+    elif name in PINNED and DODGING in who.effects:
         table.record(EffectLost(who.name, DODGING))
-    if label == "unconscious":
+    if name == "unconscious":
         fall_prone(table, who)
-    return True
+    return label
 
 
 def fall_prone(table: Table, who: Creature) -> None:
@@ -179,30 +211,41 @@ def inflict(
     table: Table,
     user: str,
     who: Creature,
-    effect: Effect,
+    given: Sequence[Effect],
     save: Save | None = None,
-    tie: Literal["concentration", "grapple"] | None = None,
+    concentration: bool = False,
 ) -> None:
-    """Give an action's effect, and start what ends it."""
-    repeated = (save.ability, save.dc) if save and effect.save_ends else None
-    worse = save.effects if save and effect == save.first else ()
-    if effect.during and effect.during not in who.effects:
-        return
-    if not give(table, who, Held(effect, repeated, worse=worse)):
-        return
+    """Give an action's effects, and start what ends each. Nobody grapples one creature twice."""
+    labels: dict[str, str | None] = {}
+    for effect in sorted(given, key=lambda each: bool(each.during)):
+        if effect.name == "grappled" and (label := grapples(table.state, who.name).get(user)):
+            labels[effect.name] = label
+            continue
+        if effect.during:
+            effect = evolve(effect, during=labels.get(effect.during) or effect.during)
+            if effect.during not in who.effects:
+                continue
+        repeated = (save.ability, save.dc) if save and effect.save_ends else None
+        worse = save.effects if save and effect == save.first else ()
+        label = labels[effect.name] = give(table, who, Held(effect, repeated, worse=worse))
+        if label:
+            _time(table, user, who.name, label, effect)
+            if concentration or effect.name == "grappled":
+                table.record(Tied(who.name, label, user, concentration))
+
+
+def _time(table: Table, user: str, who: str, label: str, effect: Effect) -> None:
     if effect.until:
-        whose = user if effect.until in ("start of user's turn", "end of user's turn") else who.name
+        whose = user if effect.until in USERS_TURN else who
         at_start = effect.until in ("start of user's turn", "start of turn")
-        kit.last_until(table, who.name, effect.name, "start" if at_start else "end", whose)
+        kit.last_until(table, who, label, "start" if at_start else "end", whose)
     elif effect.rounds:
-        kit.last_for(table, who.name, effect.name, effect.rounds)
-    if tie:
-        table.record(Tied(who.name, effect.name, user, tie == "concentration"))
+        kit.last_for(table, who, label, effect.rounds)
 
 
-def grappler(state: State, who: str) -> str | None:
-    """Whoever holds a creature, if an action of theirs began the grapple."""
-    return next((t.by for t in state.ties if (t.who, t.label) == (who, "grappled")), None)
+def grapples(state: State, who: str) -> dict[str, str]:
+    """Those whose actions hold a creature, each with the label of that grapple."""
+    return {tie.by: tie.label for tie in state.ties if tie.who == who and not tie.concentration}
 
 
 def stop_concentrating(table: Table, who: Creature) -> None:
@@ -236,10 +279,13 @@ def record_loss(table: Table, event: Event) -> None:
 
 def end(table: Table, who: str, label: str) -> None:
     """End an effect, and those that last only during it."""
-    record_loss(table, EffectLost(who, label))
-    for other, held in [*table.state.creatures[who].effects.items()]:
+    creature = table.state.creatures[who]
+    name = creature.effects[label].effect.name
+    still = True if doses(creature, name)[1:] else None
+    record_loss(table, EffectLost(who, label, None if name == label else name, still))
+    for other, held in [*creature.effects.items()]:
         if held.effect.during == label:
-            record_loss(table, EffectLost(who, other))
+            end(table, who, other)
 
 
 @game.hook

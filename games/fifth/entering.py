@@ -10,7 +10,7 @@ from legendlog.games.fifth import bestiary
 from legendlog.games.fifth.blocks import Block, Entry, Trait
 from legendlog.games.fifth.describing import summary
 from legendlog.games.fifth.economy import counters_of
-from legendlog.games.fifth.health import set_hp, show_wounds
+from legendlog.games.fifth.health import set_hp, set_most_hp, show_wounds
 from legendlog.games.fifth.party import Party, read_party
 from legendlog.games.fifth.state import Creature, Figures, Side, State, Table, Who, game
 from legendlog.games.fifth.typed import read_typed, split_name
@@ -292,6 +292,8 @@ def _revise(table: Table, who: Creature, block: Block, hp: int | None) -> None:
         table.record(LoreKept(who.name, text))
     elif text != who.text:
         table.record(TextKept(who.name, text))
+    if was.drained:
+        set_most_hp(table, who, was.most_hp)
     if hp is not None and hp != kept:
         set_hp(table, who, hp)
     elif kept:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from legendlog import kit
 from legendlog.games.fifth.actions import parts_left
 from legendlog.games.fifth.blocks import Block
 from legendlog.games.fifth.scenario import Day, Tactics
@@ -149,8 +148,3 @@ def assumptions(day: Day) -> list[str]:
         "After a win the dying are made stable, and healed if another fight follows. After a "
         "defeat they make their death saves, and the foes leave them alone.",
     ]
-
-
-def opponents(state: State) -> str:
-    """The foes who are still in the fight. One that is down but stable may yet get up."""
-    return kit.listed(kit.tallied(f.name for f in state.present("foe") if f.life != "dying"))

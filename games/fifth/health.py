@@ -135,9 +135,10 @@ class DeathSavesChanged(Event):
 
 
 def look_of(figures: Figures) -> Look:
-    if 2 * figures.hp <= figures.most_hp:
+    """A drained maximum does not hide wounds."""
+    if 2 * figures.hp <= figures.block.hp:
         return "bloodied"
-    return "hurt" if figures.hp < figures.most_hp else "unhurt"
+    return "hurt" if figures.hp < figures.block.hp else "unhurt"
 
 
 def show_wounds(table: Table, who: Creature) -> None:
@@ -210,7 +211,7 @@ def harm(
     if not taken:
         return
     for label, held in [*who.effects.items()] if who.effects else ():
-        if held.effect.damage_ends:
+        if held.effect.damage_ends and label in who.effects:
             end(table, who.name, label)
     regeneration = block.regeneration
     if regeneration and not figures.scorched and amounts.keys() & regeneration.stopped_by:
@@ -252,8 +253,10 @@ def _fall(table: Table, who: Creature, massive: bool, critical: bool) -> None:
 
 
 def set_hp(table: Table, who: Creature, hp: int, by: int = 0) -> None:
-    """Set hit points, with no save or resistance. Any at all bring a creature back up."""
+    """Set hit points, past any drain. Any at all bring a creature back up."""
     figures = table.state.figures_of(who.name)
+    if hp > figures.most_hp:
+        set_most_hp(table, who, figures.block.hp)
     table.record(HpChanged(who.name, by, hp, figures.most_hp, figures.temp))
     if hp and who.life != "up":
         change_life(table, who, "up")
@@ -282,5 +285,3 @@ def set_most_hp(table: Table, who: Creature, most: int) -> None:
     table.record(Drained(who.name, most))
     if not most:
         change_life(table, who, "dead")
-    elif who.life == "up":
-        show_wounds(table, who)

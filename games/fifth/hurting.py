@@ -14,7 +14,6 @@ from legendlog.games.fifth.health import (
     harm,
     heal,
     set_hp,
-    set_most_hp,
 )
 from legendlog.games.fifth.moves import EDGES, Advantage
 from legendlog.games.fifth.rolls import D20Rolled, D20Test, save_test
@@ -197,8 +196,6 @@ class SetHp(Command):
     def run(self, table: Table) -> None:
         who, figures = table.state.creatures[self.who], table.state.figures_of(self.who)
         kit.refuse_unless_within(self.who, "hp", self.amount, 0, figures.block.hp)
-        if self.amount > figures.most_hp:
-            set_most_hp(table, who, figures.block.hp)
         set_hp(table, who, self.amount)
 
 

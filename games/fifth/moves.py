@@ -10,7 +10,7 @@ from legendlog.games.fifth.actions import ActionUsed, Asked, parts_left, stronge
 from legendlog.games.fifth.attacks import Grants
 from legendlog.games.fifth.blocks import Action, Dice, Effect, Takes
 from legendlog.games.fifth.conditions import DODGING, PINNED, having, inflict
-from legendlog.games.fifth.economy import cost_now, pay
+from legendlog.games.fifth.economy import ANYWAY, cost_now, pay
 from legendlog.games.fifth.health import heal
 from legendlog.games.fifth.rolls import LEGENDARY_RESISTANCE, Cover
 from legendlog.games.fifth.state import State, Table, Who, game
@@ -178,9 +178,11 @@ class Use(_Acting):
 
 
 def take(table: Table, who: str, name: str, takes: Takes, anyway: bool = False) -> None:
-    """Spend the action or the bonus action on something that anyone can do."""
+    """Spend the action or the bonus action on something that anyone can do in their own turn."""
     creature = table.state.creatures[who]
-    pay(table, creature, Action(name), cost_now(table.state, creature, name, takes, anyway), 0)
+    if (cost := cost_now(table.state, creature, name, takes, anyway)) == "reaction":
+        raise Refused(f"It is {kit.whose_turn(table.state)}'s turn. {ANYWAY}")
+    pay(table, creature, Action(name), cost, 0)
 
 
 _DODGE = Effect(DODGING, "start of turn", attacks_on_it="disadvantage")
@@ -203,7 +205,7 @@ class Dodge(Command):
         if held := having(who := table.state.creatures[self.who], PINNED):
             raise Refused(f"{self.who} is {held}, and cannot dodge.")
         take(table, self.who, "Dodge", "action", self.anyway)
-        inflict(table, self.who, who, _DODGE)
+        inflict(table, self.who, who, [_DODGE])
 
 
 Strength = Literal["greater", "superior", "supreme"]

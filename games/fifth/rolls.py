@@ -9,7 +9,7 @@ from attrs import frozen
 
 from legendlog import kit
 from legendlog.games.fifth.blocks import ABILITIES, Ability, Dice
-from legendlog.games.fifth.conditions import DODGING, HELPLESS, effects, having
+from legendlog.games.fifth.conditions import DODGING, HELPLESS, doses, effects, having
 from legendlog.games.fifth.state import Creature, State, Table, game
 from legendlog.kit import Event, Explanation, Library, Odds, Told, Words, added, listed
 
@@ -192,7 +192,7 @@ def saves(
     test = save_test(table.state, who, test or D20Test((), False, False))
     bonus = table.state.figures_of(who.name).block.save(ability)
     test.modifiers = ((bonus, ability.title()), *test.modifiers)
-    if ability == "dex" and "restrained" in who.effects:
+    if ability == "dex" and doses(who, "restrained"):
         test.disadvantage += ("restrained",)
     elif ability == "dex" and DODGING in who.effects:
         test.advantage += (DODGING,)

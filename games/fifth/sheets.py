@@ -38,7 +38,7 @@ def _conditions(state: State, who: Creature) -> Iterator[Row]:
             save,
         )
         note = "; ".join(filter(None, notes))
-        yield Row(label, note=note, mark="bad" if label in CONDITIONS else "")
+        yield Row(label, note=note, mark="bad" if effect.name in CONDITIONS else "")
     if who.exhaustion:
         yield Row(EXHAUSTION, who.exhaustion, mark="bad")
     if who.concentration:

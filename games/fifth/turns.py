@@ -4,8 +4,8 @@ from typing import Annotated
 
 from legendlog import kit
 from legendlog.games.fifth.attacks import roll_damage
-from legendlog.games.fifth.blocks import Effect, Save
-from legendlog.games.fifth.checks import StandUp, check_test
+from legendlog.games.fifth.blocks import Save
+from legendlog.games.fifth.checks import Escape, StandUp, check_test
 from legendlog.games.fifth.conditions import (
     INCAPACITATED,
     SURPRISED,
@@ -120,7 +120,10 @@ class TurnBegan(Event):
 
 @game.hook
 def takes_turns(state: State, who: str) -> bool:
-    return state.creatures[who].life != "stable" or bool(state.figures_of(who).block.regeneration)
+    """The stable take none, unless something happens to them as it begins."""
+    if (creature := state.creatures[who]).life != "stable":
+        return True
+    return bool(_harms_due(state, creature) or state.figures_of(who).block.regeneration)
 
 
 @game.event("fifth.suffered", "{who} is still {label}.", tone="bad")
@@ -129,15 +132,17 @@ class Suffered(Event):
     label: Words
 
 
-def _harms_due(state: State, who: Creature) -> list[tuple[Creature, Effect]]:
-    """The effects that deal damage as a creature's turn begins: on it, and on those it grapples."""
-    grappled = (t.who for t in state.ties if (t.by, t.label) == (who.name, "grappled"))
-    return [
-        (victim, held.effect)
-        for victim in (*map(state.creatures.__getitem__, grappled), who)
-        for held in victim.effects.values()
-        if held.effect.harms and held.effect.on_grapplers_turn == (victim is not who)
+def _harms_due(state: State, who: Creature) -> list[tuple[Creature, str]]:
+    """The effects that deal damage as a creature's turn begins: on those it grapples, and on it."""
+    holds = ((state.creatures[t.who], t.label) for t in state.ties if t.by == who.name)
+    crushed = [
+        (victim, label)
+        for victim, grapple in holds
+        for label, held in victim.effects.items()
+        if held.effect.on_grapplers_turn and held.effect.during == grapple
     ]
+    own = (label for label, held in who.effects.items() if held.effect.harms)
+    return crushed + [(who, n) for n in own if not who.effects[n].effect.on_grapplers_turn]
 
 
 @game.hook
@@ -149,10 +154,10 @@ def turn_begins(table: Table, who: str) -> None:
         return
     table.record(TurnBegan(who, turn))
     table.may_draw()
-    for victim, effect in harms:
-        if effect.name in victim.effects:
-            table.report(Suffered, victim.name, effect.name)
-            harm(table, victim, roll_damage(table, victim, effect.harms))
+    for victim, label in harms:
+        if held := victim.effects.get(label):
+            table.report(Suffered, victim.name, held.effect.name)
+            harm(table, victim, roll_damage(table, victim, held.effect.harms))
     if creature.life not in OUT:
         _recharge(table, creature)
         _regenerate(table, creature)
@@ -194,11 +199,11 @@ def turn_ends(table: Table, who: str) -> None:
         if label == SURPRISED:
             end(table, who, label)
         elif held.save and label in creature.effects:
-            made = saves(table, creature, *held.save, purpose=f" to end {label}")
+            made = saves(table, creature, *held.save, purpose=f" to end {held.effect.name}")
             if made or held.worse:
                 end(table, who, label)
-            for effect in () if made else held.worse:
-                inflict(table, who, creature, effect, Save(*held.save))
+            if not made:
+                inflict(table, who, creature, held.worse, Save(*held.save))
     if _owes_a_death_save(table.state, creature):
         roll_death_save(table, creature, D20Test((), False, False))
 
@@ -236,7 +241,8 @@ def waiting(state: State) -> Waiting:
         return Waiting(f"{listed(dying)} must roll for life.", dying, (DeathSave,))
     if fighting and (lacking := _unplaced(state)):
         names = tuple(who.name for who in lacking if who.side == "character")
-        if not acting or (names and not any(place.turns for place in state.order.values())):
+        begun = any(place.turns or place.initiative is None for place in state.order.values())
+        if not acting or (names and not begun):
             moves = RollInitiative, RollForAll, RollForFoes
             text = f"Roll initiative for {listed(names)}." if names else "Roll initiative."
             return Waiting(text, names, moves[bool(not names) :])
@@ -254,4 +260,6 @@ def _turn_of(state: State, who: Creature, fighting: bool) -> Waiting:
     if not fighting:
         text = f"{now} to act. No foe is standing (end fight)."
         return Waiting(text, names, (*more, EndTurn), (Use, Drink, StandUp))
-    return Waiting(f"{now} to act.", names, (Attack, Use, StandUp, EndTurn, *more), (Dodge, Drink))
+    return Waiting(
+        f"{now} to act.", names, (Attack, Use, StandUp, Escape, EndTurn, *more), (Dodge, Drink)
+    )

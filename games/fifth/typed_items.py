@@ -138,6 +138,10 @@ def _read_parts(text: str, where: str) -> dict[str, Any]:
                 action |= {kind: "half damage", "takes": "reaction", "aim": "self"}
             case _:
                 action[kind] = words[0] if words else True
+    for effects in (each.get("effects", ()) for each in (action, action.get("save", {}))):
+        if any(effect["name"] == "grappled" for effect in effects):
+            for effect in (e for e in effects if e["name"] not in ("grappled", "prone")):
+                effect["during"] = "grappled"
     if "save" in action:
         action["save"]["half"] = action.pop("half", False)
         if "to_hit" not in action and action.get("takes") != "hit":

@@ -80,11 +80,13 @@ def _timed(action: Action, found: Found, *names: str, **does: Any) -> Action | N
 def _conditions(action: Action, found: Found) -> Action | None:
     if found["instead"] and not (action.save and action.save.first):
         return None
-    timed = _timed(action, found, *pattern(CONDITION).findall(found["names"].lower()))
-    if not (timed and found["escape"]):
-        return timed
-    *others, last = effects_of(timed)
-    return changed(timed, effects=(*others, evolve(last, escape=int(found["escape"]))))
+    names = pattern(CONDITION).findall(found["names"].lower())
+    if "grappled" not in names:
+        return None if found["escape"] else _timed(action, found, *names)
+    escape = int(found["escape"]) if found["escape"] else None
+    grappling = _timed(action, found, "grappled", escape=escape)
+    others = (Effect(n, during=None if n == "prone" else "grappled") for n in names)
+    return grappling and _with_effects(grappling, *(e for e in others if e.name != "grappled"))
 
 
 @outcome(f"{TARGET} gains 1 exhaustion level")

@@ -52,7 +52,7 @@ _PLACING = (
     rf"(?!.*\b(?:teleport|move|jump|leap|fl[iy]|appear)).*?(?:{AREA}|within {FEET}|{FEET} long)"
 )
 _JOINT = (
-    r"(?P<stop>\.?$|(?<!ft)\. |\. (?=(?-i:[A-Z])))|,? and |;(?: and)? "
+    r"(?P<stop>\.?$|(?<!ft)\. |\. (?=(?-i:[A-Z])))|,? and |;(?: and)? (?=its? )"
     r"|(?<=turn), (?=when |at which point )|, (?=is suffocating)"
 )
 _CONDITIONAL = (
@@ -217,8 +217,10 @@ def _is_qualified(before: Action, after: Action, found: re.Match[str]) -> bool:
     """Whether the rest of the sentence, as in “is blinded and slowed until dawn”, may govern it."""
     if found["stop"] is not None or not re.search(r"[^,] and $", found[0]):
         return False
+    rest = found.string[found.end() :].partition(". ")[0]
+    if pattern(r"\bunless\b").search(rest):
+        return True
     added = effects_of(after)[len(effects_of(before)) :]
     if all(has_an_end(e) or e.name in ("prone", "grappled") for e in added):
         return False
-    rest = found.string[found.end() :].partition(". ")[0]
     return bool(pattern(_CONDITIONAL).search(rest))

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
-from legendlog.games.fifth.blocks import Action
+from legendlog.games.fifth.blocks import USERS_TURN, Action
 from legendlog.games.fifth.reading.clauses import FITTING, Found, changed, clause, effects_of
 from legendlog.games.fifth.reading.lasting import GRAPPLE_ENDS, UNTIL, until_in
 from legendlog.games.fifth.reading.terms import CHARGE, CONDITION, pattern
@@ -37,11 +37,19 @@ def _opens_a_scope(action: Action, found: Found) -> Action | None:
     return action if has_it or "until" in scope else None
 
 
+def _fits_a_second_failure(before: Action, after: Action) -> bool:
+    """That comes in the target's own turn, and can bring only effects that do not need the user."""
+    needs_user = (e.until in USERS_TURN or e.name == "grappled" for e in effects_of(after))
+    return changed(after, effects=effects_of(before)) == before and not any(needs_user)
+
+
 def in_scope(before: Action, after: Action, found: Found) -> Action | None:
     """What a clause makes of an action, given the words that opened its sentence.
 
     It is None if the clause does something that cannot be made to depend on those words.
     """
+    if before.save and before.save.first and not _fits_a_second_failure(before, after):
+        return None
     opening = pattern(_SCOPE).match(found.string[: found.start()].rpartition(". ")[2])
     if not opening:
         return after

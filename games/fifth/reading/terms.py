@@ -23,7 +23,8 @@ DAMAGE = f"{AMOUNT} {TYPE} damage"
 DAMAGES = f"{DAMAGE}(?:,? (?:plus|and) {DAMAGE}(?! if )){{0,5}}"
 _LETTERS = r"[^\s.,:;()@—]{1,30}"
 USER = (
-    rf"(?:the (?!target|creature|ally){_LETTERS}(?: (?!can|never){_LETTERS}){{0,2}}?|it|s?he|you"
+    rf"(?:the (?!target|creature|victim|ally){_LETTERS}"
+    rf"(?:(?<!'s) (?!can|never|or |and ){_LETTERS}){{0,2}}?|it|s?he|you"
     rf"|(?!the |if |one |each |an? )(?-i:[A-Z]{_LETTERS}(?: [A-Z]{_LETTERS})?))"
 )
 """Whoever has the action: “the dragon”, a pronoun or a proper name."""

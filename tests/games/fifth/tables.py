@@ -33,7 +33,7 @@ def left(table, who, label):
 
 
 def has(table, who):
-    return set(table.state.creatures[who].effects)
+    return {held.effect.name for held in table.state.creatures[who].effects.values()}
 
 
 def life(table, who):

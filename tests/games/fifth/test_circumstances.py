@@ -113,3 +113,20 @@ def test_one_whose_maximum_is_drained_away_dies_and_can_be_brought_back():
     table.when("set mira hp to 20")
     table.when("mira heals 5")
     assert (life(table, "Mira"), hp(table, "Mira")) == ("up", 20)
+
+
+@pytest.mark.parametrize(("items", "after"), [("hp 30/30", 30), ("level 4, hp 40", 28)])
+def test_a_new_stat_block_keeps_a_drain_unless_it_gives_more_hit_points(items, after):
+    table = given("bring in specter")
+    table.when("specter attacks pip", [15, 6, 6])
+    table.when(f"pip has {items}")
+    table.when("pip heals 1")
+    assert hp(table, "Pip") == table.state.figures["Pip"].most_hp == after
+
+
+def test_a_save_that_succeeds_drains_nothing():
+    drain = "the target's Hit Point maximum decreases by an amount equal to the damage taken"
+    save = f"Constitution Saving Throw: DC 9. Failure: 8 Cold damage, and {drain}."
+    table = given(monster("Shade", f"Actions\nChill. {save} Success: Half damage only."))
+    table.when("shade uses chill on pip", [20])
+    assert (hp(table, "Pip"), table.state.figures["Pip"].most_hp) == (26, 30)

@@ -263,13 +263,17 @@ def test_a_hidden_grappler_harms_on_time_and_its_action_stays_unnamed(campaign, 
     assert campaign.verify().rules.status == "passed" and copy.verify().ok
 
 
-def test_next_ends_only_a_hidden_foes_turn_while_a_player_has_yet_to_roll(campaign):
+def test_no_turn_is_lost_behind_a_hidden_foes_while_a_player_has_yet_to_roll(campaign):
     play(
         campaign, "secret bring in ogre", "foe Imp hp 9, ac 9", "ogre acts at 30", "pip acts at 20"
     )
     campaign.play("imp rolls initiative rolled 1")
     assert "Roll initiative for Mira" in Campaign(campaign.source).waiting()
-    play(campaign, "next")
+    with pytest.raises(Refused, match="type: Ogre is done"):
+        play(campaign, "next")
+    with pytest.raises(Refused, match=r"^The table is waiting for the referee"):
+        campaign.play("pip is done", seat="Pip")
+    play(campaign, "ogre is done")
     campaign.play("mira rolls initiative rolled 2", seat="Mira")
     assert campaign.waiting() == Campaign(campaign.source).waiting() == "Round 1: Pip to act."
 

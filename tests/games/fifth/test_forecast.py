@@ -189,7 +189,7 @@ def test_priorities_cannot_take_what_the_referee_grants(table):
     assert {"advantage", "disadvantage", "anyway"}.isdisjoint(choosable(Use))
     waiting = game.projector.awaited(table(*FIGHT).state())
     open_ = {cls.__name__ for cls in (*waiting.moves, *waiting.also) if cls.spec.seat}
-    assert open_ <= {"Attack", "Use", "StandUp", "EndTurn", "Dodge", "Drink"}
+    assert open_ <= {"Attack", "Use", "StandUp", "Escape", "EndTurn", "Dodge", "Drink"}
 
 
 def test_a_tables_choice_of_targets_is_fitted(table):

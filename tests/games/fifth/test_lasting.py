@@ -138,7 +138,50 @@ def test_an_escape_takes_the_action_and_the_better_skill(face, after):
     table = given("bring in crocodile", "order crocodile, pip")
     table.refuses("pip escapes", "is not grappled")
     table.when("crocodile attacks pip", [15, 1])
+    table.refuses("pip escapes", "It is Crocodile's turn")
     table.when("next")
     table.when("pip escapes", [face])
     assert has(table, "Pip") == after
     table.refuses("pip dodges" if not after else "pip escapes", "has used the action")
+
+
+@pytest.mark.parametrize(
+    ("going", "after"), [("crocodile", {"grappled"}), ("giant crab", {"grappled", "restrained"})]
+)
+def test_each_grapple_ends_with_its_own_grappler(going, after):
+    table = given("bring in crocodile", "bring in giant crab")
+    table.when("crocodile attacks pip", [15, 1])
+    table.when("giant crab attacks pip", [15, 15, 1])
+    table.when(f"{going} dies")
+    assert has(table, "Pip") == after
+
+
+def test_two_grapples_take_two_escapes_or_one_word_of_the_referee():
+    table = given("bring in 2 crocodiles")
+    table.when("crocodile 1 attacks pip", [15, 1])
+    for _ in range(2):
+        table.when("crocodile 2 attacks pip", [15, 15, 1])
+    table.when("pip escapes", [20])
+    assert has(table, "Pip") == {"grappled", "restrained"}
+    table.when("pip escapes", [20])
+    assert not has(table, "Pip")
+    table.when("crocodile 1 attacks pip", [15, 1])
+    table.when("crocodile 2 attacks pip", [15, 15, 1])
+    table.when("pip is no longer grappled")
+    assert not has(table, "Pip")
+
+
+@pytest.mark.parametrize(("face", "after"), [(20, set()), (1, {"petrified"})])
+def test_a_gaze_runs_its_course_on_one_who_is_restrained_already(face, after):
+    table = given("bring in basilisk", "pip is restrained", "order pip, basilisk")
+    table.when("basilisk uses petrifying gaze on pip anyway", [1])
+    table.when("next", [face, 1])
+    assert has(table, "Pip") == {"restrained", *after}
+
+
+def test_one_who_is_stable_still_burns():
+    table = given("bring in fire elemental", "set pip hp to 2", "order fire elemental, pip")
+    table.when("fire elemental attacks pip with burn", [15, 1, 1])
+    table.when("pip is stable")
+    table.when("next", [1])
+    assert life(table, "Pip") == "dying"

@@ -94,6 +94,11 @@ def test_an_attack_is_read_whole_in_either_layout(opening, hit, expected):
         " plus 7 (2d6) fire damage if the target is wet.",
         " plus 7 (2d6) fire damage against plants.",
         ". see the notes.",
+        ", and the target is pushed 10 feet away and knocked prone unless it saves.",
+        ", and the target takes 7 (2d6) fire damage; this applies only in sunlight.",
+        ", or 7 (2d6) fire damage if the victim is Bloodied.",
+        ", or 7 (2d6) fire damage if the eel's rider is Bloodied.",
+        ", or 7 (2d6) fire damage if the target is Grappled by the eel or Prone.",
         ", and the target can't take reactions.",
         ", and the target takes 7 (2d6) fire damage at the start of each of its turns.",
         ". While Poisoned, the target can't regain hit points.",
@@ -187,3 +192,29 @@ def test_healing_and_guards_are_read():
     assert read_action("Ward", "Zoë adds 3 to her AC against one attack that would hit her.") == (
         Action("Ward", "reaction", guard="armor", guard_ac=3, aim="self")
     )
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "7 (2d6) Fire damage, and the target has the Paralyzed condition.",
+        "The target is pushed 10 feet.",
+        "The target has the Paralyzed condition until the end of the eel's next turn.",
+    ],
+)
+def test_a_second_failure_that_cannot_be_played_leaves_the_whole_save_as_text(second):
+    first = "The target has the Incapacitated condition until the end of its next turn"
+    prose = f"Constitution Saving Throw: DC 9. Failure: {first}, when it repeats the save."
+    action = read_action("Chill", f"{prose} Second Failure: {second}")
+    assert not action.is_played and second in action.text
+
+
+def test_only_what_is_named_with_a_grapple_goes_with_it():
+    held = "It has the Restrained and Grappled conditions (escape DC 9)"
+    prose = f"{NEW}{CUT}, and the target has the Poisoned condition for 24 hours. {held}."
+    effects = (
+        Effect("poisoned"),
+        Effect("grappled", escape=9),
+        Effect("restrained", during="grappled"),
+    )
+    assert read_action("Hook", prose) == attack(effects=effects)
