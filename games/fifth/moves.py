@@ -99,7 +99,8 @@ def usual_attack(state: State, who: str, by_hand: bool, anyway: bool) -> Action:
 
 @game.command(
     "fifth.attack",
-    "{who} attacks|shoots {target} [with {action}] [plus {extras}] [at range {far}] " + _HOW,
+    "{who} attacks|shoots {target} [with {action}] [plus {extras}] [charging {charge}] "
+    "[at range {far}] " + _HOW,
     "{who} charges {charge} {target} [with {action}] [plus {extras}] " + _HOW,
     examples=("pip attacks goblin with shortsword adv", "pip attacks ogre plus sneak attack"),
     dice=True,

@@ -108,7 +108,8 @@ def _at_a_glance(state: State, who: Creature) -> Row:
     else:
         health = [who.look]
     saves = [f"{who.successes} saved, {who.failures} failed"] * (who.life == "dying")
-    notes = *[who.life] * (who.life != "up"), *saves, *health, *who.effects
+    effects = dict.fromkeys(held.effect.name for held in who.effects.values())
+    notes = *[who.life] * (who.life != "up"), *saves, *health, *effects
     return Row(who.name, note=", ".join(notes), mark="bad" if who.side == "foe" else "")
 
 
