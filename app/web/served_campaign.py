@@ -93,6 +93,8 @@ class ServedCampaign:
             self._store = self.views[True].writer.store
             self.views[False].writer = self.views[True].writer
             self.feeds = start_feeds(self.views, self._store.last_seq(), self.previewed[True])
+            # The spare copy must exist before the first link is given out.
+            self._store.attend(self.feeds[True].head)
             self._opened = stack.pop_all()
 
     def close(self) -> None:
