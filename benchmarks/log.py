@@ -68,7 +68,7 @@ def rebuild(path):
 def command(*arguments):
     """Seconds and peak megabytes of a fresh process. VmHWM, unlike rusage, starts anew at exec."""
     program = (
-        "import atexit, re, sys; from legendlog.cli import main;"
+        "import atexit, re, sys; from legendlog.__main__ import main;"
         "atexit.register(lambda: print(re.search(r'VmHWM:\\s*(\\d+)',"
         "open('/proc/self/status').read())[1], file=sys.stderr)); main()"
     )
