@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from legendlog.games.fifth.leaving import *
     from legendlog.games.fifth.measuring import *
     from legendlog.games.fifth.moves import *
+    from legendlog.games.fifth.outcomes import *
     from legendlog.games.fifth.party import *
     from legendlog.games.fifth.resting import *
     from legendlog.games.fifth.rolls import *

@@ -1,6 +1,6 @@
 """The circumstances that a part of an action can depend on, and when each of them holds."""
 
-from legendlog.games.fifth.blocks import When
+from legendlog.games.fifth.blocks import Action, When
 from legendlog.games.fifth.conditions import INCAPACITATED, PINNED, doses, grapples, having
 from legendlog.games.fifth.health import look_of
 from legendlog.games.fifth.state import Creature, State
@@ -25,3 +25,8 @@ def circumstances(state: State, who: Creature, target: Creature) -> set[When]:
         ),
     }
     return {when for when in holds if holds[when]}
+
+
+def suits(state: State, who: Creature, action: Action, target: Creature) -> bool:
+    """Whether a target is as an action needs it to be."""
+    return not action.needs or action.needs in circumstances(state, who, target)

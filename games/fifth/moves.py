@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 from attrs import field, frozen
 
 from legendlog import kit
-from legendlog.games.fifth.actions import ActionUsed, Asked, parts_left, strongest, use
+from legendlog.games.fifth.actions import parts_left, strongest, use
 from legendlog.games.fifth.attacks import Grants
 from legendlog.games.fifth.blocks import Action, Dice, Effect, Takes
 from legendlog.games.fifth.conditions import DODGING, PINNED, having, inflict
 from legendlog.games.fifth.economy import ANYWAY, cost_now, pay
 from legendlog.games.fifth.health import heal
+from legendlog.games.fifth.outcomes import ActionUsed, Asked
 from legendlog.games.fifth.rolls import LEGENDARY_RESISTANCE, Cover
 from legendlog.games.fifth.state import State, Table, Who, game
 from legendlog.kit import Command, Event, Granted, Name, Range, Ref, Refused, Shown, Words

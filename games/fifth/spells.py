@@ -1,12 +1,12 @@
-"""The bundled spells, which become actions once a caster's figures are put in."""
+"""The bundled spells, which become actions once a caster's figures and a slot are put in."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
 from attrs import evolve, frozen
 
-from legendlog.games.fifth.blocks import Action, Damage
+from legendlog.games.fifth.blocks import Action, Damage, Dice
 from legendlog.kit import load, plain
 
 _CANTRIPS_GROW_AT = (1, 5, 11, 17)
@@ -71,3 +71,30 @@ def modifier_in(action: Action) -> int | None:
     listed = _listed().get(plain(action.name))
     dice = action.heals or next((each.dice for each in action.damage), None)
     return dice.bonus if listed and listed.adds_modifier and dice else None
+
+
+def _more(dice: Dice, number: int) -> Dice:
+    return evolve(dice, count=dice.count + number)
+
+
+def _first_more(damages: tuple[Damage, ...], number: int) -> tuple[Damage, ...]:
+    return (*(evolve(each, dice=_more(each.dice, number)) for each in damages[:1]), *damages[1:])
+
+
+@lru_cache(maxsize=1024)
+def at_level(action: Action, slot: int) -> Action:
+    """A spell as it is when it is cast with a slot of that level."""
+    if not action.spell or (above := slot - action.spell.level) <= 0:
+        return action
+    dice, targets = above * action.spell.more_dice, above * action.spell.more_targets
+    save = action.save
+    if save and not action.damage:
+        save = evolve(save, damage=_first_more(save.damage, dice))
+    return evolve(
+        action,
+        damage=_first_more(action.damage, dice),
+        save=save,
+        heals=action.heals and _more(action.heals, dice),
+        times=action.times + targets * (action.times > 1),
+        targets=action.targets + targets,
+    )

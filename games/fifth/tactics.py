@@ -5,14 +5,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from legendlog import kit
-from legendlog.games.fifth.actions import at_level, parts_left, suits
+from legendlog.games.fifth.actions import parts_left
 from legendlog.games.fifth.blocks import Action, Block, Takes
 from legendlog.games.fifth.checks import StandUp
+from legendlog.games.fifth.circumstances import suits
 from legendlog.games.fifth.conditions import INCAPACITATED, having, stopped_by
 from legendlog.games.fifth.economy import cost_now, rest_of, slot_for, slots, used
 from legendlog.games.fifth.hurting import DeathSave
 from legendlog.games.fifth.moves import POTIONS, Attack, Drink, Use, potion
 from legendlog.games.fifth.scenario import Tactics
+from legendlog.games.fifth.spells import at_level
 from legendlog.games.fifth.state import Creature, Side, State
 from legendlog.games.fifth.worth import damage_to, hindrance, sway, threat, types_of
 from legendlog.kit import Command, Refused, Run, remembered

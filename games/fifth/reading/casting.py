@@ -4,10 +4,9 @@ import re
 
 from attrs import evolve
 
-from legendlog.games.fifth.actions import at_level
 from legendlog.games.fifth.blocks import Action, Block, Limit, Spell
 from legendlog.games.fifth.reading.terms import ABILITY, USER, N, ability_of, as_text, pattern
-from legendlog.games.fifth.spells import spell
+from legendlog.games.fifth.spells import at_level, spell
 
 _LIST = (
     r"(?:- )?(?:cantrips? \(at will\)|at will|(?P<uses>[1-9]) ?/ ?day(?P<each> each)?"
