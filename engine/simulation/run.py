@@ -90,6 +90,10 @@ class BareRun(Generic[S]):
             self._observers[kind] = observer
             self.report = self._report
 
+    def close(self) -> None:
+        """Let go of the observers, which refer back to the run, so that it is freed at once."""
+        self._folds, self._observers, self.report = {}, {}, _ignore
+
     def bonuses(self) -> tuple[()]:
         return ()
 

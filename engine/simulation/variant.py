@@ -122,7 +122,9 @@ class Runner:
         """`wrap` stands between the run and everyone who gives it commands."""
         try:
             run = self._start(number)
-            return self._play(wrap(run) if wrap else run)
+            outcome = self._play(wrap(run) if wrap else run)
+            run.close()
+            return outcome
         except Exception as error:
             raise self._failure(number, error) from error
 
@@ -140,7 +142,7 @@ class Runner:
         except Screened as error:
             raise Refused(f"{error} The referee can ask with --gm.") from error
 
-    def _start(self, number: int) -> Run[Any]:
+    def _start(self, number: int) -> BareRun[Any]:
         variant = self._variant
         run = BareRun(self._game, self._fresh(), variant.seed, number, variant.scenario.limit)
         run.detailed = number <= variant.detailed

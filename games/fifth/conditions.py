@@ -29,6 +29,7 @@ CONDITIONS = {name: Effect(name) for name in (*get_args(Condition), SURPRISED)} 
 }
 """What each condition does to attack rolls. The sets below give the rest."""
 
+_PRONE = Held(Effect("prone"))
 _ADJECTIVES = frozenset({*CONDITIONS, *get_args(Hindrance), DODGING})
 
 HELPLESS = frozenset({"paralyzed", "petrified", "stunned", "unconscious"})
@@ -66,7 +67,10 @@ def having(who: Creature, conditions: frozenset[str]) -> str | None:
 
 def stopped_by(who: Creature, what: Stopped) -> str | None:
     """The name of an effect that keeps a creature from something, if it has one."""
-    return next((each.name for each in effects(who) if each.stops == what), None)
+    for held in who.effects.values():
+        if held.effect.stops == what:
+            return held.effect.name
+    return None
 
 
 @game.event("fifth.effect_gained", part="label")
@@ -204,7 +208,7 @@ def give(table: Table, who: Creature, held: Held) -> str | None:
 
 def fall_prone(table: Table, who: Creature) -> None:
     if "prone" not in who.effects:
-        give(table, who, Held(Effect("prone")))
+        give(table, who, _PRONE)
 
 
 def inflict(

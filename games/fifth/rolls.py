@@ -56,9 +56,10 @@ class D20Test:
         """Advantage and disadvantage cancel, however many of each there are."""
         if bool(self.advantage) == bool(self.disadvantage):
             faces = table.roll(20)
+            total = natural = faces[0]
         else:
             faces = table.roll(20, 2)
-        total = natural = max(faces) if self.advantage else min(faces)
+            total = natural = max(faces) if self.advantage else min(faces)
         for amount, _ in self.modifiers:
             total += amount
         more: tuple[tuple[Dice, str, int], ...] = ()

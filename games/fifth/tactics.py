@@ -236,8 +236,9 @@ class Fighter:
         most = self._tactics.area if action.aim == "area" else action.targets
         first = standing.index(self._aim())
         enemies = standing[first:] + standing[:first]
-        suited = [enemy for enemy in enemies if suits(state, self.who, action, enemy)]
-        targets = suited[: most if action.times == 1 else 1]
+        if action.needs:
+            enemies = [enemy for enemy in enemies if suits(state, self.who, action, enemy)]
+        targets = enemies[: most if action.times == 1 else 1]
         worth, hinders = 0.0, action.effects or (action.save and action.save.effects)
         for target in targets:
             block = figures[target.name].block
