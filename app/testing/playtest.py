@@ -12,10 +12,12 @@ from unittest import mock
 from attrs import frozen
 
 from legendlog.api.campaign import Campaign
+from legendlog.engine.common import Reveal
 from legendlog.engine.declaring.command import Order
 from legendlog.engine.declaring.game import Game
 from legendlog.engine.declaring.registry import game_named
 from legendlog.engine.dice import live
+from legendlog.engine.parts.turns import BeginTurn
 from legendlog.engine.playing.choices import Choices
 from legendlog.engine.playing.dry_run import DryRun
 from legendlog.engine.playing.hidden import NamesASecret
@@ -135,7 +137,9 @@ class _Playtest:
             line = writer.line(before)
             if not line.startswith(("amend", "undo")) and (beat := self.attempt(line)):
                 logged = [e.command for e in beat.events if isinstance(e, CommandIssued)]
-                for _ in range(len(logged) - logged.count("reveal")):
+                # A reveal stays, and the start of a hidden turn goes with the line before it.
+                kinds = (self._game.commands[wire] for wire in logged)
+                for _ in range(sum(not issubclass(kind, Reveal | BeginTurn) for kind in kinds)):
                     self.attempt("undo")
                 assert "undo" in logged or self.campaign.state() == before, "undo left a change"
                 return

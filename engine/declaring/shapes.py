@@ -233,4 +233,5 @@ def lines_for(record: Any, several: str | None = None) -> Iterator[tuple[Templat
     held = given(record)
     for template in templates(type(record), several):
         if held.issubset(slots(template)):
-            yield template, [f for f in needs(template) if getattr(record, f) in (None, (), "")]
+            values = {field: getattr(record, field) for field in needs(template)}
+            yield template, [f for f, v in values.items() if v is False or v in (None, (), "")]

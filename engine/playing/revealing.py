@@ -74,8 +74,17 @@ class _Choice:
             if seq <= last.seq + 1 and getattr(first.event, "command", "") == Prepare.spec.wire:
                 raise Refused(f"Event {seq} is preparation. To use it: bring in NAME")
             if seq <= last.seq and (lines := self._unrevealed(secret)):
-                return lines
+                return self._foldable(seq, lines)
         raise Refused(f"Event {seq} is not a secret.")
+
+    def _foldable(self, seq: int, lines: list[Sealed]) -> list[Sealed]:
+        """A change to hidden figures that was taken back makes no sense without those figures."""
+        events = [each.line.event for each in lines]
+        if not self._now.retractions.of(lines[0].line.seq) or any(e.stays_hidden() for e in events):
+            return lines
+        if kept := [each for each in lines if each.line.event.traits.screen != "changes"]:
+            return kept
+        raise Refused(f"Event {seq} was taken back, and only changed hidden figures.")
 
     def _spelled(self, spelling: str) -> dict[Thing, str]:
         """The secrets of one name. A whole thing comes before any parts that are called so too."""

@@ -1,5 +1,6 @@
 """A foe's figures are hidden, a player's dice stay open, and the figures are proved afterwards."""
 
+from contextlib import suppress
 from unittest import mock
 
 import pytest
@@ -282,3 +283,21 @@ def test_a_seat_rolls_initiative_openly_although_a_hidden_foe_will_be_first(camp
     play(campaign, "secret bring in ogre", "ogre acts at 30", "pip acts at 20")
     beat = campaign.play("mira rolls initiative", seat="Mira")
     assert not any(entry.secret for entry in beat.entries)
+
+
+@pytest.mark.parametrize("line", ["gruk takes 3 damage", "secret gruk takes 3 damage"])
+def test_no_reveal_by_number_publishes_a_change_to_figures_that_was_taken_back(
+    campaign, tmp_path, line
+):
+    beat = play(campaign, OGRE, line)
+    (change,) = (entry for entry in beat.entries if entry.type == "fifth.hp_changed")
+    play(campaign, "undo")
+    with suppress(Refused):
+        play(campaign, f"reveal {change.seq}")
+    copy, text = players(campaign, tmp_path)
+    assert rows(copy, "Gruk")["looks"] == "unhurt" and not leaks(text) and copy.verify().ok
+
+
+def test_readying_a_reaction_is_shown_as_it_was_typed(campaign):
+    beat = play(campaign, "mira has shield", "mira holds back shield", "mira readies shield")
+    assert beat.entries[0].text == "Mira readies Shield"
