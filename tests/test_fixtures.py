@@ -20,11 +20,17 @@ KEPT = {
 # Folders of referee's exports, each with what the release that wrote them found in them.
 EXPECTED = {
     folder: json.loads((FIXTURES / folder / "expected.json").read_text(encoding="utf-8"))
-    for folder in ("format-1-more", "release-0.2.0", "release-0.2.0-more", "release-0.3.0")
+    for folder in (
+        "format-1-more",
+        "release-0.2.0",
+        "release-0.2.0-more",
+        "release-0.3.0",
+        "release-0.3.0-more",
+    )
 }
 EXPORTS = [(folder, name) for folder, found in EXPECTED.items() for name in found["campaigns"]]
 # Commands that no release has logged yet. At each release, store a campaign that holds them.
-NEWER_THAN_THE_LAST_RELEASE = {"fifth.begin_turn", "fifth.escape", "freeform.begin_turn"}
+NEWER_THAN_THE_LAST_RELEASE = set()
 
 
 @pytest.mark.parametrize("gm", [True, False])
