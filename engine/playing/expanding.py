@@ -191,11 +191,13 @@ def hidden_turn(
     game: Game[Any], projection: Projection[Any], order: Order, lines: list[Line]
 ) -> Order | None:
     """The start of a hidden creature's turn, if an open order has led to one that has any."""
-    waits = lines[-1].event == RefereeAwaited(True) and not order.command.spec.common
-    if waits and projection.session and isinstance(projection.state, TurnState):
-        begin = Order(game.own(BeginTurn)())
-        return begin if DryRun(game, projection.state).events(begin) else None
-    return None
+    waits = lines[-1].event == RefereeAwaited(True) and isinstance(projection.state, TurnState)
+    if not waits or isinstance(order.command, LogCommand | Undo):
+        return None
+    begin = Order(game.own(BeginTurn)())
+    events = DryRun(game, projection.state).events(begin)
+    lacks_dice = not projection.session and any(isinstance(each, DiceRolled) for each in events)
+    return begin if events and not lacks_dice else None
 
 
 def _steps(game: Game[Any], projection: Projection[Any], order: Order) -> list[Expanded]:

@@ -161,7 +161,7 @@ class Secrecy(Generic[S]):
         """
         game, projection = self._game, self._projection
         marked = self._open(openly)
-        settled = projection.awaiting_referee or self._order.command.spec.common
+        settled = projection.awaiting_referee or isinstance(self._order.command, LogCommand | Undo)
         if settled or not _waits(game, projection):
             return marked
         projection.restore()

@@ -109,7 +109,8 @@ def _attack_test(table: Table, who: Creature, target: Creature, near: bool, test
         dice = each.attacks if owner is who else None
         test.dice += ((dice, each.name),) if dice else ()
         if each.once and (edge or dice or (owner is who and each.name == "invisible")):
-            end(table, owner.name, each.name)
+            label = next(n for n, held in owner.effects.items() if held.effect is each)
+            end(table, owner.name, label)
     if "prone" in target.effects:
         test.edge("advantage" if near else "disadvantage", "the target is prone")
     if (

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from legendlog import simulate
-from tests.games.fifth.tables import given, has, hp, left, life
+from tests.games.fifth.tables import given, has, hp, left, life, monster
 
 GAZER = """Gazer
 Armor Class 10
@@ -185,3 +185,14 @@ def test_one_who_is_stable_still_burns():
     table.when("pip is stable")
     table.when("next", [1])
     assert life(table, "Pip") == "dying"
+
+
+def test_an_attack_ends_the_dose_that_counts_once_and_not_the_other():
+    hit = "Melee Attack Roll: +5, reach 5 ft. Hit: 1 Cold damage, and the target has"
+    lasting = f"{hit} the Poisoned condition. While Poisoned, it has Disadvantage on attack rolls."
+    once = f"{hit} Disadvantage on the next attack roll it makes before the end of its next turn."
+    table = given(monster("Eel", f"Actions\nBite. {lasting}\nSlap. {once}"))
+    table.when("eel attacks pip with bite", [15])
+    table.when("eel attacks pip with slap", [15])
+    table.when("pip attacks eel", [2, 2])
+    assert table.state.creatures["Pip"].effects["hampered"].effect.during == "poisoned"

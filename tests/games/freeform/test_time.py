@@ -236,3 +236,9 @@ def test_the_start_of_a_hidden_turn_is_taken_back_with_the_line_before(evening):
     evening.play("undo")
     assert [[*each] for each in evening.tags("Bo")] == [["dazed"]] * 2
     assert evening.referee.waiting() == evening.players.waiting() == "Round 1: Ada to act."
+
+
+@pytest.mark.parametrize("lines", [["ada sits out"], ["session end", "next"]])
+def test_a_hidden_turn_begins_on_time_however_it_comes(evening, lines):
+    evening.play("bo is dazed until the start of lurker's next turn", *lines)
+    assert evening.tags("Bo") == [{}, {}] and not evening.shows("Lurker")
