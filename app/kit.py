@@ -63,7 +63,6 @@ from legendlog.engine.inputs.names import (
     singular,
     singulars,
     suggestion,
-    tallied,
     without_article,
 )
 from legendlog.engine.inputs.structuring import key_of, structure
@@ -251,7 +250,6 @@ __all__ = [
     "structure",
     "suggestion",
     "take_place",
-    "tallied",
     "throw",
     "time_left",
     "totals",

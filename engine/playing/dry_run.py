@@ -13,6 +13,7 @@ from legendlog.events.base import Event
 from legendlog.events.common import DiceRolled
 from legendlog.events.errors import Refused, Screened
 from legendlog.projections.copying import copy_of
+from legendlog.projections.projector import FOR_THE_REFEREE
 from legendlog.projections.state import S
 
 
@@ -55,7 +56,7 @@ class DryRun(Generic[S]):
         """Whether it would draw dice, or might if it needs hidden figures. It may be `Refused`."""
         order = _resolved(self, order)
         if self.state.common.awaiting_referee and not order.command.spec.common:
-            raise Refused("The table is waiting for the referee.")
+            raise Refused(FOR_THE_REFEREE.text)
         recorded: list[Event] = []
         try:
             run(self.game, self.state, order, _Pretend(stop=True), events=recorded)

@@ -5,21 +5,10 @@ from typing import Any, NamedTuple
 
 from legendlog.engine.declaring.command import LogCommand, Order
 from legendlog.engine.declaring.game import Game
-from legendlog.engine.playing.deciding import (
-    Supply,
-    run,
-    starting_state,
-    target,
-)
-from legendlog.engine.playing.hidden import (
-    NO_REASON,
-)
+from legendlog.engine.playing.deciding import Supply, run, starting_state, target
+from legendlog.engine.playing.hidden import NO_REASON
 from legendlog.events.base import Event, subject
-from legendlog.events.common import (
-    CommandRetracted,
-    DiceRolled,
-    SessionClosed,
-)
+from legendlog.events.common import CommandRetracted, DiceRolled, SessionClosed
 from legendlog.events.errors import Refused
 from legendlog.events.references import part_of
 from legendlog.projections.copying import copy_of

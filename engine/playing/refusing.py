@@ -19,6 +19,7 @@ from legendlog.events.base import Event
 from legendlog.events.common import CommandIssued
 from legendlog.events.references import names_in, part_of, texts
 from legendlog.projections.projection import Projection
+from legendlog.projections.projector import FOR_THE_REFEREE
 from legendlog.projections.state import State
 
 
@@ -113,6 +114,6 @@ def refuse_if_it_ends_a_hidden_turn(
     """
     acting = whose_turn(ours) if isinstance(ours, TurnState) else None
     if acting in hidden and any(isinstance(event, TurnEnded) for event in events):
-        waiting = "The table is waiting for the referee."
+        waiting = FOR_THE_REFEREE.text
         advice = f"It is {acting}'s turn. To end it, type: {acting} is done"
         raise Sensitive(waiting if openly else advice, waiting)

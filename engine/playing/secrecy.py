@@ -53,6 +53,7 @@ from legendlog.events.common import (
 from legendlog.events.errors import Refused
 from legendlog.events.references import part_of, references, texts
 from legendlog.projections.projection import Projection
+from legendlog.projections.projector import FOR_THE_REFEREE
 from legendlog.projections.state import S
 from legendlog.projections.view import MISFIT, View
 
@@ -98,7 +99,7 @@ class Secrecy(Generic[S]):
                 if openly or alone or final:
                     raise
         if openly:
-            raise Refused("The table is waiting for the referee.")
+            raise Refused(FOR_THE_REFEREE.text)
         end = Marked(CommandSealed(projection.head.seq + 1))
         with projection.changing():
             hiding = order.secret or (corrects_a_secret and not refers_to_a_secret)

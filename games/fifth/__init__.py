@@ -7,6 +7,7 @@ from legendlog.kit import gather
 
 if TYPE_CHECKING:
     from legendlog.games.fifth.actions import *
+    from legendlog.games.fifth.afflicting import *
     from legendlog.games.fifth.attacks import *
     from legendlog.games.fifth.blocks import *
     from legendlog.games.fifth.bots import *
@@ -39,5 +40,6 @@ gather(
     "moves",
     "hurting",
     "checks",
+    "afflicting",
     "resting",
 )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from legendlog import kit
-from legendlog.games.fifth.checks import StopConcentrating
+from legendlog.games.fifth.afflicting import StopConcentrating
 from legendlog.games.fifth.conditions import EffectGained
 from legendlog.games.fifth.economy import HIT_DICE
 from legendlog.games.fifth.forecast import assumptions, briefing

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from legendlog import kit
 from legendlog.games.fifth.actions import parts_left
+from legendlog.games.fifth.afflicting import StandUp
 from legendlog.games.fifth.blocks import Action, Block, Takes
-from legendlog.games.fifth.checks import StandUp
 from legendlog.games.fifth.circumstances import suits
 from legendlog.games.fifth.conditions import INCAPACITATED, having, stopped_by
 from legendlog.games.fifth.economy import cost_now, rest_of, slot_for, slots, used

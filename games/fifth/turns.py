@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from legendlog import kit
+from legendlog.games.fifth.afflicting import Escape, StandUp
 from legendlog.games.fifth.attacks import roll_damage
 from legendlog.games.fifth.blocks import Save
-from legendlog.games.fifth.checks import Escape, StandUp, check_test
+from legendlog.games.fifth.checks import check_test
 from legendlog.games.fifth.conditions import (
     INCAPACITATED,
     SURPRISED,

@@ -103,7 +103,7 @@ class RulesCheck:
         known = [n for n in hidden if not isinstance(n.event, Withheld)]
         if hidden and projection.complete and known == hidden:
             strays = partial(self._stray, shown, hidden)
-            if stray := strays(held) and strays(False) if held else strays(False):
+            if stray := strays(held) and strays(False):
                 return self._fail(stray.seq, "the rules give no such event" + self._versions())
         elif hidden:
             self._leave(known)
